@@ -1,0 +1,1 @@
+"""A web museum of dance, built from motion captures."""

@@ -1,0 +1,1 @@
+"""A seeded choreographer of synthetic dance studies."""

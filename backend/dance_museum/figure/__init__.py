@@ -1,0 +1,1 @@
+"""The standard body made visible: posters, the player's stream and GLB."""

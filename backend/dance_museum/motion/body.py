@@ -1,0 +1,157 @@
+"""The standard body: one 1.72 m skeleton that every capture is retargeted to.
+
+Units are metres. +Y is up and the floor is y = 0. At rest the body stands in a T-pose, palms down, facing +Z, with its
+left side towards +X.
+"""
+
+import io
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from dance_museum.motion import quaternions
+
+FRAME_RATE = 24.0
+
+_Bone = tuple[str, str | None, tuple[float, float, float]]
+
+
+def _both_sides(*bones: tuple[str, str, tuple[float, float, float]]) -> list[_Bone]:
+    return [
+        (f"{side}_{name}", parent if parent in ("pelvis", "chest") else f"{side}_{parent}", (sign * x, y, z))
+        for side, sign in (("left", 1), ("right", -1))
+        for name, parent, (x, y, z) in bones
+    ]
+
+
+_JOINTS: list[_Bone] = [
+    ("pelvis", None, (0, 0.96, 0)),
+    ("spine", "pelvis", (0, 0.12, 0)),
+    ("chest", "spine", (0, 0.16, 0)),
+    ("neck", "chest", (0, 0.21, 0)),
+    ("head", "neck", (0, 0.09, 0)),
+    *_both_sides(
+        ("collar", "chest", (0.03, 0.16, 0)),
+        ("shoulder", "collar", (0.145, 0, 0)),
+        ("elbow", "shoulder", (0.28, 0, 0)),
+        ("wrist", "elbow", (0.25, 0, 0)),
+    ),
+    *_both_sides(
+        ("hip", "pelvis", (0.09, -0.06, 0)),
+        ("knee", "hip", (0, -0.42, 0)),
+        ("ankle", "knee", (0, -0.40, 0)),
+        ("toe", "ankle", (0, -0.06, 0.13)),
+    ),
+]
+_TIPS: list[_Bone] = [
+    ("head_top", "head", (0, 0.18, 0)),
+    *_both_sides(("hand_tip", "wrist", (0.17, 0, 0)), ("toe_tip", "toe", (0, 0, 0.06))),
+]
+
+#: The 21 joints that rotate, parents first. A toe is the ball of the foot.
+JOINTS = tuple(name for name, _, _ in _JOINTS)
+#: The joints, then the five tips of head, hands and feet.
+POINTS = JOINTS + tuple(name for name, _, _ in _TIPS)
+INDEX = {name: index for index, name in enumerate(POINTS)}
+#: For each point, its parent's index; -1 for the pelvis.
+PARENTS = np.array([INDEX[parent] if parent else -1 for _, parent, _ in _JOINTS + _TIPS])
+#: For each point, its place relative to its parent at rest; the pelvis's is relative to the floor.
+OFFSETS = np.array([offset for _, _, offset in _JOINTS + _TIPS], np.float32)
+
+_OTHER_SIDE = {"left": "right", "right": "left"}
+#: For each point, the index of its twin on the other side (its own on the midline).
+TWINS = np.array([INDEX["_".join(_OTHER_SIDE.get(part, part) for part in name.split("_"))] for name in POINTS])
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a body stood in its capture, so that the dancers of one performance can share their space again.
+
+    A point p of the body lies at `scale * turn(p, heading) + (x, 0, z)`, in the capture's units with +Y made up.
+    `heading` is in radians about +Y.
+    """
+
+    x: float = 0.0
+    z: float = 0.0
+    heading: float = 0.0
+    scale: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A dance on the standard body.
+
+    `root` is the pelvis's position, (frames, 3). `rotations` turns each joint from rest to its orientation in the
+    world (not relative to its parent), as quaternions (frames, 21, 4) in x, y, z, w order.
+    """
+
+    root: np.ndarray
+    rotations: np.ndarray
+    frame_rate: float = FRAME_RATE
+    placement: Placement = field(default_factory=Placement)
+
+    def __post_init__(self) -> None:
+        frames = len(self.root)
+        if self.root.shape != (frames, 3) or self.rotations.shape != (frames, len(JOINTS), 4):
+            raise ValueError(
+                f"expected root (frames, 3) and rotations (frames, {len(JOINTS)}, 4), "
+                f"got {self.root.shape} and {self.rotations.shape}"
+            )
+
+    @property
+    def frames(self) -> int:
+        return len(self.root)
+
+    @property
+    def duration(self) -> float:
+        return self.frames / self.frame_rate
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        """World positions of `POINTS`, (frames, 26, 3)."""
+        positions = np.empty((self.frames, len(POINTS), 3), np.float32)
+        positions[:, 0] = self.root
+        positions[:, 1:] = quaternions.rotate(self.rotations[:, PARENTS[1:]], OFFSETS[1:])
+        for point in range(1, len(POINTS)):
+            positions[:, point] += positions[:, PARENTS[point]]
+        return positions
+
+    def local_rotations(self) -> np.ndarray:
+        """Each joint's rotation relative to its parent, (frames, 21, 4)."""
+        local = self.rotations.copy()
+        parents = self.rotations[:, PARENTS[1 : len(JOINTS)]]
+        local[:, 1:] = quaternions.multiply(quaternions.inverse(parents), self.rotations[:, 1:])
+        return local
+
+    def clip(self, start: float, end: float) -> "Body":
+        """The part between two times, in seconds."""
+        frames = slice(max(0, round(start * self.frame_rate)), max(0, round(end * self.frame_rate)))
+        return replace(self, root=self.root[frames], rotations=self.rotations[frames])
+
+    def mirrored(self) -> "Body":
+        """The same dance with left and right exchanged."""
+        return replace(
+            self,
+            root=self.root * np.array([-1, 1, 1], np.float32),
+            rotations=self.rotations[:, TWINS[: len(JOINTS)]] * np.array([1, -1, -1, 1], np.float32),
+            placement=replace(self.placement, x=-self.placement.x, heading=-self.placement.heading),
+        )
+
+    def to_bytes(self) -> bytes:
+        """An npz archive that `from_bytes` reads."""
+        stream = io.BytesIO()
+        np.savez(
+            stream,
+            root=self.root.astype(np.float32),
+            rotations=self.rotations.astype(np.float32),
+            frame_rate=self.frame_rate,
+            placement=astuple(self.placement),
+        )
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Body":
+        with np.load(io.BytesIO(data)) as saved:
+            placement = Placement(*saved["placement"].tolist())
+            return cls(saved["root"], saved["rotations"], float(saved["frame_rate"]), placement)

@@ -1,0 +1,1 @@
+"""Trees, maps, lineage and transitions of a collection."""

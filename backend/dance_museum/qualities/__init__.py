@@ -1,0 +1,1 @@
+"""Movement qualities measured on the standard body."""

@@ -1,0 +1,1 @@
+"""Motion and style words, motifs, signatures and the distances between recordings."""
