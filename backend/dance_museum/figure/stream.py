@@ -1,0 +1,57 @@
+"""The compact form in which a dance travels to the browser. frontend/src/player/motion.ts reads it.
+
+A stream is the length of its header (4 bytes, little-endian), the header as JSON, and then the channels one after
+another: the root's x, y, z and each joint's world quaternion. A channel is rounded to whole steps and sent as the
+change from each frame to the next, in zigzag base-128 integers, so that most values take one byte.
+"""
+
+import json
+from dataclasses import asdict
+
+import numpy as np
+
+from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, TWINS, Body
+
+#: Metres. Rounding moves the root by at most 0.9 mm.
+ROOT_STEP = 0.001
+#: Rounding turns a bone by at most two steps in radians: 2.7 mm over the 1.36 m from pelvis to fingertip.
+ROTATION_STEP = 1 / 1024
+
+
+def encode(body: Body) -> bytes:
+    """The body's motion, skeleton and placement; every point is kept to within 4 mm."""
+    header = json.dumps(
+        {
+            "frames": body.frames,
+            "frameRate": float(body.frame_rate),
+            "placement": {name: float(value) for name, value in asdict(body.placement).items()},
+            "rootStep": ROOT_STEP,
+            "skeleton": {
+                "joints": len(JOINTS),
+                "names": POINTS,
+                "parents": PARENTS.tolist(),
+                "twins": TWINS.tolist(),
+                "offsets": OFFSETS.astype(float).round(5).tolist(),
+            },
+        },
+        separators=(",", ":"),
+    ).encode()
+    rotations = _without_sign_flips(body.rotations).reshape(body.frames, len(JOINTS) * 4)
+    return pack(header, np.hstack([body.root / ROOT_STEP, rotations / ROTATION_STEP]).T)
+
+
+def pack(header: bytes, *tables: np.ndarray) -> bytes:
+    """A header, then each row of each table, rounded, as changes from one value to the next."""
+    changes = np.concatenate([np.diff(np.rint(table).astype(np.int64), prepend=0).ravel() for table in tables])
+    zigzag = np.where(changes < 0, -2 * changes - 1, 2 * changes)
+    width = max(1, -(-int(zigzag.max(initial=0)).bit_length() // 7))
+    rest = zigzag[:, None] >> 7 * np.arange(width)
+    groups = (rest & 127 | (rest > 127) << 7).astype(np.uint8)
+    return len(header).to_bytes(4, "little") + header + groups[(rest > 0) | (np.arange(width) == 0)].tobytes()
+
+
+def _without_sign_flips(rotations: np.ndarray) -> np.ndarray:
+    """Of q and -q, the one nearer the frame before, so that changes are small and frames can be blended."""
+    flips = np.ones((*rotations.shape[:2], 1), np.float32)
+    flips[1:][np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0] = -1
+    return rotations * np.cumprod(flips, axis=0)
