@@ -1,0 +1,103 @@
+"""A dance as a binary glTF 2.0 file: the standard skeleton, the sculpted figure skinned to it, and one animation."""
+
+import json
+import struct
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dance_museum.figure.sculpture import sculpt
+from dance_museum.motion import JOINTS, OFFSETS, PARENTS, POINTS, Body, quaternions
+
+_COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
+_TYPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
+_VERTICES, _INDICES = 34962, 34963
+_IVORY = {"baseColorFactor": [0.86, 0.79, 0.67, 1], "metallicFactor": 0, "roughnessFactor": 0.6}
+
+
+@dataclass
+class _Buffer:
+    data: bytearray = field(default_factory=bytearray)
+    views: list[dict[str, Any]] = field(default_factory=list)
+    accessors: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, array: np.ndarray, dtype: str = "float32", target: int | None = None, bounds: bool = False) -> int:
+        """Stores an array and returns its accessor's index."""
+        array = array.astype(np.dtype(dtype).newbyteorder("<"))
+        view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": array.nbytes}
+        accessor = {
+            "bufferView": len(self.views),
+            "componentType": _COMPONENT_TYPES[dtype],
+            "count": len(array),
+            "type": _TYPES[array.shape[1:]],
+        }
+        if target:
+            view["target"] = target
+        if bounds:
+            accessor |= {"min": np.ravel(array.min(axis=0)).tolist(), "max": np.ravel(array.max(axis=0)).tolist()}
+        self.data += array.tobytes() + bytes(-array.nbytes % 4)
+        self.views.append(view)
+        self.accessors.append(accessor)
+        return len(self.accessors) - 1
+
+
+def animated_glb(body: Body, title: str, copyright: str) -> bytes:
+    """Nodes are named as in `POINTS`, in metres with +Y up, and every frame of `body` is a key."""
+    buffer = _Buffer()
+    skeleton: list[dict[str, Any]] = [
+        {"name": name, "translation": offset} for name, offset in zip(POINTS, OFFSETS.tolist(), strict=True)
+    ]
+    for point, parent in enumerate(PARENTS[1:], start=1):
+        skeleton[parent].setdefault("children", []).append(point)
+    # glTF stores matrices by columns.
+    inverse_bind = buffer.add(sculpt().inverse_bind.transpose(0, 2, 1))
+    document = {
+        "asset": {"version": "2.0", "generator": "Dance Museum"} | ({"copyright": copyright} if copyright else {}),
+        "scene": 0,
+        "scenes": [{"name": title, "nodes": [0, len(skeleton)]}],
+        "nodes": [*skeleton, {"name": "figure", "mesh": 0, "skin": 0}],
+        "skins": [{"skeleton": 0, "joints": list(range(len(JOINTS))), "inverseBindMatrices": inverse_bind}],
+        "meshes": [{"name": "figure", "primitives": [_figure(buffer)]}],
+        "materials": [{"name": "ivory", "pbrMetallicRoughness": _IVORY}],
+        "animations": [{"name": title, **_animation(body, buffer)}],
+        "accessors": buffer.accessors,
+        "bufferViews": buffer.views,
+        "buffers": [{"byteLength": len(buffer.data)}],
+    }
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+    chunks = _chunk(b"JSON", text + b" " * (-len(text) % 4)) + _chunk(b"BIN\0", bytes(buffer.data))
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def _chunk(kind: bytes, content: bytes) -> bytes:
+    return struct.pack("<I4s", len(content), kind) + content
+
+
+def _figure(buffer: _Buffer) -> dict[str, Any]:
+    figure = sculpt()
+    return {
+        "attributes": {
+            "POSITION": buffer.add(figure.vertices, target=_VERTICES, bounds=True),
+            "NORMAL": buffer.add(figure.normals, target=_VERTICES),
+            "JOINTS_0": buffer.add(figure.joints, "uint8", _VERTICES),
+            "WEIGHTS_0": buffer.add(figure.weights, target=_VERTICES),
+        },
+        "indices": buffer.add(figure.triangles.ravel(), "uint16", _INDICES),
+        "material": 0,
+    }
+
+
+def _animation(body: Body, buffer: _Buffer) -> dict[str, Any]:
+    rotations = quaternions.continuous(quaternions.normalized(body.local_rotations()))
+    times = buffer.add(np.arange(body.frames) / body.frame_rate, bounds=True)
+    tracks = [
+        (0, "translation", body.root),
+        *((joint, "rotation", rotations[:, joint]) for joint in range(len(JOINTS))),
+    ]
+    return {
+        "samplers": [{"input": times, "output": buffer.add(values)} for _, _, values in tracks],
+        "channels": [
+            {"sampler": index, "target": {"node": node, "path": path}} for index, (node, path, _) in enumerate(tracks)
+        ],
+    }
