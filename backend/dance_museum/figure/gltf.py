@@ -50,14 +50,16 @@ def animated_glb(body: Body, title: str, copyright: str) -> bytes:
     ]
     for point, parent in enumerate(PARENTS[1:], start=1):
         skeleton[parent].setdefault("children", []).append(point)
-    # glTF stores matrices by columns.
-    inverse_bind = buffer.add(sculpt().inverse_bind.transpose(0, 2, 1))
+    # The tips move no skin, but as joints they give an imported skeleton its last bones. Matrices go by columns.
+    tips = sculpt().inverse_bind[PARENTS[len(JOINTS) :]]
+    tips[:, :3, 3] -= OFFSETS[len(JOINTS) :]
+    inverse_bind = buffer.add(np.concatenate([sculpt().inverse_bind, tips]).transpose(0, 2, 1))
     document = {
         "asset": {"version": "2.0", "generator": "Dance Museum"} | ({"copyright": copyright} if copyright else {}),
         "scene": 0,
         "scenes": [{"name": title, "nodes": [0, len(skeleton)]}],
         "nodes": [*skeleton, {"name": "figure", "mesh": 0, "skin": 0}],
-        "skins": [{"skeleton": 0, "joints": list(range(len(JOINTS))), "inverseBindMatrices": inverse_bind}],
+        "skins": [{"skeleton": 0, "joints": list(range(len(POINTS))), "inverseBindMatrices": inverse_bind}],
         "meshes": [{"name": "figure", "primitives": [_figure(buffer)]}],
         "materials": [{"name": "ivory", "pbrMetallicRoughness": _IVORY}],
         "animations": [{"name": title, **_animation(body, buffer)}],
