@@ -10,7 +10,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, TWINS, Body
+from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, Body
 
 #: Metres. Rounding moves the root by at most 0.9 mm.
 ROOT_STEP = 0.001
@@ -30,7 +30,6 @@ def encode(body: Body) -> bytes:
                 "joints": len(JOINTS),
                 "names": POINTS,
                 "parents": PARENTS.tolist(),
-                "twins": TWINS.tolist(),
                 "offsets": OFFSETS.astype(float).round(5).tolist(),
             },
         },
