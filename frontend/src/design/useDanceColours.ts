@@ -1,0 +1,9 @@
+import { useMemo } from "react";
+import { api } from "../api/client";
+import { categoryColours } from "./palette";
+
+/** Each dance's colour by its id, the same in every view. The most recorded dances get the most distinct colours. */
+export function useDanceColours(): (dance: string | null | undefined) => string {
+  const { data } = api.useQuery("get", "/api/v1/facets");
+  return useMemo(() => categoryColours(data?.dance.map((dance) => dance.value) ?? []), [data]);
+}

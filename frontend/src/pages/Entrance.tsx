@@ -1,0 +1,88 @@
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../api/client";
+import { count } from "../design/format";
+import { Section } from "../design/Page";
+import { Empty, Loaded } from "../design/states";
+import { galleries } from "../shell/routes";
+import { useTitle } from "../shell/title";
+import { DanceCard } from "./collection/lists";
+import { Showcase } from "./Showcase";
+
+const DANCES_SHOWN = 12;
+
+export default function Entrance() {
+  useTitle();
+  const dances = api.useQuery("get", "/api/v1/dances", { params: { query: { limit: DANCES_SHOWN } } });
+  const { data: facets } = api.useQuery("get", "/api/v1/facets");
+  // Each day opens with another dance.
+  const [turn, setTurn] = useState(() => Math.floor(Date.now() / 86_400_000));
+  const featured = facets?.dance[turn % facets.dance.length];
+
+  return (
+    <div className="entrance">
+      <Showcase
+        of={facets && (featured ? { dance: [featured.value] } : {})}
+        actions={
+          facets &&
+          facets.dance.length > 1 && (
+            <button type="button" className="button small" onClick={() => setTurn(turn + 1)}>
+              Next dance
+            </button>
+          )
+        }
+      >
+        <p className="eyebrow">
+          {facets?.total ? `${count(facets.total, "recording")} on show` : "A museum of movement"}
+        </p>
+        <h1>Dance, kept in motion</h1>
+        <p className="lede">
+          Walk round a dancer, slow a single step, and see which dances move alike across countries and centuries.
+        </p>
+        <p className="row">
+          <Link href="/collection" className="button primary">
+            Enter the collection
+          </Link>
+          <Link href="/tree" className="button">
+            See the tree of dances
+          </Link>
+        </p>
+      </Showcase>
+      <div className="page">
+        <Section title="Ways in">
+          <ul className="ways">
+            {galleries.map(({ path, name, promise }) => (
+              <li key={path}>
+                <Link href={path}>
+                  <h3>{name}</h3>
+                  <p className="note">{promise}</p>
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </Section>
+        <Section
+          title="The dances"
+          lede="Each picture lays several moments of a dance side by side, with the paths of the hands and feet."
+          actions={dances.data?.next && <Link href="/collection?show=dances">All dances</Link>}
+        >
+          <Loaded query={dances}>
+            {({ items }) =>
+              items.length ? (
+                <ul className="cards">
+                  {items.map((dance) => (
+                    <DanceCard key={dance.id} dance={dance} />
+                  ))}
+                </ul>
+              ) : (
+                <Empty title="No dance is on show yet">
+                  <Link href="/curate">Curators</Link> can add the first one.
+                </Empty>
+              )
+            }
+          </Loaded>
+        </Section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { Schemas } from "../../api/client";
+import { capitalised, caption, clock } from "../../design/format";
+import { Facts, Section } from "../../design/Page";
+
+type Detail = Schemas["RecordingDetail"];
+
+/** What the museum knows of a recording, and on what terms it may be used. Children follow the terms. */
+export function Record({ recording, preview, children }: { recording: Detail; preview?: string; children: ReactNode }) {
+  const { dance, performer, performance, rig } = recording;
+  // A draft's dance and performer may have no public page yet.
+  const linked = (href: string, name: string) =>
+    recording.status === "published" ? <Link href={href}>{name}</Link> : name;
+  return (
+    <div className="columns record">
+      <Section title="The record">
+        {recording.description && <p className="prose">{recording.description}</p>}
+        <Facts
+          facts={{
+            Dance: dance && linked(`/dances/${dance.id}`, dance.name),
+            From: caption(dance?.region, dance?.country),
+            "First known": dance?.first_known,
+            Performer: performer && linked(`/performers/${performer.id}`, performer.name),
+            Age: recording.performer_age,
+            "Danced as": recording.formation && capitalised(recording.formation),
+            Performed: caption(performance.date, performance.place),
+            Music: performance.music,
+            Composer: performance.composer,
+            Singer: performance.singer,
+            Lyrics: performance.lyrics,
+            Costume: performance.costume,
+            Objects: performance.objects,
+            Setting: performance.setting,
+            Lighting: performance.lighting,
+            Length: clock(recording.duration, 1),
+            "Capture rig":
+              rig && caption(rig.name, rig.system, rig.software, Boolean(rig.frame_rate) && `${rig.frame_rate} fps`),
+            Sensors: rig?.sensors,
+            Calibration: rig?.calibration,
+            Identifier: recording.identifier,
+          }}
+        />
+        <Pictures recording={recording} />
+      </Section>
+      <div>
+        <Section title="Rights and credit">
+          <Facts
+            facts={{
+              Licence: recording.licence || "Not stated",
+              Credit: recording.credit,
+              Origin: recording.synthetic && "A synthetic study, made by a program. It documents no person's dancing.",
+              Downloads: <Downloads recording={recording} preview={preview} />,
+            }}
+          />
+        </Section>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function Pictures({ recording }: { recording: Detail }) {
+  const pictures = recording.attachments.filter(({ media_type }) => media_type.startsWith("image/"));
+  return pictures.map(({ id, url, title }) => (
+    <figure key={id}>
+      <img src={url} alt={title ? "" : `Picture attached to ${recording.title}`} loading="lazy" />
+      {title && <figcaption className="note">{title}</figcaption>}
+    </figure>
+  ));
+}
+
+function Downloads({ recording }: { recording: Detail; preview?: string }) {
+  if (!recording.downloadable) return "The rights to this recording do not allow downloads.";
+  return (
+    <ul className="downloads">
+      {recording.attachments.map(({ id, url, title, kind }) => (
+        <li key={id}>
+          <a href={url} download>
+            {title || capitalised(kind.replace("_", " "))}
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

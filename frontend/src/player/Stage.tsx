@@ -1,0 +1,136 @@
+import "./stage.css";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import { survey } from "./camera";
+import type { Overlay } from "./marks";
+import { Dancer, type Motion } from "./motion";
+import type { Playhead } from "./playhead";
+import { type Source, useMotions } from "./useMotions";
+import { useOrbit } from "./useOrbit";
+import { useTheatre } from "./useTheatre";
+
+/** Ivory, ochre, celadon, rose and slate, for a performance's dancers in turn. */
+const FIGURE_COLOURS = ["#efe6d6", "#d9a066", "#a9c4b4", "#d8a5a0", "#a5b4d0"];
+export const figureColour = (index: number) => FIGURE_COLOURS[index % FIGURE_COLOURS.length];
+
+export interface StageProps {
+  /** One stream for each dancer. Several share the space in which they were captured. */
+  sources: Source[];
+  playhead: Playhead;
+  /** What is danced, for those who cannot see it. */
+  label: string;
+  /** Shown until the dancer is, and instead where there is no WebGL. */
+  poster?: string | null;
+  /** Seconds by which this stage is ahead of the playhead. */
+  offset?: number;
+  overlay?: Overlay;
+  /** Each dancer's colour, as #rrggbb. */
+  colours?: string[];
+  camera?: string;
+  follow?: boolean;
+  mirror?: boolean;
+  trails?: boolean;
+  ghosts?: boolean;
+  /** A picture only: no focus, no orbit, no messages. */
+  inert?: boolean;
+}
+
+function castOf(motions: Motion[]) {
+  const dancers = motions.map((motion) => new Dancer(motion, motions[0]));
+  return { motions, dancers, floor: survey(dancers) };
+}
+
+/** Dancers on a lit floor, without controls. It fills its parent, and draws only when something has changed. */
+export function Stage(props: StageProps) {
+  const { playhead, label, poster, offset = 0, camera = "audience", follow = true, mirror = false, inert } = props;
+  const { motions, error: motionError } = useMotions(props.sources);
+  const { theatre, error: theatreError } = useTheatre();
+  const element = useRef<HTMLDivElement>(null);
+  const cast = useRef<ReturnType<typeof castOf>>(undefined);
+  const draw = useRef<() => void>(undefined);
+  const request = useRef(0);
+
+  const redraw = useRef(() => {
+    request.current ||= requestAnimationFrame(() => {
+      request.current = 0;
+      draw.current?.();
+    });
+  }).current;
+  const { orbit, handlers } = useOrbit(element, camera, mirror, redraw);
+
+  useLayoutEffect(() => {
+    draw.current = () => {
+      const stage = element.current;
+      if (!stage || !theatre || !motions) return;
+      const box = stage.getBoundingClientRect();
+      if (box.width < 1 || box.height < 1 || box.bottom < 0 || box.top > innerHeight) return;
+      const known = cast.current?.motions;
+      if (!cast.current || known?.length !== motions.length || motions.some((each, index) => each !== known[index])) {
+        cast.current = castOf(motions);
+      }
+      const { dancers, floor } = cast.current;
+      const density = Math.min(devicePixelRatio, 2);
+      const time = playhead.time + offset;
+      theatre.draw({
+        cast: dancers,
+        colours: dancers.map((_, index) => props.colours?.[index] ?? figureColour(index)),
+        time,
+        orbit: { ...orbit.current, turn: orbit.current.turn + floor.front },
+        fixedOn: follow ? undefined : floor,
+        trails: props.trails,
+        ghosts: props.ghosts,
+        overlay: props.overlay,
+        width: Math.round(box.width * density),
+        height: Math.round(box.height * density),
+      });
+      if (theatre.canvas.parentNode !== stage) stage.append(theatre.canvas);
+      stage.dataset.time = time.toFixed(3);
+    };
+    if (!motions) {
+      theatre?.canvas.remove();
+      delete element.current?.dataset.time;
+    }
+    redraw();
+  });
+
+  const duration = Math.max(0, ...(motions ?? []).map((motion) => motion.duration - offset));
+  // The dance waits for its theatre, so that its opening is seen. Without one, lanes and music still play.
+  const ready = Boolean(theatre ?? theatreError);
+  useEffect(() => (ready ? playhead.cover(duration) : undefined), [playhead, duration, ready]);
+  useEffect(() => playhead.subscribe(redraw), [playhead, redraw]);
+
+  useEffect(() => {
+    if (!theatre || !element.current) return;
+    const observers = [new ResizeObserver(redraw), new IntersectionObserver(redraw)];
+    for (const observer of observers) observer.observe(element.current);
+    theatre.canvas.addEventListener("webglcontextrestored", redraw);
+    return () => {
+      for (const observer of observers) observer.disconnect();
+      theatre.canvas.removeEventListener("webglcontextrestored", redraw);
+      theatre.canvas.remove();
+    };
+  }, [theatre, redraw]);
+
+  const error = theatreError ?? motionError;
+  const role =
+    inert || error
+      ? { role: "img", "aria-label": label }
+      : {
+          role: "application",
+          "aria-roledescription": "3D view",
+          "aria-label": `${label}. Arrow keys move the camera; plus and minus zoom.`,
+          tabIndex: 0,
+          ...handlers,
+        };
+  return (
+    <div className="stage on-stage">
+      <div ref={element} className={mirror ? "stage-view mirrored" : "stage-view"} {...role}>
+        {poster && <img src={poster} alt="" draggable={false} />}
+      </div>
+      {error && !inert && (
+        <p className="stage-notice" role="status">
+          {error.message}
+        </p>
+      )}
+    </div>
+  );
+}

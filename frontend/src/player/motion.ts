@@ -1,0 +1,84 @@
+import { unpack } from "./packing";
+import { aboutUp, add, clamp, multiply, type Quaternion, rotate, scaled, type Vector } from "./vectors";
+
+interface Header {
+  frames: number;
+  frameRate: number;
+  rootStep: number;
+  /** Where the dancer stood in the capture. */
+  placement: { x: number; z: number; heading: number; scale: number };
+  /** Points, parents first. The first `joints` of them rotate. */
+  skeleton: { joints: number; names: string[]; parents: number[]; offsets: Vector[] };
+}
+
+export interface Motion extends Header {
+  duration: number;
+  root: Float32Array;
+  rotations: Float32Array;
+}
+
+/** A body in the world: metres, +Y up. */
+export interface Pose {
+  rotations: Quaternion[];
+  positions: Vector[];
+  scale: number;
+}
+
+export function decodeMotion(buffer: ArrayBuffer): Motion {
+  const { header, take } = unpack<Header>(buffer);
+  return {
+    ...header,
+    duration: header.frames / header.frameRate,
+    root: take(header.frames, 3, header.rootStep),
+    rotations: take(header.frames, header.skeleton.joints * 4),
+  };
+}
+
+/** One of a performance's dancers, placed in the space of the first of them. */
+export class Dancer {
+  private readonly turn: Quaternion;
+  private readonly shift: Vector;
+  private readonly scale: number;
+
+  constructor(
+    readonly motion: Motion,
+    first: Motion = motion,
+  ) {
+    const [own, space] = [motion.placement, first.placement];
+    this.turn = aboutUp(own.heading - space.heading);
+    this.shift = scaled(rotate(aboutUp(-space.heading), [own.x - space.x, 0, own.z - space.z]), 1 / space.scale);
+    this.scale = own.scale / space.scale;
+  }
+
+  private sample(values: Float32Array, time: number, start: number, length: number): number[] {
+    const { frames, frameRate } = this.motion;
+    const frame = clamp(time * frameRate, 0, frames - 1);
+    const width = values.length / frames;
+    const [before, after] = [Math.floor(frame) * width + start, Math.ceil(frame) * width + start];
+    const sampled = [];
+    for (let index = 0; index < length; index++) {
+      sampled.push(values[before + index] + (values[after + index] - values[before + index]) * (frame % 1));
+    }
+    return sampled;
+  }
+
+  root(time: number): Vector {
+    return add(this.shift, rotate(this.turn, this.sample(this.motion.root, time, 0, 3) as Vector), this.scale);
+  }
+
+  rotation(time: number, joint: number): Quaternion {
+    const [x, y, z, w] = this.sample(this.motion.rotations, time, joint * 4, 4);
+    const length = Math.hypot(x, y, z, w);
+    return multiply(this.turn, [x / length, y / length, z / length, w / length]);
+  }
+
+  pose(time: number): Pose {
+    const { joints, parents, offsets } = this.motion.skeleton;
+    const rotations = Array.from({ length: joints }, (_, joint) => this.rotation(time, joint));
+    const positions = [this.root(time)];
+    for (let point = 1; point < parents.length; point++) {
+      positions.push(add(positions[parents[point]], rotate(rotations[parents[point]], offsets[point]), this.scale));
+    }
+    return { rotations, positions, scale: this.scale };
+  }
+}

@@ -1,0 +1,112 @@
+import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { FIELD_OF_VIEW, followed, frame, type Orbit, type Subject } from "../camera";
+import type { Mark, Overlay } from "../marks";
+import type { Dancer } from "../motion";
+import { add, scaled, type Vector } from "../vectors";
+import { channels, GROUND, TRAIL } from "./colours";
+import { Figure, MOST_GLOWS, readSculpture, type Sculpture } from "./figure";
+import { Floor } from "./floor";
+import { Ink } from "./ink";
+
+export interface Picture {
+  cast: Dancer[];
+  colours: string[];
+  time: number;
+  orbit: Orbit;
+  /** What to keep in view, if the camera is not to follow the dancers. */
+  fixedOn?: Subject;
+  trails?: boolean;
+  ghosts?: boolean;
+  overlay?: Overlay;
+  width: number;
+  height: number;
+}
+
+const GHOST_SECONDS = 0.25;
+const GHOSTS = 4;
+const TRAIL_SECONDS = 1.25;
+const TRAILED = ["left_hand_tip", "right_hand_tip", "left_toe_tip", "right_toe_tip"];
+
+function trails(dancer: Dancer, time: number): Mark[] {
+  const { frameRate, skeleton } = dancer.motion;
+  const first = Math.max(0, Math.ceil((time - TRAIL_SECONDS) * frameRate));
+  const times = Array.from({ length: Math.max(0, Math.ceil(time * frameRate) - first) }, (_, index) => first + index);
+  const poses = [...times.map((each) => each / frameRate), time].map((each) => dancer.pose(each).positions);
+  return TRAILED.map((name) => {
+    const path = poses.map((positions) => positions[skeleton.names.indexOf(name)]);
+    return { kind: "line", points: rounded(rounded(path)), width: 0.014, colour: TRAIL, opacity: 0.9, taper: true };
+  });
+}
+
+/** Chaikin's corner cutting: a quick hand moves far between two frames. */
+function rounded(path: Vector[]): Vector[] {
+  const cuts = path.slice(1).flatMap((to, index) => [0.25, 0.75].map((t) => add(scaled(path[index], 1 - t), to, t)));
+  return [path[0], ...cuts, path[path.length - 1]];
+}
+
+/** A canvas that draws dancers. It owns every GPU object, and none of them depends on the dance. */
+export class Theatre {
+  private readonly renderer = new WebGLRenderer({ antialias: true });
+  private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.2, 400);
+  private readonly floor = new Floor();
+  private readonly ink = new Ink();
+  private readonly scene = new Scene().add(this.floor.boards, this.ink.mesh);
+  private readonly figures: Figure[] = [];
+  private readonly sculpture: Sculpture;
+  readonly canvas = this.renderer.domElement;
+
+  constructor(sculpture: ArrayBuffer) {
+    this.sculpture = readSculpture(sculpture);
+  }
+
+  draw({ cast, colours, time, orbit, fixedOn, width, height, ...shown }: Picture) {
+    for (const { skin, shadow } of this.figures) skin.visible = shadow.visible = false;
+    const poses = cast.map((dancer) => dancer.pose(time));
+    let used = 0;
+    for (const [index, pose] of poses.entries()) this.figure(used++).strike(pose, channels(colours[index]), 0);
+    for (let age = 1; shown.ghosts && age <= GHOSTS && age * GHOST_SECONDS <= time; age++) {
+      for (const [index, dancer] of cast.entries()) {
+        this.figure(used++).strike(
+          dancer.pose(time - age * GHOST_SECONDS),
+          channels(colours[index]),
+          0.42 * 0.68 ** age,
+        );
+      }
+    }
+
+    const marks = shown.overlay?.(time, poses[0]) ?? [];
+    const glows = marks.filter((mark) => mark.kind === "glow").slice(0, MOST_GLOWS);
+    for (const [slot, { joint, colour, opacity = 1 }] of glows.entries()) {
+      const place = poses[0].positions[cast[0].motion.skeleton.names.indexOf(joint)];
+      if (place) this.figures[0].glow(slot, place, channels(colour), opacity);
+    }
+
+    const dancers = followed(cast, time);
+    const { eye, target } = frame(fixedOn ?? dancers, orbit, width / height);
+    this.camera.aspect = width / height;
+    this.camera.updateProjectionMatrix();
+    this.camera.position.set(...eye);
+    this.camera.lookAt(...target);
+    this.ink.draw([...marks, ...(shown.trails ? cast.flatMap((dancer) => trails(dancer, time)) : [])], eye);
+
+    if (this.canvas.width !== width || this.canvas.height !== height) this.renderer.setSize(width, height, false);
+    this.floor.light(this.renderer, dancers, orbit.turn);
+    this.renderer.setClearColor(GROUND);
+    this.renderer.render(this.scene, this.camera);
+  }
+
+  close() {
+    this.renderer.dispose();
+    this.renderer.forceContextLoss();
+  }
+
+  private figure(index: number): Figure {
+    if (!this.figures[index]) {
+      const figure = new Figure(this.sculpture, this.floor.uniforms);
+      this.figures.push(figure);
+      this.scene.add(figure.skin);
+      this.floor.casters.add(figure.shadow);
+    }
+    return this.figures[index];
+  }
+}

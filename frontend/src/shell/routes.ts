@@ -1,0 +1,20 @@
+import { type ComponentType, lazy } from "react";
+
+/** Each page is its module's default export, and reads its path's parameters with `useParams`. */
+export const routes: [path: string, page: ComponentType][] = [
+  ["/", lazy(() => import("../pages/Entrance"))],
+  ["/collection", lazy(() => import("../pages/collection/Collection"))],
+  ["/dances/:id", lazy(() => import("../pages/Dance"))],
+  ["/performers/:id", lazy(() => import("../pages/Performer"))],
+  ["/recordings/:id", lazy(() => import("../pages/recording/Recording"))],
+  ["/embed/:id", lazy(() => import("../pages/recording/Embed"))],
+];
+
+/** The galleries in the header. One is shown once it has a route. */
+export const galleries = [
+  { path: "/collection", name: "Collection", promise: "Every recording, by dance, place, period and performer." },
+  { path: "/tree", name: "Tree", promise: "The whole collection, branching by how the dances move." },
+  { path: "/timeline", name: "Timeline", promise: "Resemblances followed through time and across borders." },
+  { path: "/motifs", name: "Motifs", promise: "The small movements that the dances are made of." },
+  { path: "/search", name: "Search by movement", promise: "Bring a capture of your own, and find its relatives." },
+].filter((gallery) => routes.some(([path]) => path === gallery.path));
