@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { followed } from "./camera";
+import { Dancer } from "./motion";
+
+function walker(x: (time: number) => number) {
+  const frames = 240;
+  return new Dancer({
+    frames,
+    frameRate: 24,
+    duration: 10,
+    rootStep: 0.001,
+    placement: { x: 0, z: 0, heading: 0, scale: 1 },
+    skeleton: { joints: 0, names: [], parents: [], offsets: [] },
+    root: Float32Array.from({ length: frames * 3 }, (_, index) => (index % 3 ? 0 : x(index / 3 / 24))),
+    rotations: new Float32Array(),
+  });
+}
+
+test("the camera keeps up with a runner", () => {
+  expect(followed([walker((time) => 4 * time)], 5.03).centre[0]).toBeCloseTo(4 * 5.03, 2);
+});
+
+test("the camera does not sway with the hips", () => {
+  const swaying = walker((time) => 0.2 * Math.sin(2 * Math.PI * time));
+  expect(Math.abs(followed([swaying], 5.25).centre[0])).toBeLessThan(0.005);
+});
+
+test("the camera stands between two dancers", () => {
+  const { centre, spread } = followed([walker(() => 1), walker(() => 3)], 5);
+  expect(centre[0]).toBeCloseTo(2);
+  expect(spread).toBeCloseTo(1);
+});
