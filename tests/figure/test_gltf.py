@@ -4,10 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 from dance_museum.choreography import dance
 from dance_museum.figure.gltf import animated_glb
-from dance_museum.figure.rendering import skinned
+from dance_museum.figure.rendering import mesh, skinned
 from dance_museum.motion import JOINTS, POINTS, Body
 
 
@@ -35,8 +36,8 @@ def test_the_validator_passes_it_and_three_plays_it_back_to_the_same_positions(b
     assert played["issues"]["messages"] == []
     nodes = [[pose["nodes"][name] for name in POINTS] for pose in played["poses"]]
     np.testing.assert_allclose(nodes, body.positions[frames], atol=1e-4)
-    skin = [pose["skin"] for pose in played["poses"]]
-    np.testing.assert_allclose(skin, skinned(body, frames)[0].swapaxes(1, 2), atol=1e-4)
+    for pose, vertices in zip(played["poses"], skinned(mesh(grain=1e-6), body, frames)[0], strict=True):
+        assert KDTree(vertices.T).query(pose["skin"])[0].max() < 1e-4
 
 
 def test_title_and_copyright_stay_text(tmp_path):

@@ -45,7 +45,7 @@ class Performer:
             bounce=uniform(0.75, 1.25),
             hips=uniform(0.75, 1.3),
             arms=uniform(0.75, 1.1),
-            crouch=uniform(0, 0.02),
+            crouch=uniform(-0.004, 0.012),
             stoop=uniform(-2, 3),
             turnout=uniform(-3, 5),
             lag=uniform(0, 0.15),

@@ -164,7 +164,7 @@ def set_arms(pose: Pose, arms: np.ndarray, wrists: np.ndarray | None = None) -> 
     def set_pair(name: str, as_left_arm: np.ndarray) -> None:
         pose.rotations[:, _pair(name)] = multiply(chest, as_left_arm * _MIRROR_ROTATION)
 
-    set_pair("collar", multiply(_turn(Y, -0.3 * arms[..., Z]), _turn(Z, 0.4 * (arms[..., Y] + 0.4) ** 2 - 0.06)))
+    set_pair("collar", multiply(_turn(Y, -0.3 * arms[..., Z]), _turn(Z, 0.45 * (arms[..., Y] + 0.4) ** 2 - 0.13)))
     if wrists is None:
         targets = arms[..., :3] * ((upper[X] + lower[X]) / 0.53)
     else:

@@ -7,21 +7,20 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from dance_museum import motion
 from dance_museum.choreography.descriptions import DANCES
 from dance_museum.choreography.footwork import footwork
 from dance_museum.choreography.notation import Pattern
 from dance_museum.choreography.patterns import FOLLOWING, LEADING, PATTERNS
 from dance_museum.choreography.performer import Performer
 from dance_museum.choreography.posing import Pose, arm_poses, set_arms, stand
-from dance_museum.motion import FRAME_RATE, INDEX, OFFSETS, Body
+from dance_museum.motion import FRAME_RATE, INDEX, OFFSETS, Body, write_bvh
 from dance_museum.motion.quaternions import rotate
 
 _BVH_FRAME_RATE = 30.0
 _COMPANY = 8
 _STUDIES_PER_DANCE = 3
 #: Where the follower stands, as z + ix: ahead, and a little to the leader's right so that the feet interleave.
-_FOLLOWER_PLACE = 0.44 - 0.1j
+_FOLLOWER_PLACE = 0.48 - 0.1j
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def demo_studies() -> Iterator[Study]:
                 performance=None,
                 bvh=dance_bvh(key, seed, seconds=14 + 2 * take),
             )
-    seeds = (4, 3)
+    seeds = (0, 2)
     for role, seed, pose in zip(("leader", "follower"), seeds, waltz_couple(*seeds, seconds=20), strict=True):
         yield Study(
             identifier=f"study-waltz-{role}",
@@ -87,7 +86,7 @@ def waltz_couple(leader_seed: int, follower_seed: int, seconds: float) -> tuple[
 
     joined = (first.position("left_wrist") + second.position("right_wrist")) / 2
     apart = rotate(first.rotations[:, INDEX["chest"]], np.array([0, 0, 0.035]))
-    on_back = second.position("chest") + rotate(second.rotations[:, INDEX["chest"]], np.array([0.18, 0.03, -0.05]))
+    on_back = second.position("chest") + rotate(second.rotations[:, INDEX["chest"]], np.array([0.17, 0.02, 0.0]))
     set_arms(first, first_arms, np.stack([joined - apart, on_back], axis=1))
     on_arm = (first.position("right_shoulder") + first.position("right_elbow")) / 2 + (0, 0.085, 0)
     set_arms(second, second_arms, np.stack([on_arm, joined + apart], axis=1))
@@ -106,7 +105,7 @@ def _name(seed: int) -> str:
 
 
 def _bvh(pose: Pose) -> bytes:
-    return motion.write_bvh(Body(pose.root, pose.rotations, _BVH_FRAME_RATE), offsets=pose.build)
+    return write_bvh(Body(pose.root, pose.rotations, _BVH_FRAME_RATE), offsets=pose.build)
 
 
 def _beats(pattern: Pattern, performer: Performer, seconds: float, frame_rate: float) -> np.ndarray:

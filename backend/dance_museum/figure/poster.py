@@ -1,138 +1,79 @@
-"""A recording's poster, in the manner of Marey's chronophotographs: one phrase, exposed again and again as it crosses
-the plate from left to right."""
+"""A recording's poster, in the manner of Marey's chronophotographs.
+
+One phrase is exposed again and again as it crosses the plate from left to right. The plate has one channel, and is
+toned at the end.
+"""
 
 import io
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 from scipy.interpolate import CubicSpline
-from scipy.ndimage import uniform_filter1d
 
-from dance_museum.figure.rendering import Sprite, draw, lit, skinned
-from dance_museum.figure.sculpture import sculpt
-from dance_museum.motion import INDEX, Body, quaternions
+from dance_museum.figure.composition import EXTREMITIES, HEIGHT, WIDTH, Composition, compose
+from dance_museum.figure.rendering import Sprite, draw, mesh, skinned
+from dance_museum.motion import Body
 
-WIDTH, HEIGHT = 800, 600
-
-_PHRASE_SECONDS = 3.0
-_MOST_EXPOSURES = 7
-_MARGIN = 44
-_TALLEST = 430
-_MOST_PIXELS_PER_METRE = 240
-_ELEVATION = np.radians(9)
-_THREE_QUARTER_VIEW = np.radians(30)
-_EXTREMITIES = [INDEX[name] for name in ("left_hand_tip", "right_hand_tip", "left_toe_tip", "right_toe_tip")]
-#: The picture is made in one channel, and then toned from the ground through bronze to ivory.
 _TONES = {
     0: (13, 10, 8),
     14: (23, 19, 15),
-    52: (58, 46, 36),
-    120: (138, 106, 74),
-    195: (216, 193, 160),
-    255: (255, 248, 234),
+    52: (60, 46, 34),
+    115: (136, 104, 72),
+    175: (198, 170, 132),
+    220: (234, 219, 194),
+    255: (255, 250, 238),
 }
-_AMBER = (240, 168, 104)
-
-
-@dataclass(frozen=True)
-class _Layout:
-    frames: np.ndarray
-    #: Which of `frames` is printed brightest and in front.
-    leading: int
-    #: Turns the world to the viewer's axes: x to the right, y up, z nearer.
-    view: np.ndarray
-    #: Takes a turned point to pixels right, pixels down and nearness: `point * scale + shifts[frame]`.
-    scale: np.ndarray
-    shifts: np.ndarray
-    floor: int
+_AMBER = (255, 186, 112)
+_KEY_LIGHT = np.array([0.56, 0.6, 0.57], np.float32)
+_RIM_LIGHT = np.array([-0.87, 0.3, -0.39], np.float32)
+#: Metres between the vertices of the leading figure, and of the fainter ones.
+_FINE, _COARSE = 0.012, 0.022
+#: Soft things are drawn this many times smaller, and then enlarged.
+_SOFT = 4
 
 
 def poster(body: Body) -> bytes:
     """An 800 × 600 JPEG of the liveliest phrase of `body`."""
-    phrase = _liveliest_phrase(body)
-    layout = _lay_out(phrase)
-    vertices, normals = (layout.view @ vectors for vectors in skinned(phrase, layout.frames))
-    vertices = vertices * layout.scale[:, None] + layout.shifts[layout.frames, :, None]
+    composition = compose(body)
+    remoteness = np.abs(np.arange(len(composition.frames)) - composition.leading)
+    strengths = np.where(remoteness, 0.92 * 0.8**remoteness, 1)
+    trails = _trails(composition)
+    plate = _ground(composition, strengths, trails)
+    for pose in np.argsort(-remoteness)[:-1]:
+        _expose(plate, _figure(composition, pose, strengths[pose]), opacity=0.62)
+    leading = _figure(composition, composition.leading, 1)
+    _expose(plate, leading, opacity=1)
+    trails.paste(0, leading.corner, leading.coverage)
 
-    plate = _ground(layout.floor // 10 * 10).copy()
-    points = phrase.positions @ layout.view.T * layout.scale + layout.shifts[:, None]
-    remoteness = np.abs(np.arange(len(layout.frames)) - layout.leading)
-    sprites = [draw(vertices[pose], lit(normals[pose]), sculpt().triangles) for pose in range(len(layout.frames))]
-    strengths = np.where(remoteness, 0.28 + 0.44 * 0.68**remoteness, 1)
-    _cast_shadows(plate, phrase, layout, points, strengths)
-    for pose in np.argsort(-remoteness, kind="stable")[:-1]:
-        _expose(plate, sprites[pose], strengths[pose])
     plate.putpalette(_palette())
     picture = plate.convert("RGB")
-    if phrase.frames > 1:
-        picture.paste(_AMBER, mask=_trails(points[:, _EXTREMITIES, :2]))
-    leading = sprites[layout.leading]
-    leading.shade.putpalette(_palette())
-    picture.paste(leading.shade.convert("RGB"), leading.corner, leading.cover)
-
+    picture.paste(_AMBER, mask=trails)
     stream = io.BytesIO()
-    picture.save(stream, "JPEG", quality=84, optimize=True)
+    picture.save(stream, "JPEG", quality=76, optimize=True)
     return stream.getvalue()
 
 
-def _liveliest_phrase(body: Body) -> Body:
-    """The few seconds in which the limbs range furthest about the pelvis."""
-    length = min(body.frames, max(1, round(_PHRASE_SECONDS * body.frame_rate)))
-    limbs = (body.positions[:, [*_EXTREMITIES, INDEX["head_top"]]] - body.root[:, None]).reshape(body.frames, -1)
-    spread = uniform_filter1d(limbs**2, length, axis=0) - uniform_filter1d(limbs, length, axis=0) ** 2
-    start = int(spread.sum(axis=1)[length // 2 :][: body.frames - length + 1].argmax())
-    return body.clip(start / body.frame_rate, (start + length) / body.frame_rate)
+def _figure(composition: Composition, pose: int, strength: float) -> Sprite:
+    """The leading figure is lit as marble is, and the others as glass, brightest at their edges."""
+    is_leading = pose == composition.leading
+    figure, frame = mesh(_FINE if is_leading else _COARSE), composition.frames[[pose]]
+    vertices, normals = skinned(figure, composition.phrase, frame)
+    normals = composition.view @ normals[0]
+    key = np.maximum(_KEY_LIGHT @ normals + 0.35, 0) / 1.35
+    if is_leading:
+        brightness = 0.3 + 0.7 * key + 0.8 * np.maximum(_RIM_LIGHT @ normals, 0) ** 2
+    else:
+        brightness = 0.15 + 0.62 * key**2 + 0.8 * np.minimum(1 - np.abs(normals[2]), 0.68) ** 2
+    brightness = np.minimum(brightness, 1) * float(strength)
+    return draw(composition.project(vertices, frame)[0], brightness, figure.corners, samples=3 if is_leading else 2)
 
 
-def _view(phrase: Body) -> np.ndarray:
-    hips = (phrase.positions[:, INDEX["left_hip"]] - phrase.positions[:, INDEX["right_hip"]]).mean(axis=0)
-    turn = quaternions.about((0, 1, 0), np.arctan2(hips[2], hips[0]) + _THREE_QUARTER_VIEW)
-    rotation = quaternions.multiply(quaternions.about((1, 0, 0), _ELEVATION), turn)
-    return quaternions.rotate(rotation, np.eye(3)).T.astype(np.float32)
-
-
-def _lay_out(phrase: Body) -> _Layout:
-    """The dancer's own travel is taken out and an even one put in, so that dances on the spot spread out too."""
-    view = _view(phrase)
-    centres = uniform_filter1d(phrase.positions.mean(axis=1), max(1, round(phrase.frame_rate / 3)), axis=0) * (1, 0, 1)
-    seen = (phrase.positions - centres[:, None]) @ view.T
-    breadth = float(np.median(np.ptp(seen[..., 0], axis=1)))
-    count = min(phrase.frames, _MOST_EXPOSURES if breadth < 0.9 else _MOST_EXPOSURES - 2)
-    frames, leading = _telling_poses(seen[..., :2], count)
-
-    flesh = 0.07
-    top, bottom = seen[..., 1].max() + flesh, min(seen[..., 1].min(), 0)
-    lefts, rights = seen[frames, :, 0].min(axis=1) - flesh, seen[frames, :, 0].max(axis=1) + flesh
-    places = np.arange(count)
-    room = WIDTH - 2 * _MARGIN
-    narrowest = np.ptp(np.add([lefts, rights], places * max(0.36, 0.42 * breadth)))
-    scale = min(_MOST_PIXELS_PER_METRE, _TALLEST / (top - bottom), room / narrowest)
-    earlier, later = np.triu_indices(count, 1)
-    spacing = np.min((room / scale - rights[later] + lefts[earlier]) / (later - earlier), initial=1)
-    slots = places * spacing
-    slots -= ((lefts + slots).min() + (rights + slots).max()) / 2
-
-    floor = round(0.49 * HEIGHT + scale * (top + bottom) / 2)
-    scales = np.array([scale, -scale, 1], np.float32)
-    shifts = -centres @ view.T * scales + (WIDTH / 2, floor, 0)
-    travel = np.interp(np.arange(phrase.frames), frames, slots)
-    shifts[:, 0] += scale * uniform_filter1d(travel, 5, mode="nearest")
-    return _Layout(frames, leading, view, scales, shifts.astype(np.float32), floor)
-
-
-def _telling_poses(seen: np.ndarray, count: int) -> tuple[np.ndarray, int]:
-    """From each of `count` equal stretches, a frame with an open outline unlike those already taken."""
-    openness = np.linalg.norm(seen[:, _EXTREMITIES] - seen.mean(axis=1, keepdims=True), axis=-1).mean(axis=1)
-    openness += 0.5 * np.linalg.norm(seen - seen.mean(axis=0), axis=-1).mean(axis=1)
-    unlike = np.full(len(seen), 0.3)
-    frames = []
-    for stretch in np.array_split(np.arange(len(seen)), count):
-        middle = stretch[len(stretch) // 5 : len(stretch) - len(stretch) // 5]
-        frames.append(middle[(openness + unlike)[middle].argmax()])
-        unlike = np.minimum(unlike, np.linalg.norm(seen - seen[frames[-1]], axis=-1).mean(axis=1))
-    return np.array(frames), int((openness[frames] - 0.05 * np.abs(np.arange(count) - count // 2)).argmax())
+def _expose(plate: Image.Image, sprite: Sprite, opacity: float) -> None:
+    left, top = sprite.corner
+    patch = plate.crop((left, top, left + sprite.light.width, top + sprite.light.height))
+    patch.paste(0, mask=sprite.coverage.point((np.arange(256) * opacity).astype(int).tolist()))
+    plate.paste(ImageChops.add(patch, sprite.light), sprite.corner)
 
 
 @cache
@@ -141,49 +82,51 @@ def _palette() -> bytes:
     return np.stack(channels, axis=1).round().astype(np.uint8).tobytes()
 
 
-@cache
-def _ground(floor: int) -> Image.Image:
-    """A glow on the back wall and a pool of light on the floor, which lies at row `floor`."""
-    down, across = np.ogrid[:HEIGHT, -WIDTH // 2 : WIDTH // 2]
-    wall = np.exp(-((across / 430) ** 2) - ((down - floor + 170) / 280) ** 2)
-    pool = np.exp(-((across / 390) ** 2) - ((down - floor) / 52) ** 2)
-    return Image.fromarray((3 + 21 * wall + 42 * pool).round().astype(np.uint8))
+def _ground(composition: Composition, strengths: np.ndarray, trails: Image.Image) -> Image.Image:
+    """A glow behind the leading figure and the trails, a pool of light, and a shadow under each joint."""
+    across, down = (_SOFT * (np.arange(size // _SOFT, dtype=np.float32) + 0.5) for size in (WIDTH, HEIGHT))
+
+    def blots(x: np.ndarray, y: np.ndarray, wide: np.ndarray, high: np.ndarray, depth: np.ndarray) -> np.ndarray:
+        rows = np.exp(-np.minimum(((down[:, None] - y) / high) ** 2, 30))
+        return rows * depth @ np.exp(-np.minimum(((across[:, None] - x) / wide) ** 2, 30)).T
+
+    joints = composition.phrase.positions[composition.frames].swapaxes(1, 2)
+    x, y, _ = composition.project(joints, composition.frames)[composition.leading].mean(axis=1)
+    lights = [(WIDTH / 2, y, 460, 300, 15), (x, y, 170, 210, 22), (WIDTH / 2, composition.floor, 390, 56, 46)]
+    heights = np.maximum(joints[:, 1], 0)
+    x, y, _ = composition.project(joints * np.array([[1], [0], [1]]), composition.frames).swapaxes(0, 1)
+    radii = composition.scale * (0.07 + 0.22 * heights)
+    darkness = strengths[:, None] * (0.55 * np.exp(-heights / 0.12) + 0.03)
+    shadow = blots(*np.reshape([x, y + 3, radii, radii / 4, darkness], (5, -1)))
+    glow = np.asarray(trails.reduce(_SOFT).filter(ImageFilter.GaussianBlur(1.8)))
+    ground = (3 + blots(*np.transpose(lights))) * np.exp(-shadow) + 0.7 * glow
+    return Image.fromarray(ground.clip(0, 255).round().astype(np.uint8)).resize(trails.size, Image.Resampling.BILINEAR)
 
 
-def _cast_shadows(plate: Image.Image, phrase: Body, layout: _Layout, points: np.ndarray, strengths: np.ndarray) -> None:
-    """A blot on the floor under every point that is near it."""
-    shrink = 4
-    shadows = Image.new("L", (WIDTH // shrink, HEIGHT // shrink))
-    pen = ImageDraw.Draw(shadows)
-    heights = phrase.positions[layout.frames, :, 1]
-    darkness = 230 * np.sqrt(strengths[:, None]) * np.exp(-heights / 0.6)
-    across, down, _ = np.moveaxis(points[layout.frames], -1, 0)
-    down = down - heights * layout.scale[1] * layout.view[1, 1] + 3
-    radius = layout.scale[0] * (0.09 + 0.14 * heights)
-    boxes = np.stack([across - radius, down - radius / 4, across + radius, down + radius / 4], axis=-1) / shrink
-    for point in np.argsort(darkness, axis=None):
-        pen.ellipse(boxes.reshape(-1, 4)[point].tolist(), int(min(darkness.flat[point], 255)))
-    plate.paste(4, mask=shadows.filter(ImageFilter.GaussianBlur(1.3)).resize(plate.size, Image.Resampling.BILINEAR))
+def _trails(composition: Composition) -> Image.Image:
+    """The paths of hands and feet as a mask. They fade away from the leading figure, at the edges and on the floor."""
+    phrase = composition.phrase
+    if phrase.frames == 1:
+        return Image.new("L", (WIDTH, HEIGHT))
+    tips = phrase.positions[:, EXTREMITIES].swapaxes(1, 2)
+    keys = np.concatenate([composition.project(tips, slice(None))[:, :2], tips[:, 1:2]], axis=1)
+    along = np.linspace(0, 1, 4000)
+    x, y, heights = CubicSpline(np.linspace(0, 1, phrase.frames), keys)(along).swapaxes(0, 1)
+    strength = np.minimum(1, 7 * np.minimum(along, 1 - along))[:, None] * np.clip(heights / 0.07 - 0.15, 0.2, 1)
+    # The longer the lines, the less of them is bright, or a fast dance would be lost in a tangle.
+    reach = 1100 / (np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)).sum() / len(EXTREMITIES) + 1100)
+    since = along - composition.frames[composition.leading] / (phrase.frames - 1)
+    strength *= 0.15 + 0.85 * np.exp(-((since[:, None] / (0.75 * reach)) ** 2))
+    return _strokes(x, y, strength * np.clip(np.minimum(x, WIDTH - x) / 36 - 0.2, 0, 1))
 
 
-def _expose(plate: Image.Image, sprite: Sprite, strength: float) -> None:
-    """Prints a fainter figure, through which those behind it still show."""
-    levels = np.arange(256)
-    shade = sprite.shade.point((levels * strength**0.6).astype(int).tolist())
-    plate.paste(shade, sprite.corner, sprite.cover.point((levels * strength**0.5).astype(int).tolist()))
-
-
-def _trails(paths: np.ndarray) -> Image.Image:
-    """The glowing lines through `paths`, (frames, lines, 2) in pixels, as a mask. They fade in and out at the ends."""
-    pieces, steps, enlarge = 40, 8, 2
-    curves = enlarge * CubicSpline(np.linspace(0, 1, len(paths)), paths)(np.linspace(0, 1, pieces * steps + 1))
-    lines = Image.new("L", (enlarge * WIDTH, enlarge * HEIGHT))
-    pen = ImageDraw.Draw(lines)
-    for piece in range(pieces):
-        strength = min(1, (piece + 0.5) / 7, (pieces - piece - 0.5) / 4)
-        for line in curves[piece * steps : (piece + 1) * steps + 1].swapaxes(0, 1):
-            pen.line(line.ravel().tolist(), round(235 * strength), width=3)
-    lines = lines.reduce(enlarge)
-    glow = lines.reduce(4).filter(ImageFilter.GaussianBlur(1.6)).resize(lines.size, Image.Resampling.BILINEAR)
-    glow.paste(255, mask=lines)
-    return glow
+def _strokes(x: np.ndarray, y: np.ndarray, strength: np.ndarray) -> Image.Image:
+    """Smooth lines through points that lie less than a pixel apart: a pixel is lit by its distance to the nearest."""
+    x, y = np.clip(x.ravel(), 2, WIDTH - 3), np.clip(y.ravel(), 2, HEIGHT - 3)
+    near = np.arange(-1, 2)[:, None]
+    columns, rows = np.rint(x).astype(int) + near, np.rint(y).astype(int) + near
+    squares = ((rows - y) ** 2).astype(np.float32)[:, None] + ((columns - x) ** 2).astype(np.float32)
+    light = np.clip(1.5 - np.sqrt(squares), 0, 1) * (245 * strength.ravel()).astype(np.float32)
+    mask = np.zeros(HEIGHT * WIDTH, np.uint8)
+    np.maximum.at(mask, (rows[:, None] * WIDTH + columns).ravel(), light.astype(np.uint8).ravel())
+    return Image.fromarray(mask.reshape(HEIGHT, WIDTH))
