@@ -96,8 +96,8 @@ def _view(centred: np.ndarray) -> np.ndarray:
 
 
 def _telling_poses(seen: np.ndarray, facing: np.ndarray, count: int) -> tuple[np.ndarray, int]:
-    """From each of `count` equal stretches, a frame with an open outline, unlike those already taken and if possible not
-    from behind; and the best of them near the middle."""
+    """From each of `count` equal stretches, a frame with an open outline, unlike those already taken and if possible
+    not from behind; and the best of them near the middle."""
     openness = np.linalg.norm(seen[:, EXTREMITIES] - seen.mean(axis=1, keepdims=True), axis=-1).mean(axis=1)
     openness += np.linalg.norm(seen - seen.mean(axis=0), axis=-1).mean(axis=1)
     openness += 0.15 * np.minimum(facing, 0.3)
