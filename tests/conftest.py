@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.support.real_data"]
+pytest_plugins = ["tests.support.real_data", "tests.support.museums"]

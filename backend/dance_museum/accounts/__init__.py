@@ -1,0 +1,1 @@
+"""Administrators and curators: passwords, sign-in and API tokens."""

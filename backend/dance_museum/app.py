@@ -1,0 +1,61 @@
+"""The web application."""
+
+import asyncio
+import json
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+from starlette.routing import request_response
+
+from dance_museum import pages, status, subjects
+from dance_museum.accounts import routes as accounts
+from dance_museum.accounts.access import identify
+from dance_museum.catalogue import routes as catalogue
+from dance_museum.catalogue.views import API
+from dance_museum.curation import routes as curation
+from dance_museum.database import open_session
+from dance_museum.settings import settings
+from dance_museum.web import guards, problems
+from dance_museum.web.dependencies import MAX_OPEN_SESSIONS
+
+API_ROUTERS = [
+    status.router,
+    catalogue.router,
+    accounts.router,
+    curation.router,
+]
+
+
+def create_app() -> FastAPI:
+    subjects.load()
+    app = FastAPI(
+        title="Dance Museum",
+        version=version("dance-museum"),
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        # Such a redirect would be built from the request's Host header.
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.session_slots = asyncio.Semaphore(MAX_OPEN_SESSIONS)
+    for router in API_ROUTERS:
+        app.include_router(router, prefix=API, responses=problems.RESPONSES)
+    app.mount("/assets", StaticFiles(directory=settings().site_dir / "assets", check_dir=False))
+    app.router.default = request_response(pages.page)
+    problems.install(app)
+    app.add_middleware(guards.SizeLimit, is_curator=_is_curator)
+    app.add_middleware(guards.ReplyHeaders)
+    app.add_middleware(GZipMiddleware, compresslevel=4)
+    return app
+
+
+def _is_curator(request: Request) -> bool:
+    with open_session() as session:
+        return identify(session, request) is not None
+
+
+if __name__ == "__main__":
+    print(json.dumps(create_app().openapi()))

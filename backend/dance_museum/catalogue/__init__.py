@@ -1,0 +1,1 @@
+"""The heritage record, and what each viewer may see of it."""

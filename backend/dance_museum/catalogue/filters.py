@@ -1,0 +1,161 @@
+"""Narrowing the public collection by text, facets and measures."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, Field
+from sqlalchemy import ColumnElement, Select, String, cast, false, func, select
+from sqlalchemy.orm import Session
+
+from dance_museum.catalogue.changes import per_revision
+from dance_museum.catalogue.tables import Dance, Measure, Performer, Recording
+from dance_museum.catalogue.text import fold, search_words
+from dance_museum.catalogue.views import SHOWN_FORMATION, SHOWN_GENDER, SHOWN_NAME, joined
+from dance_museum.catalogue.visibility import visible
+
+MAX_FACET_VALUES = 200
+
+#: For each facet, the value that a filter names and the label that a visitor reads.
+_FACETS: dict[str, tuple[Any, Any]] = {
+    "dance": (Dance.id, Dance.name),
+    "country": (func.coalesce(Dance.country_code, func.nullif(Dance.country, "")), Dance.country),
+    "period": (cast(Dance.century, String), cast(Dance.century, String)),
+    "performer": (Performer.id, SHOWN_NAME),
+    "formation": (SHOWN_FORMATION, SHOWN_FORMATION),
+    "gender": (SHOWN_GENDER, SHOWN_GENDER),
+}
+_NUMBER = r"(-?\d{1,12}(\.\d{1,20})?)?"
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Values of one facet are alternatives; everything else must hold together."""
+
+    text: str = ""
+    facets: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    measures: tuple[str, ...] = ()
+    synthetic: bool | None = None
+
+    def __bool__(self) -> bool:
+        return self != Filters()
+
+
+def _values(description: str) -> Any:
+    return Query(default_factory=list, max_length=50, description=description)
+
+
+async def _filters(
+    dance: Annotated[list[str], _values("Ids of dances")],
+    country: Annotated[list[str], _values("ISO 3166-1 alpha-2 codes, or other places as written")],
+    period: Annotated[list[str], _values("Centuries in which the dance was first known: 16, or -5 for the 5th BC")],
+    performer: Annotated[list[str], _values("Ids of performers")],
+    formation: Annotated[list[str], _values("solo, couple or group")],
+    gender: Annotated[list[str], _values("female, male, mixed or other")],
+    measure: Annotated[
+        list[Annotated[str, Field(pattern=rf"^\w{{1,60}}:{_NUMBER}:{_NUMBER}$")]],
+        _values("name:lowest:highest; either bound may be left out"),
+    ],
+    q: Annotated[str, Query(max_length=200, description="Words to find, in any case, accents or script")] = "",
+    synthetic: bool | None = None,
+) -> Filters:
+    chosen = zip(_FACETS, (dance, country, period, performer, formation, gender), strict=True)
+    return Filters(
+        q.strip(), tuple((name, tuple(values)) for name, values in chosen if values), tuple(measure), synthetic
+    )
+
+
+Filtered = Annotated[Filters, Depends(_filters)]
+
+
+def text_matches(text: str, *columns: Any) -> list[ColumnElement[bool]]:
+    """Every word of the text is somewhere in these `search_text` columns."""
+    haystack: Any = func.coalesce(columns[0], "")
+    for column in columns[1:]:
+        haystack = haystack + " " + func.coalesce(column, "")
+    words = dict.fromkeys(search_words(text))
+    return [haystack.contains(word) for word in words] or ([false()] if text else [])
+
+
+def matching(filters: Filters, *columns: Any) -> Select:
+    """A query for these columns of the public recordings that pass the filters."""
+    query = joined(*columns).where(visible())
+    query = query.where(*text_matches(filters.text, Recording.search_text, Dance.search_text, Performer.search_text))
+    for name, values in filters.facets:
+        query = query.where(_FACETS[name][0].in_(values))
+    for measure in filters.measures:
+        name, lowest, highest = measure.split(":")
+        within = Measure.value.between(float(lowest or -1e300), float(highest or 1e300))
+        query = query.where(Recording.id.in_(select(Measure.recording_id).where(Measure.name == name, within)))
+    if filters.synthetic is not None:
+        query = query.where(Recording.synthetic == filters.synthetic)
+    return query
+
+
+def matching_ids(session: Session, filters: Filters) -> frozenset[str]:
+    # Measures arrive without a new revision, so results that depend on them are not kept.
+    return _matching_ids(session, filters) if filters.measures else _kept_ids(session, filters)
+
+
+def _matching_ids(session: Session, filters: Filters) -> frozenset[str]:
+    return frozenset(session.scalars(matching(filters, Recording.id)))
+
+
+_kept_ids = per_revision(_matching_ids)
+
+
+class FacetValue(BaseModel):
+    value: str
+    label: str
+    count: int
+
+
+class Facets(BaseModel):
+    """How many recordings each choice would give, with the other facets as they are."""
+
+    total: int
+    dance: list[FacetValue]
+    country: list[FacetValue]
+    period: list[FacetValue]
+    performer: list[FacetValue]
+    formation: list[FacetValue]
+    gender: list[FacetValue]
+
+
+def facets(session: Session, filters: Filters) -> Facets:
+    return _facets(session, filters) if filters.measures else _kept_facets(session, filters)
+
+
+def _facets(session: Session, filters: Filters) -> Facets:
+    columns = [column.label(f"{name}_{part}") for name, pair in _FACETS.items() for part, column in enumerate(pair)]
+    rows = matching(replace(filters, facets=()), *columns).subquery()
+    chosen, total = dict(filters.facets), 0
+    counts: dict[str, Counter[tuple[str, str]]] = {name: Counter() for name in _FACETS}
+    for *row, count in session.execute(select(rows, func.count()).group_by(*rows.c)):
+        choices = dict(zip(_FACETS, zip(row[::2], row[1::2], strict=True), strict=True))
+        failed = {name for name, values in chosen.items() if choices[name][0] not in values}
+        total += 0 if failed else count
+        for name, choice in choices.items():
+            if choice[0] is not None and failed <= {name}:
+                counts[name][choice] += count
+    return Facets(total=total, **{name: _listed(name, counts[name], chosen.get(name, ())) for name in _FACETS})
+
+
+_kept_facets = per_revision(_facets)
+
+
+def _listed(facet: str, counts: Counter[tuple[str, str]], chosen: tuple[str, ...]) -> list[FacetValue]:
+    ranked = sorted(counts.items(), key=lambda entry: (entry[0][0] not in chosen, -entry[1], fold(entry[0][1])))
+    values = [FacetValue(value=value, label=label, count=count) for (value, label), count in ranked[:MAX_FACET_VALUES]]
+    if facet == "period":
+        for value in values:
+            value.label = century_name(int(value.value))
+        return sorted(values, key=lambda value: int(value.value))
+    return sorted(values, key=lambda value: (-value.count, fold(value.label)))
+
+
+def century_name(century: int) -> str:
+    number = abs(century)
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending} century" + (" BC" if century < 0 else "")

@@ -1,0 +1,80 @@
+"""The one rule of who may see a recording. Every listing, neighbour, tree, file and feed starts from it."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from sqlalchemy import ColumnElement, and_, or_, select, true
+from sqlalchemy.orm import Session
+
+from dance_museum.accounts.access import identify
+from dance_museum.catalogue.tables import Publication, Recording
+from dance_museum.errors import Forbidden, Gone, NotFound
+from dance_museum.web.dependencies import Database
+
+
+@dataclass(frozen=True)
+class Viewer:
+    curator: bool = False
+    preview: str | None = None
+
+
+PUBLIC = Viewer()
+
+
+def visible(viewer: Viewer = PUBLIC) -> ColumnElement[bool]:
+    """The public sees what is published and has a body. A preview link adds its draft. Curators see everything.
+
+    Lists, counts and neighbours use the public's rule for everybody, so that they are the same for all.
+    """
+    if viewer.curator:
+        return true()
+    shown: ColumnElement[bool] = Recording.status == "published"
+    if viewer.preview:
+        shown = or_(shown, and_(Recording.status == "draft", Recording.preview_token == viewer.preview))
+    return and_(shown, Recording.body.is_not(None))
+
+
+def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
+    """A draft is refused exactly as an unknown id is. Only what was once public is reported as gone."""
+    recording = session.scalar(select(Recording).where(Recording.id == id, visible(viewer)))
+    if recording:
+        return recording
+    if publication := session.get(Publication, id):
+        raise Gone(f"This recording was withdrawn on {publication.changed_at:%Y-%m-%d}.")
+    raise NotFound("There is no such recording.")
+
+
+def may_download(recording: Recording, viewer: Viewer) -> bool:
+    return recording.downloadable or viewer.curator
+
+
+def _viewer(
+    session: Database,
+    request: Request,
+    preview: Annotated[str | None, Query(max_length=100, description="The token of a draft's preview link")] = None,
+) -> Viewer:
+    return Viewer(identify(session, request) is not None, preview)
+
+
+CurrentViewer = Annotated[Viewer, Depends(_viewer)]
+
+
+def _seen_recording(session: Database, viewer: CurrentViewer, id: str) -> Recording:
+    recording = find_recording(session, id, viewer)
+    if recording.body is None:
+        raise NotFound(recording.failure or "This recording is still being read.")
+    return recording
+
+
+#: The recording that a route's `{id}` names, if the viewer may see it and it has a body.
+SeenRecording = Annotated[Recording, Depends(_seen_recording)]
+
+
+async def _downloadable_recording(recording: SeenRecording, viewer: CurrentViewer) -> Recording:
+    if not may_download(recording, viewer):
+        raise Forbidden("The rights to this recording do not allow downloads.")
+    return recording
+
+
+DownloadableRecording = Annotated[Recording, Depends(_downloadable_recording)]

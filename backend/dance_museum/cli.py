@@ -1,0 +1,40 @@
+"""The `dance-museum` command. Each subcommand is imported only when it runs, so that `inspect` starts at once."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from dance_museum.errors import Refusal
+
+#: For each subcommand, its module under `commands`.
+COMMANDS = {
+    "serve": "serve",
+    "worker": "worker",
+    "import": "importing",
+    "inspect": "inspect",
+    "account": "account",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        found = vars(import_module(f"dance_museum.commands.{COMMANDS[name]}")).values()
+        return next(command for command in found if isinstance(command, click.Command) and command.name == name)
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from None
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="dance-museum")
+def main() -> None:
+    """A web museum of dance. Settings are DANCE_MUSEUM_* environment variables."""

@@ -1,0 +1,36 @@
+import click
+
+
+@click.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice(["administrator", "curator"]), help="A new account's default is curator.")
+@click.option("--token", is_flag=True, help="Print a new API token for the account, and leave its password alone.")
+def account(name: str, role: str | None, token: bool) -> None:
+    """Create an account, or reset its password."""
+    from dance_museum.accounts import credentials
+    from dance_museum.commands.startup import open_museum
+    from dance_museum.database import open_session
+
+    open_museum()
+    with open_session() as session:
+        found = credentials.find_account(session, name)
+        if token and found is None:
+            raise click.ClickException(f"There is no account named {name}.")
+        if token:
+            said = credentials.issue(session, "token", found, "command line")[1]
+        elif found:
+            credentials.set_password(session, found, _ask_password())
+            said = f"Changed the password of {found.name}, and ended that account's sign-ins and tokens."
+        else:
+            # The first account ends the one-time link, so it must be able to add others.
+            first = not credentials.has_accounts(session)
+            found = credentials.create_account(session, name, _ask_password(), "administrator" if first else "curator")
+            said = f"Created the {role or found.role} {found.name}."
+        if found and role:
+            found.role = role
+        session.commit()
+    click.echo(said)
+
+
+def _ask_password() -> str:
+    return click.prompt("New password", hide_input=True, confirmation_prompt=True)

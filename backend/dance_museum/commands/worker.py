@@ -1,0 +1,45 @@
+import os
+import sys
+import threading
+import warnings
+
+import click
+
+
+@click.command()
+@click.option(
+    "--queue",
+    type=click.Choice(["quick", "slow"]),
+    help="Take only uploads (quick), or only training and trees (slow). By default, both.",
+)
+@click.option("--supervised", is_flag=True, hidden=True, help="Stop when standard input closes.")
+def worker(queue: str | None, supervised: bool) -> None:
+    """Run one Celery worker."""
+    if supervised:
+        threading.Thread(target=_stop_with_parent, daemon=True).start()
+        # Celery's advice to pass --uid is of no use to somebody who ran `serve`.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser")
+
+    from threadpoolctl import threadpool_limits
+
+    from dance_museum.commands.startup import open_museum
+    from dance_museum.jobs import worker as celery_worker
+    from dance_museum.jobs.kinds import QUEUES
+    from dance_museum.settings import settings
+
+    open_museum(migrate=not supervised)
+    # Workers that each start a thread per core slow one another down several times. torch reads the variables.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = str(settings().worker_threads)
+    threadpool_limits(settings().worker_threads)
+    celery_worker.run([name for name in QUEUES if queue in (None, name)])
+
+
+def _stop_with_parent() -> None:
+    sys.stdin.buffer.read()
+    try:
+        from dance_museum.jobs.runner import hand_back
+
+        hand_back()
+    finally:
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""What curators do: upload, import, edit, merge, restore and erase."""

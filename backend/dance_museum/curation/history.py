@@ -1,0 +1,31 @@
+"""Taking a record back to how it was."""
+
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from dance_museum.curation import editing
+from dance_museum.curation.tables import HistoryEntry
+from dance_museum.errors import NotFound
+
+_KINDS = {editing.noun(kind): kind for kind in editing.FIELDS}
+
+
+def restore(session: Session, entry_id: int, version: int, author: str) -> None:
+    """Undo a change and all later ones to the same record, as a new edit.
+
+    Restoring never discloses: status, pseudonym and the other settings of who sees what stay as they are.
+    """
+    entry = session.get(HistoryEntry, entry_id)
+    if entry is None:
+        raise NotFound("There is no such change.")
+    record = editing.checked_out(session, _KINDS[entry.kind], entry.record_id, version)
+    since = select(HistoryEntry.before).where(HistoryEntry.record_id == record.id, HistoryEntry.id >= entry.id)
+    values: dict[str, Any] = {}
+    for before in session.scalars(since.order_by(HistoryEntry.id.desc())):
+        values |= before
+    for name in ("status", "downloadable", "details_public", "pseudonym"):
+        values.pop(name, None)
+    editing.check(session, type(record), record.id, values)
+    editing.save(session, record, values, author, "restored")

@@ -1,0 +1,1 @@
+"""Bulk import: a catalogue with its files, a folder, a ZIP or one capture."""

@@ -1,0 +1,80 @@
+"""History and jobs."""
+
+from typing import Annotated
+
+from fastapi import Path
+from pydantic import BaseModel
+from sqlalchemy import case, func, select
+
+from dance_museum import jobs
+from dance_museum.accounts.access import Curator, curators_router
+from dance_museum.catalogue.tables import Recording
+from dance_museum.curation import editing, history
+from dance_museum.curation.routes.recordings import Version
+from dance_museum.curation.tables import HistoryEntry
+from dance_museum.curation.views import Change, JobView
+from dance_museum.errors import NotFound
+from dance_museum.jobs.tables import Job
+from dance_museum.web.dependencies import Database
+from dance_museum.web.paging import Page, Paging
+
+router = curators_router()
+
+Number = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+class Restore(BaseModel):
+    version: Version
+
+
+class Overview(BaseModel):
+    """Counts of recordings by status and by state, and of pending jobs by kind."""
+
+    status: dict[str, int]
+    state: dict[str, int]
+    jobs: dict[str, int]
+
+
+@router.get("/overview")
+def get_overview(session: Database) -> Overview:
+    def counts(column: object, *conditions: object) -> dict[str, int]:
+        query = select(column, func.count()).where(*conditions).group_by(column)  # type: ignore[call-overload]
+        return dict(session.execute(query).all())
+
+    return Overview(
+        status=counts(Recording.status), state=counts(Recording.state), jobs=counts(Job.kind, Job.state != "failed")
+    )
+
+
+@router.get("/history")
+def list_changes(session: Database, paging: Paging, record_id: str | None = None) -> Page[Change]:
+    """Who changed what, newest first."""
+    query = select(HistoryEntry).where(HistoryEntry.record_id == record_id) if record_id else select(HistoryEntry)
+    return paging.page([Change.model_validate(e) for e in paging.rows(session, query, [HistoryEntry.id], True)])
+
+
+@router.post("/history/{id}/restore", status_code=204)
+def restore_record(session: Database, curator: Curator, id: Number, form: Restore) -> None:
+    """Take the record back to how it was before this change. Status and privacy settings stay as they are."""
+    history.restore(session, id, form.version, curator.name)
+    session.commit()
+
+
+@router.get("/jobs")
+def list_jobs(session: Database, paging: Paging) -> Page[JobView]:
+    """Running jobs, then failed ones, then those that wait."""
+    order = case((Job.state == "running", 0), (Job.state == "failed", 1), else_=2)
+    return paging.page([JobView.model_validate(job) for job in paging.rows(session, select(Job), [order, Job.id])])
+
+
+@router.post("/jobs/{id}/retry", status_code=204)
+def retry_job(session: Database, id: Number) -> None:
+    job = session.get(Job, id)
+    if job is None or job.state != "failed":
+        raise NotFound("There is no such failed job.")
+    if job.kind == "read":
+        editing.read_again(session, editing.checked_out(session, Recording, job.subject))
+    else:
+        jobs.enqueue(session, job.kind, job.subject)
+    session.delete(job)
+    session.commit()

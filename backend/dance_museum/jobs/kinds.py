@@ -1,0 +1,77 @@
+"""How a subject declares a kind of job."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+Queue = Literal["quick", "slow"]
+QUEUES: tuple[Queue, ...] = ("slow", "quick")
+
+
+class Event(Enum):
+    #: A recording has a new standard body. The subject is its id.
+    BODY = auto()
+    #: Recordings were published or withdrawn. No subject.
+    VISIBILITY = auto()
+    #: Recordings were deleted. No subject.
+    DELETION = auto()
+    #: Recordings were deleted because consent was withdrawn: nothing learnt from them may stay. No subject.
+    ERASURE = auto()
+
+
+@dataclass
+class Running:
+    """What a handler knows of its job."""
+
+    subject: str
+    fraction: float | None = None
+    message: str = ""
+
+    def report(self, fraction: float, message: str = "") -> None:
+        """Show progress to curators. It costs nothing: the next renewal of the lease writes it."""
+        self.fraction, self.message = fraction, message
+
+
+Handler = Callable[[Session, Running], None]
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    handler: Handler
+    queue: Queue
+    priority: int
+    on: tuple[Event, ...]
+    waits_for: tuple[str, ...]
+    patience: float
+    on_failure: Callable[[Session, str, str], None] | None
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def job(
+    name: str,
+    *,
+    queue: Queue,
+    priority: int = 0,
+    on: tuple[Event, ...] = (),
+    waits_for: tuple[str, ...] = (),
+    patience: float = 600,
+    on_failure: Callable[[Session, str, str], None] | None = None,
+) -> Callable[[Handler], Handler]:
+    """Declare a handler. It must be idempotent, and must not commit: its writes commit with the job's completion.
+
+    Higher `priority` runs first. Each event in `on` enqueues the job. It is held back while jobs of the kinds in
+    `waits_for` are pending, for at most `patience` seconds. A `Refusal` fails it at once, any other exception after
+    the last attempt; then `on_failure(session, subject, reason)` runs.
+    """
+
+    def declare(handler: Handler) -> Handler:
+        KINDS[name] = Kind(name, handler, queue, priority, on, waits_for, patience, on_failure)
+        return handler
+
+    return declare

@@ -1,0 +1,1 @@
+"""What every route shares: sessions, errors, paging, limits and replies."""
