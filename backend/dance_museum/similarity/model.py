@@ -1,0 +1,145 @@
+"""A trained model: it reads a dance as words and signs it."""
+
+import io
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from dance_museum.motion.body import Body
+from dance_museum.similarity.coordination import coordination
+from dance_museum.similarity.encoder import Encoder, PoseScale
+from dance_museum.similarity.kinship import Kinship
+from dance_museum.similarity.laban import MIRROR_ORDER, style_words
+from dance_museum.similarity.motifs import Vocabulary
+from dance_museum.similarity.projection import Projection, unit
+from dance_museum.similarity.recipes import Aspect, Recipe
+from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle
+from dance_museum.similarity.words import poses
+
+# What kinship and coordination weigh in a fingerprint, beside the signature's 1.
+KINSHIP_WEIGHT = 1.0
+COORDINATION_WEIGHT = 1.0
+#: Kinship has its full weight from this many training recordings on. A graph of a handful says little.
+FULL_KINSHIP = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One aspect of one dance.
+
+    `words` is (words, dimensions) and `motifs` each word's motif. `fingerprint` is a unit vector: the square root of
+    the signature, then kinship, then for motion coordination. One minus the product of two is their distance.
+    """
+
+    words: np.ndarray
+    motifs: np.ndarray
+    fingerprint: np.ndarray
+
+
+Signed = dict[Aspect, Reading]
+
+
+@dataclass(frozen=True, eq=False)
+class Signer:
+    """From the embedded words of one aspect to a reading."""
+
+    vocabulary: Vocabulary
+    kinship: Kinship
+
+    def __call__(self, words: np.ndarray, counted: np.ndarray, *more: np.ndarray) -> Reading:
+        roots = np.sqrt(self.vocabulary.signature(counted))
+        weight = KINSHIP_WEIGHT * min(1, len(self.kinship.landmarks) / FULL_KINSHIP)
+        fingerprint = unit(np.concatenate([roots, weight**0.5 * self.kinship(roots[None])[0], *more]))
+        return Reading(words, self.vocabulary.nearest(words), fingerprint.astype(np.float32))
+
+    def signatures(self, fingerprints: np.ndarray) -> np.ndarray:
+        """The signatures within (..., dimensions) fingerprints, (..., motifs), each summing to 1."""
+        weights = np.square(fingerprints[..., : len(self.vocabulary)])
+        weights /= weights.sum(axis=-1, keepdims=True)
+        return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    recipe: Recipe
+    encoder: Encoder
+    motion_placement: Projection
+    style_placement: DiscriminantStyle | ScaledStyle
+    coordination_placement: Projection
+    motion: Signer
+    style: Signer
+
+    def signer(self, aspect: Aspect) -> Signer:
+        return self.motion if aspect == "motion" else self.style
+
+    def motion_words(self, channels: np.ndarray) -> np.ndarray:
+        """(frames, 52) poses as (words, 64) unit vectors. A word and its mirror image have the same."""
+        return self.motion_placement(self.encoder(channels))
+
+    def coordination(self, channels: np.ndarray) -> np.ndarray:
+        return self.coordination_placement(coordination(self.encoder.scale(channels)))
+
+    def sign(self, body: Body) -> Signed:
+        """Raises `TooShortError` for a dance shorter than one word."""
+        channels = poses(body)
+        motion = self.motion_words(channels)
+        style = self.style_placement(with_mirror_images(style_words(body)))
+        return {
+            "motion": self.motion(motion, motion, COORDINATION_WEIGHT**0.5 * self.coordination(channels)),
+            "style": self.style(style[: len(motion)], style),
+        }
+
+    def to_bytes(self) -> bytes:
+        """An npz archive, without pickles, that `from_bytes` reads."""
+        stream = io.BytesIO()
+        np.savez(stream, allow_pickle=False, **_flattened(self, "model"))
+        return stream.getvalue()
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Model":
+        with np.load(io.BytesIO(data)) as saved:
+            return _rebuilt(dict(saved), "model")
+
+
+def with_mirror_images(words: np.ndarray) -> np.ndarray:
+    """Style words, then their mirror images: a style signature counts both, so that it has no left or right."""
+    return np.vstack([words, words[:, MIRROR_ORDER]])
+
+
+_PARTS: dict[str, Any] = {
+    part.__name__: part
+    for part in (
+        Model,
+        Recipe,
+        Encoder,
+        PoseScale,
+        Projection,
+        DiscriminantStyle,
+        ScaledStyle,
+        Signer,
+        Vocabulary,
+        Kinship,
+    )
+}
+
+
+def _flattened(value: Any, path: str) -> dict[str, Any]:
+    if is_dataclass(value):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+    elif isinstance(value, tuple):
+        parts = {str(position): part for position, part in enumerate(value)}
+    else:
+        return {path: value}
+    flat = {f"{path}:type": type(value).__name__, f"{path}:parts": list(parts)}
+    for name, part in parts.items():
+        flat |= _flattened(part, f"{path}.{name}")
+    return flat
+
+
+def _rebuilt(saved: dict[str, np.ndarray], path: str) -> Any:
+    if path in saved:
+        return saved[path] if saved[path].ndim else saved[path].item()
+    parts = {name: _rebuilt(saved, f"{path}.{name}") for name in saved[f"{path}:parts"].tolist()}
+    kind = saved[f"{path}:type"].item()
+    return tuple(parts.values()) if kind == "tuple" else _PARTS[kind](**parts)

@@ -1,0 +1,71 @@
+"""Motifs, the k-means centres of a collection's words, and signatures, a recording's tf-idf weights over them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
+
+from dance_museum.similarity.projection import nearest_columns
+
+_CLUSTERED_WORDS = 40_000
+_ROUNDS = 12
+_SOFTNESS = 0.1
+
+
+def _closeness(words: np.ndarray, motifs: np.ndarray) -> np.ndarray:
+    """Minus half the squared distance, but for a constant in each row."""
+    scores = words @ motifs.T
+    scores -= np.square(motifs).sum(axis=1) / 2
+    return scores
+
+
+def _k_means(words: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    words = words[random.permutation(len(words))[:_CLUSTERED_WORDS]]
+    motifs = words[:count]
+    for _ in range(_ROUNDS):
+        nearest = _closeness(words, motifs).argmax(axis=1)
+        members = csr_array((np.ones(len(words), np.float32), (nearest, np.arange(len(words)))))
+        sizes = members.sum(axis=1)
+        motifs = (members @ words)[sizes > 0] / sizes[sizes > 0, None]
+    return motifs
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """`motifs` is (motifs, dimensions), and `rarity` each one's inverse document frequency."""
+
+    motifs: np.ndarray
+    rarity: np.ndarray
+    shared_by: int
+
+    @classmethod
+    def of(cls, recordings: list[np.ndarray], most: int, shared_by: int, random: np.random.Generator) -> "Vocabulary":
+        """From each recording's embedded words."""
+        words = np.concatenate(recordings)
+        motifs = _k_means(words, min(most, round(2 * np.sqrt(len(words)))), random)
+        unweighted = cls(motifs, np.ones(len(motifs), np.float32), shared_by)
+        users = np.sum([unweighted.signature(own) > 0 for own in recordings], axis=0)
+        # Smoothed, so that a motif used by every recording, as in a museum of one, still has weight.
+        return cls(motifs, (np.log((1 + len(recordings)) / (1 + users)) + 1).astype(np.float32), shared_by)
+
+    def __len__(self) -> int:
+        return len(self.motifs)
+
+    @cached_property
+    def ground(self) -> np.ndarray:
+        """The distance between each two motifs: what moving weight between them costs."""
+        return cdist(self.motifs, self.motifs)
+
+    def nearest(self, words: np.ndarray) -> np.ndarray:
+        """Each word's motif."""
+        return _closeness(words, self.motifs).argmax(axis=1).astype(np.uint16)
+
+    def signature(self, words: np.ndarray) -> np.ndarray:
+        """The tf-idf weight of each motif in these words, (motifs,), summing to 1."""
+        motifs, closeness = nearest_columns(_closeness(words, self.motifs), self.shared_by)
+        shares = np.exp((closeness - closeness.max(axis=1, keepdims=True)) / _SOFTNESS)
+        shares /= shares.sum(axis=1, keepdims=True)
+        weights = np.bincount(motifs.ravel(), shares.ravel(), len(self)) * self.rarity
+        return (weights / weights.sum()).astype(np.float32)

@@ -1,0 +1,56 @@
+"""Linear maps onto the unit sphere, fitted to a collection."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.linalg
+
+_SHRINKAGE = 0.05
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def nearest_columns(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the columns of its `count` highest scores in no order, and those scores."""
+    count = min(count, scores.shape[1])
+    columns = np.argpartition(scores, -count, axis=1)[:, -count:]
+    return columns, np.take_along_axis(scores, columns, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    centre: np.ndarray
+    axes: np.ndarray
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return unit((rows - self.centre) @ self.axes).astype(np.float32, copy=False)
+
+
+def discriminant(recordings: Sequence[np.ndarray], dimensions: int, scale: np.ndarray | float = 1.0) -> Projection:
+    """Fisher's discriminant with each recording as a class of its own: what lasts through a dance counts the most.
+
+    `recordings` holds each one's words, (words, features). Features are divided by `scale` first.
+    """
+    counts = np.array([len(words) for words in recordings])
+    means = np.array([words.mean(axis=0) for words in recordings])
+    centre = counts @ means / counts.sum()
+    within = np.zeros((len(centre), len(centre)))
+    for words, mean in zip(recordings, means, strict=True):
+        deviations = (words - mean) / scale
+        within += deviations.T @ deviations
+    between = (means - centre) / scale * np.sqrt(counts)[:, None]
+    total = within + between.T @ between
+    ridge = (_SHRINKAGE * np.trace(total) / len(total) + 1e-6) * np.eye(len(total))
+    axes = scipy.linalg.eigh(total, within + ridge)[1][:, -dimensions:]
+    return Projection(centre.astype(np.float32), (axes / np.reshape(scale, (-1, 1))).astype(np.float32))
+
+
+def principal(rows: np.ndarray, dimensions: int) -> Projection:
+    """The first principal axes of (few, many) rows, about their mean."""
+    centre = rows.mean(axis=0)
+    deviations = rows - centre
+    loadings = np.linalg.eigh(deviations @ deviations.T)[1][:, 1:][:, -dimensions:]
+    return Projection(centre, np.ascontiguousarray(unit(loadings.T @ deviations).T))
