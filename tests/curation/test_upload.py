@@ -1,4 +1,5 @@
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -49,3 +50,79 @@ def test_a_bad_file_fails_with_its_cause_and_leaves_no_job(museum, content, caus
     assert cause in record["failure"]
     assert museum.visitor.get("/health").json()["pending_jobs"] == 0
     assert museum.curator.delete(f"/curation/recordings/{id}").status_code == 204
+
+
+def test_an_upload_overwrites_nothing(museum):
+    id = museum.upload(WALTZ, dance="Waltz", first_known="1780s")
+    again = museum.curator.post("/recordings", files={"file": ("copy.bvh", WALTZ)})
+    assert (again.status_code, id in again.json()["detail"]) == (409, True)
+    other = {"file": ("other.bvh", dance_bvh("waltz", 2, 2))}
+    assert (
+        museum.curator.post("/recordings", files=other, data={"dance": "waltz", "first_known": "1990"}).status_code
+        == 409
+    )
+    assert museum.curator.post("/recordings", files=other, data={"titel": "A slip"}).status_code == 422
+    assert len(museum.curator.get("/curation/recordings").json()["items"]) == 1
+
+
+@both_databases
+def test_one_file_sent_twice_at_once_makes_one_recording(museum):
+    def send(_):
+        return museum.curator.post("/recordings", files={"file": ("a.bvh", WALTZ)}, data={"dance": "Waltz"}).status_code
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(send, range(4))) == [202, 409, 409, 409]
+
+
+def test_a_clip_too_short_for_a_word_plays_and_says_so(museum):
+    id = museum.publish(dance_bvh("waltz", 1, 0.3))
+    museum.work()
+    shown = museum.visitor.get(f"/recordings/{id}").json()
+    assert shown["too_short"]
+    assert museum.site.get(shown["motion_url"]).status_code == 200
+    assert museum.curator.get("/curation/jobs").json()["items"] == []
+
+
+def test_each_root_becomes_a_recording_of_one_performance(museum):
+    hierarchy, motion = WALTZ.decode().split("MOTION\n")
+    *header, rows = motion.split("\n", 2)
+    doubled = [f"{row} {row}" for row in rows.splitlines()]
+    couple = "\n".join([hierarchy + hierarchy.removeprefix("HIERARCHY") + "MOTION", *header, *doubled]).encode()
+    id = museum.publish(couple, title="Two", performer="Dancer A")
+    (partner,) = museum.visitor.get(f"/recordings/{id}").json()["partners"]
+    assert (partner["title"], partner["performer"]) == ("Two (dancer 2)", None)
+
+    museum.curator.post(f"/curation/recordings/{id}/retry")
+    museum.work("read")
+    assert len(museum.visitor.get("/recordings").json()["items"]) == 2
+
+
+def test_corrections_leave_the_original_and_set_off_a_new_reading(museum):
+    id = museum.publish(WALTZ)
+    assert museum.edit(id, trim_start=1, trim_end=3)["state"] == "pending"
+    assert museum.visitor.get(f"/recordings/{id}").json()["duration"] == pytest.approx(4, abs=0.1)
+    museum.work()
+    record = museum.record(id)
+    assert record["duration"] == pytest.approx(2, abs=0.1)
+    assert storage.read(storage.original_key(record["sha256"])) == WALTZ
+    assert len({key.rpartition("/")[2][:64] for key in storage.keys(storage.derived_key(id, "bodies"))}) == 1
+
+    museum.edit(id, joints={"left_wrist": "NoSuchJoint"})
+    museum.work("read")
+    assert "NoSuchJoint" in museum.record(id)["failure"]
+    assert museum.visitor.get(f"/recordings/{id}/motion").status_code == 200
+
+
+def test_a_mapping_saved_on_a_rig_serves_its_later_files(museum):
+    first = museum.publish(rig="Studio")
+    read_as = museum.record(first)["reading"]["joints"]
+    swapped = {
+        joint: read_as[joint.replace(*sides)]
+        for sides in (("left", "right"), ("right", "left"))
+        for joint in read_as
+        if sides[0] in joint
+    }
+    museum.edit(museum.record(first)["rig_id"], "rigs", joints=swapped)
+    later = museum.publish(rig="studio")
+    for id in (first, later):
+        assert museum.record(id)["reading"]["joints"]["left_wrist"] == read_as["right_wrist"]

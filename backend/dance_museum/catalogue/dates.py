@@ -17,7 +17,7 @@ _ORDINALS = (  # noqa: SIM905
 ).split()
 _TERM = re.compile(
     r"(?P<circa>(?:c|ca|circa|about|around|approx|approximately|~) ?)?(?:the )?"
-    r"(?:(?P<part>early|mid|middle|late) )?(?:ad )?"
+    r"(?:(?P<part>early|mid|middle|late) )?(?P<anno>ad )?"
     r"(?P<number>\d{1,5})(?P<ordinal>st|nd|rd|th)?(?P<decade>s)?"
     r"(?P<century> ?(?:century|centuries|cent|c))?(?: ?(?P<era>bce?|ad|ce))?(?P<doubt> ?\?)?"
 )
@@ -67,7 +67,7 @@ def _span(term: dict[str, str | None]) -> Years | None:
     number, before_christ = int(term["number"] or 0), (term["era"] or "").startswith("bc")
     if term["century"] and 1 <= number <= (99 if before_christ else 21):
         first, length = (-100 * number if before_christ else 100 * (number - 1)), 100
-    elif term["century"] or term["ordinal"] or not (term["era"] or 100 <= number <= 2200):
+    elif term["century"] or term["ordinal"] or not (term["era"] or term["anno"] or 100 <= number <= 2200):
         return None
     elif term["decade"]:
         first, length = (-number - 9 if before_christ else number), 10

@@ -1,0 +1,129 @@
+import pytest
+
+from dance_museum import storage
+from dance_museum.choreography import dance_bvh
+from tests.support.museums import both_databases
+
+
+def history(museum, id):
+    return museum.curator.get("/curation/history", params={"record_id": id}).json()["items"]
+
+
+def restore(museum, id, entry, kind="recordings"):
+    version = museum.record(id, kind)["version"]
+    museum.curator.post(f"/curation/history/{entry['id']}/restore", json={"version": version}).raise_for_status()
+
+
+@both_databases
+def test_the_second_of_two_edits_is_refused(museum):
+    id, other = museum.upload(title="First"), museum.signed_in("second curator")
+    seen = museum.record(id)["version"]
+    museum.work("read")
+    assert other.patch(f"/curation/recordings/{id}", json={"version": seen, "title": "Theirs"}).status_code == 200
+    reply = museum.curator.patch(f"/curation/recordings/{id}", json={"version": seen, "title": "Ours"})
+    assert reply.status_code == 409
+    assert "second curator" in reply.json()["detail"]
+    assert museum.record(id)["title"] == "Theirs"
+
+
+def test_an_edit_changes_only_what_it_sends_and_can_empty_a_field(museum):
+    id = museum.upload(title="Kept", credit="Somebody", dance="Waltz")
+    edited = museum.edit(id, credit="", dance_id=None)
+    assert (edited["title"], edited["credit"], edited["dance_id"]) == ("Kept", "", None)
+
+
+def test_many_are_edited_together_or_not_at_all(museum):
+    ids = [museum.upload(), museum.upload()]
+    edit = {"recordings": [{"id": id, "version": 1} for id in ids], "values": {"licence": "CC BY 4.0"}}
+    museum.edit(ids[1], title="Changed meanwhile")
+    assert museum.curator.patch("/curation/recordings", json=edit).status_code == 409
+    assert museum.record(ids[0])["licence"] == ""
+    edit["recordings"][1]["version"] = 2
+    assert museum.curator.patch("/curation/recordings", json=edit).status_code == 204
+    assert [museum.record(id)["licence"] for id in ids] == ["CC BY 4.0"] * 2
+
+
+@both_databases
+def test_history_restores_fields_and_files_but_never_publishes(museum):
+    id = museum.publish(dance_bvh("waltz", 1, 2), title="First")
+    first = museum.record(id)
+    museum.edit(id, title="Second")
+    museum.curator.put(f"/curation/recordings/{id}/file?version=2", files={"file": ("b.bvh", dance_bvh("polka", 1, 4))})
+    museum.edit(id, status="withdrawn")
+    museum.work("read")
+    assert museum.record(id)["duration"] == pytest.approx(4, abs=0.1)
+
+    renaming = history(museum, id)[2]
+    assert (renaming["author"], renaming["before"], renaming["after"]) == (
+        "head curator",
+        {"title": "First"},
+        {"title": "Second"},
+    )
+    restore(museum, id, renaming)
+    museum.work("read")
+    now = museum.record(id)
+    assert (now["title"], now["sha256"], now["duration"], now["status"]) == (
+        "First",
+        first["sha256"],
+        first["duration"],
+        "withdrawn",
+    )
+
+
+def test_merging_keeps_recordings_names_and_the_stricter_privacy(museum):
+    one = museum.publish(dance="Zeibekiko", performer="Dancer A", details_public="yes")
+    two = museum.publish(dance="Zeybek", story="A story", performer="Dancer A.", pseudonym="Dancer P", weight_kg="60")
+    for kind in ("dance", "performer"):
+        kept, duplicate = (museum.record(id)[f"{kind}_id"] for id in (one, two))
+        merged = museum.curator.post(f"/curation/{kind}s/{kept}/merge", json={"duplicate_id": duplicate}).json()
+        assert merged["recordings"] == 2
+        assert museum.curator.get(f"/curation/{kind}s/{duplicate}").status_code == 404
+    (dance,) = museum.visitor.get("/dances", params={"q": "zeybek"}).json()["items"]
+    assert (dance["name"], dance["story"]) == ("Zeibekiko", "A story")
+    (performer,) = museum.visitor.get("/performers").json()["items"]
+    assert (performer["name"], performer["details"]) == ("Dancer P", None)
+
+
+def test_a_preview_link_shows_one_draft_until_it_is_revoked(museum):
+    id, other = museum.upload(), museum.upload()
+    museum.work("read")
+    token = museum.curator.put(f"/curation/recordings/{id}/preview").json()["preview_url"].partition("=")[2]
+    shown = museum.visitor.get(f"/recordings/{id}", params={"preview": token}).json()
+    assert museum.site.get(shown["motion_url"]).status_code == 200
+    assert museum.visitor.get(f"/recordings/{other}", params={"preview": token}).status_code == 404
+    museum.curator.delete(f"/curation/recordings/{id}/preview")
+    assert museum.site.get(shown["motion_url"]).status_code == 404
+
+
+def test_attachments_play_by_range_and_cannot_run_as_pages(museum):
+    id = museum.publish()
+
+    def attach(name, content):
+        form = {"files": {"file": (name, content, "text/html")}, "data": {"offset": "1.5"}}
+        return museum.curator.post(f"/curation/recordings/{id}/attachments", **form).json()
+
+    song, page = attach("song.MP3", b"0123456789"), attach("notation.svg", b"<svg onload='alert(1)'/>")
+    assert (song["kind"], song["offset"]) == ("audio", 1.5)
+    part = museum.site.get(song["url"], headers={"Range": "bytes=2-4"})
+    assert (part.status_code, part.content, part.headers["Content-Range"]) == (206, b"234", "bytes 2-4/10")
+    assert museum.site.get(song["url"], headers={"Range": "bytes=-2"}).content == b"89"
+    assert museum.site.get(song["url"], headers={"Range": "bytes=10-"}).status_code == 416
+
+    assert museum.site.get(page["url"]).status_code == 403
+    museum.edit(id, downloadable=True)
+    headers = museum.site.get(page["url"]).headers
+    assert headers["Content-Type"] == "application/octet-stream"
+    assert headers["Content-Disposition"].startswith("attachment")
+    assert "sandbox" in headers["Content-Security-Policy"]
+
+
+@both_databases
+def test_deleting_keeps_a_file_that_another_recording_needs(museum):
+    capture = dance_bvh("waltz", 1, 2)
+    one, two = (museum.publish(capture, identifier=name) for name in ("one", "two"))
+    for id, left in ((one, 1), (two, 0)):
+        museum.curator.delete(f"/curation/recordings/{id}").raise_for_status()
+        museum.work("tidy", "release")
+        assert len(storage.keys("originals")) == left
+        assert storage.keys(storage.derived_key(id)) == []
+        assert museum.visitor.get(f"/recordings/{id}").status_code == 410

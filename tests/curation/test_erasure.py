@@ -1,0 +1,52 @@
+from sqlalchemy import select
+
+from dance_museum import storage
+from dance_museum.choreography import dance_bvh
+from dance_museum.database import Base, open_session
+from tests.support.museums import both_databases
+
+CAPTURE = dance_bvh("salsa", 5, 4)
+
+
+def everything_stored():
+    with open_session() as session:
+        rows = [row for table in Base.metadata.sorted_tables for row in session.execute(select(table))]
+    return "\n".join(repr(tuple(row)) for row in rows).lower()
+
+
+@both_databases
+def test_erasure_leaves_no_file_detail_or_history_and_retrains(museum):
+    museum.publish(title="Stays", performer="Dancer B")
+    id = museum.publish(
+        CAPTURE, title="Marker title", performer="Marker name", background="Marker life", place="Marker town"
+    )
+    twin = museum.record(museum.publish(performer="Marker twin", teachers="Marker teacher"))["performer_id"]
+    deleted = museum.publish(title="Marker deleted earlier", performer="Marker name")
+    performer = museum.record(id)["performer_id"]
+    museum.edit(performer, "performers", background="Marker life, revised")
+    museum.curator.post(f"/curation/performers/{performer}/merge", json={"duplicate_id": twin})
+    museum.curator.post(f"/curation/recordings/{id}/attachments", files={"file": ("marker.png", b"portrait")})
+    museum.curator.put(
+        f"/curation/recordings/{id}/file?version=1", files={"file": ("marker.bvh", dance_bvh("salsa", 6, 4))}
+    )
+    museum.curator.delete(f"/curation/recordings/{deleted}")
+    museum.work()
+    assert "marker" in everything_stored()
+    learnt = {key for key in storage.keys("") if not key.startswith(("originals/", "derived/"))}
+
+    assert museum.signed_in("assistant").post(f"/curation/performers/{performer}/erase").status_code == 403
+    assert museum.curator.post(f"/curation/performers/{performer}/erase").status_code == 204
+    assert museum.visitor.get(f"/recordings/{id}").status_code == 410
+    museum.work()
+    assert "marker" not in everything_stored()
+    assert len(storage.keys("originals")) == 1
+    assert not [key for key in storage.keys("") if id in key]
+    assert learnt
+    assert learnt.isdisjoint(storage.keys(""))
+
+
+def test_a_rerun_of_an_import_does_not_bring_an_erased_capture_back(museum):
+    id = museum.publish(CAPTURE)
+    museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
+    (row,) = museum.curator.post("/curation/imports", files={"files": ("a.bvh", CAPTURE)}).json()["rows"]
+    assert (row["outcome"], "withdrawn consent" in row["message"]) == ("failed", True)

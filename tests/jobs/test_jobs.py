@@ -1,0 +1,133 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select, update
+
+from dance_museum import jobs
+from dance_museum.catalogue.tables import Rig
+from dance_museum.database import now, open_session
+from dance_museum.errors import Refusal
+from dance_museum.jobs import runner
+from dance_museum.jobs.kinds import KINDS
+from dance_museum.jobs.tables import Job
+from tests.support.museums import both_databases
+
+pytestmark = both_databases
+
+
+@pytest.fixture
+def declare(museum):
+    before = set(KINDS)
+    yield lambda name, handler, **options: jobs.job(name, queue="quick", **options)(handler)
+    for name in KINDS.keys() - before:
+        del KINDS[name]
+
+
+def ask(kind, *subjects, **options):
+    with open_session() as session, session.begin():
+        for subject in subjects or [""]:
+            jobs.enqueue(session, kind, subject, **options)
+
+
+def rows(*columns):
+    with open_session() as session:
+        return [tuple(row) for row in session.execute(select(*columns))]
+
+
+def lose_workers():
+    with open_session() as session:
+        session.execute(update(Job).values(lease_until=now() - timedelta(seconds=1)))
+        session.commit()
+        runner.sweep(session)
+        session.execute(update(Job).values(run_after=now()))
+        session.commit()
+
+
+def test_a_job_exists_only_if_its_transaction_commits_and_waits_once(declare):
+    declare("probe", print)
+    with open_session() as session:
+        jobs.enqueue(session, "probe", "undone")
+        session.rollback()
+        session.commit()
+    ask("probe", "kept", delay=60)
+    assert not runner.run_next(["probe"])
+    ask("probe", "kept")
+    assert rows(Job.subject) == [("kept",)]
+    assert runner.run_next(["probe"])
+
+
+def test_racing_workers_run_each_job_once(declare):
+    done = []
+    declare("probe", lambda session, running: done.append(running.subject))
+    ask("probe", *map(str, range(30)))
+
+    def drain(_):
+        while runner.run_next(["probe"]):
+            pass
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(drain, range(4)))
+    assert sorted(done, key=int) == list(map(str, range(30)))
+
+
+def test_priority_and_waiting_for_other_kinds(declare):
+    done = []
+    for name, options in (("low", {}), ("high", {"priority": 1}), ("last", {"priority": 2, "waits_for": ("low",)})):
+        declare(name, lambda session, running, name=name: done.append(name), **options)
+        ask(name)
+    while runner.run_next(["low", "high", "last"]):
+        pass
+    assert done == ["high", "low", "last"]
+
+
+def test_a_job_asked_for_while_it_runs_runs_again_afterwards(declare):
+    declare("probe", print)
+    ask("probe")
+    with open_session() as session:
+        assert runner.claim(session, ["probe"])
+    ask("probe")
+    assert not runner.run_next(["probe"])
+    assert sorted(rows(Job.state)) == [("running",), ("waiting",)]
+
+
+def test_a_job_that_loses_every_worker_fails_in_the_end(declare):
+    reasons = []
+    declare("probe", print, on_failure=lambda session, subject, reason: reasons.append(reason))
+    ask("probe")
+    for _ in range(runner.MAX_ATTEMPTS):
+        with open_session() as session:
+            assert runner.claim(session, ["probe"])
+        lose_workers()
+    assert rows(Job.state) == [("failed",)]
+    assert reasons == ["Gave up after 3 attempts: its worker stopped, perhaps for lack of memory"]
+
+
+def test_a_worker_that_lost_its_lease_writes_nothing(declare):
+    def too_slow(session, running):
+        lose_workers()
+        session.add(Rig(name="late"))
+
+    declare("probe", too_slow)
+    ask("probe")
+    runner.run_next(["probe"])
+    assert (rows(Rig.name), rows(Job.state, Job.attempts)) == ([], [("waiting", 1)])
+
+
+@pytest.mark.parametrize(("error", "attempts"), [(Refusal("No."), 1), (KeyError("bug"), 3)])
+def test_a_refusal_fails_at_once_and_a_fault_after_three_attempts(museum, declare, error, attempts):
+    def failing(session, running):
+        session.add(Rig(name="half done"))
+        session.flush()
+        raise error
+
+    declare("probe", failing)
+    ask("probe")
+    museum.work("probe")
+    assert (rows(Rig.name), rows(Job.state, Job.attempts)) == ([], [("failed", attempts)])
+
+    declare("probe", print)
+    (failed,) = museum.curator.get("/curation/jobs").json()["items"]
+    museum.curator.post(f"/curation/jobs/{failed['id']}/retry").raise_for_status()
+    museum.work("probe")
+    assert rows(Job.id) == []

@@ -1,0 +1,34 @@
+from dance_museum.web import guards
+
+
+def test_a_repeated_read_is_answered_304_until_it_changes(museum):
+    tag = museum.visitor.get("/recordings").headers["ETag"]
+    repeated = museum.visitor.get("/recordings", headers={"If-None-Match": tag})
+    assert (repeated.status_code, repeated.content) == (304, b"")
+    museum.publish()
+    assert museum.visitor.get("/recordings", headers={"If-None-Match": tag}).status_code == 200
+
+
+def test_public_reads_are_open_to_other_sites_and_only_the_embed_may_be_framed(museum):
+    assert museum.visitor.head("/recordings").headers["Access-Control-Allow-Origin"] == "*"
+    assert "Access-Control-Allow-Origin" not in museum.curator.get("/curation/recordings").headers
+    assert "private" in museum.curator.get("/recordings").headers["Cache-Control"]
+    assert museum.site.get("/").headers["Content-Security-Policy"].endswith("frame-ancestors 'none'")
+    assert (
+        museum.site.get(f"/embed/{museum.publish()}").headers["Content-Security-Policy"].endswith("frame-ancestors *")
+    )
+
+
+def test_bodies_past_their_limit_are_refused_with_or_without_a_stated_length(museum, monkeypatch):
+    too_much = b" " * (guards.MAX_JSON_BYTES + 1)
+    for content in (too_much, iter([too_much])):
+        reply = museum.visitor.post("/session", content=content, headers={"Content-Type": "application/json"})
+        assert (reply.status_code, reply.headers["Content-Type"]) == (413, "application/problem+json")
+
+    monkeypatch.setattr(guards, "MAX_VISITOR_UPLOAD_BYTES", 1000)
+    assert museum.visitor.post("/recordings", files={"file": ("a.bvh", bytes(2000))}).status_code == 413
+    assert museum.curator.post("/recordings", files={"file": ("a.bvh", bytes(2000))}).status_code == 202
+
+
+def test_a_nul_in_the_address_is_a_bad_request(museum):
+    assert museum.visitor.get("/recordings/%00").status_code == museum.visitor.get("/dances?q=%00").status_code == 400
