@@ -16,6 +16,7 @@ from dance_museum.catalogue import routes as catalogue
 from dance_museum.catalogue.views import API
 from dance_museum.curation import routes as curation
 from dance_museum.database import open_session
+from dance_museum.lab import routes as lab
 from dance_museum.settings import settings
 from dance_museum.web import guards, problems
 from dance_museum.web.dependencies import MAX_OPEN_SESSIONS
@@ -25,6 +26,7 @@ API_ROUTERS = [
     catalogue.router,
     accounts.router,
     curation.router,
+    lab.router,
 ]
 
 

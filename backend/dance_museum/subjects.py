@@ -6,6 +6,7 @@ MODULES = [
     "accounts.tables",
     "catalogue.tables",
     "curation.jobs",
+    "lab.jobs",
 ]
 
 

@@ -1,0 +1,1 @@
+"""The movement lab: qualities measured by workers, annotations, and the qualities learned from them."""

@@ -1,0 +1,119 @@
+"""Qualities learned from ratings, as visitors see them. Only the ratings of public recordings count."""
+
+import hashlib
+from collections import defaultdict
+
+from pydantic import Field
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session, undefer
+
+from dance_museum.catalogue.changes import chunked
+from dance_museum.catalogue.tables import Recording
+from dance_museum.catalogue.views import View
+from dance_museum.catalogue.visibility import visible
+from dance_museum.lab.annotations import passage
+from dance_museum.lab.tables import Annotation, LearnedQuality, Measuring
+from dance_museum.lab.views import rounded
+from dance_museum.qualities.analysis import Analysis
+from dance_museum.qualities.annotations import Diagnosis, Rating, diagnose
+from dance_museum.qualities.learning import Model, Regressor, Trial, window_inputs
+
+
+class QualityReport(View):
+    quality: str
+    diagnosis: Diagnosis
+    learning: bool = Field(description="Whether the latest ratings are still being learned from")
+    baseline_error: float | None = Field(description="The mean absolute error of always predicting the mean")
+    trials: list[Trial] = Field(description="Each regressor's error on performers it had not seen, best first")
+    offered: bool = Field(description="Whether a regressor beat the baseline, so that recordings get predictions")
+
+
+class Prediction(View):
+    """A model's guess, not a measurement or a curator's word."""
+
+    quality: str
+    regressor: Regressor
+    error: float = Field(description="The model's mean absolute error on performers it had not seen")
+    baseline_error: float
+    times: list[float]
+    predicted: list[float | None] = Field(description="From 0 to 10, for the three seconds around each of `times`")
+
+
+def rated(*columns: object) -> Select:
+    """A query over the ratings of public, measured recordings."""
+    return (
+        select(*columns)  # type: ignore[call-overload]
+        .select_from(Annotation)
+        .join(Recording)
+        .join(Measuring)
+        .where(
+            visible(), Annotation.quality.is_not(None), Measuring.body == Recording.body, Measuring.obstacle.is_(None)
+        )
+    )
+
+
+def public_ratings(session: Session, qualities: list[str] | None = None) -> dict[str, list[Rating]]:
+    """Ratings by quality. Recordings that name no performer count as one performer's: they may well be."""
+    query = rated(Annotation, Recording).options(undefer(Recording.reading)).order_by(Annotation.id)
+    ratings = defaultdict(list)
+    for annotation, recording in session.execute(
+        query if qualities is None else query.where(Annotation.quality.in_(qualities))
+    ):
+        start, end = passage(recording, annotation)
+        if start < end:
+            who = recording.performer_id or "", annotation.annotator
+            ratings[annotation.quality].append(
+                Rating(recording.id, *who, start, end, annotation.value, version=recording.body)
+            )
+    return ratings
+
+
+def fingerprint(ratings: list[Rating]) -> str:
+    return hashlib.sha256(repr(ratings).encode()).hexdigest()
+
+
+def _still_public(session: Session, attempt: LearnedQuality) -> bool:
+    """Until it is learned again, nothing is shown of a model that saw a recording which has since been withdrawn."""
+    return all(
+        session.scalar(select(func.count()).where(Recording.id.in_(chunk), visible())) == len(chunk)
+        for chunk in chunked(attempt.recordings)
+    )
+
+
+def reports(session: Session, qualities: list[str]) -> list[QualityReport]:
+    ratings = public_ratings(session, qualities)
+    return [_report(session, quality, ratings[quality]) for quality in qualities]
+
+
+def _report(session: Session, quality: str, ratings: list[Rating]) -> QualityReport:
+    diagnosis, attempt = diagnose(ratings), session.get(LearnedQuality, quality)
+    if attempt and not (diagnosis.learnable and _still_public(session, attempt)):
+        attempt = None
+    return QualityReport(
+        quality=quality,
+        diagnosis=diagnosis,
+        learning=diagnosis.learnable and (attempt is None or attempt.fingerprint != fingerprint(ratings)),
+        baseline_error=attempt.baseline_error if attempt else None,
+        trials=[Trial(**trial) for trial in attempt.trials] if attempt else [],
+        offered=bool(attempt and attempt.model),
+    )
+
+
+def predictions(session: Session, analysis: Analysis) -> list[Prediction]:
+    offered = select(LearnedQuality).where(LearnedQuality.model.is_not(None)).order_by(LearnedQuality.quality)
+    times, features = window_inputs(analysis)
+    found = []
+    for attempt in session.scalars(offered).all():
+        if attempt.model and _still_public(session, attempt):
+            model = Model.from_bytes(attempt.model)
+            found.append(
+                Prediction(
+                    quality=attempt.quality,
+                    regressor=model.regressor,
+                    error=next(trial["error"] for trial in attempt.trials if trial["beats_baseline"]),
+                    baseline_error=attempt.baseline_error,
+                    times=times.tolist(),
+                    predicted=rounded(model.predict(features), 1),
+                )
+            )
+    return found

@@ -1,0 +1,165 @@
+"""Every analysis of one dancer at once, kept compactly."""
+
+import io
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from dance_museum.motion.body import FRAME_RATE, INDEX, Body
+from dance_museum.qualities import balance, kinematics, recurrence, segmentation
+from dance_museum.qualities.events import accents
+from dance_museum.qualities.kinematics import BODY_MASS, MASS_SHARES, derivative, magnitude
+from dance_museum.qualities.origin import origin_of_movement
+from dance_museum.qualities.tempo import Tempo, find_tempo
+
+#: Seconds.
+SHORTEST = 1.0
+#: Metres. A body none of whose points strays further is motionless.
+SMALLEST_MOVEMENT = 0.01
+#: The pairs whose coordination the report measures.
+LIMB_PAIRS = {
+    "wrists": ("left_wrist", "right_wrist"),
+    "feet": ("left_ankle", "right_ankle"),
+    "shoulders": ("left_shoulder", "right_shoulder"),
+}
+#: Recurrence is sought in the speeds of these joints.
+RECURRING = {"body": tuple(joint for pair in LIMB_PAIRS.values() for joint in pair), **LIMB_PAIRS}
+
+
+class NotMeasurableError(ValueError):
+    """The message says why, in words for a visitor."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Series have one row for each frame at `FRAME_RATE`, whatever the `capture_rate` at which they were measured.
+
+    `speed`, `acceleration` and `jerk` are magnitudes in SI units, and `contacts` flags, all (frames, 26). `rise` is the
+    barycentre's vertical velocity. `origin` indexes `POINTS`. `turns` counts its signals as `segmentation.PARTS` does.
+    `events` holds times in seconds: the accents of each joint of `LIMB_PAIRS`, of each pair together, and "bounce".
+    """
+
+    capture_rate: float
+    speed: np.ndarray
+    acceleration: np.ndarray
+    jerk: np.ndarray
+    rise: np.ndarray
+    fluidity: np.ma.MaskedArray
+    balance: np.ma.MaskedArray
+    balance_on_feet: np.ma.MaskedArray
+    contacts: np.ndarray
+    origin: np.ndarray
+    turns: segmentation.Turns
+    events: dict[str, np.ndarray]
+    tempo: Tempo | None
+
+    @property
+    def frames(self) -> int:
+        return len(self.speed)
+
+    @property
+    def duration(self) -> float:
+        return self.frames / FRAME_RATE
+
+    def energy(self) -> np.ndarray:
+        """Each point's kinetic energy in joules, (frames, 26), on a body of `BODY_MASS`."""
+        return kinematics.kinetic_energy(self.speed, BODY_MASS * MASS_SHARES)
+
+    def kinematics(self) -> dict[str, np.ndarray]:
+        return {"speed": self.speed, "acceleration": self.acceleration, "jerk": self.jerk, "energy": self.energy()}
+
+    def speeds(self, joints: tuple[str, ...]) -> np.ndarray:
+        return self.speed[:, [INDEX[joint] for joint in joints]]
+
+    def repetition(self) -> recurrence.Quantification:
+        """RQA of the whole body, minute by minute."""
+        states = recurrence.standard_states(self.speeds(RECURRING["body"]))
+        return recurrence.quantify(recurrence.recurrence_plot(part, part) for part in recurrence.sections(states))
+
+    def to_bytes(self) -> bytes:
+        """An npz archive that `from_bytes` reads. Series keep three significant digits."""
+        largest = np.finfo(np.float16).max
+        arrays = {
+            name: np.ma.filled(getattr(self, name), np.nan).clip(-largest, largest).astype(np.float16)
+            for name in _SERIES + _SERIES_WITH_GAPS
+        }
+        arrays |= {f"turns.{name}": values.astype(_TURN_TYPES[name]) for name, values in vars(self.turns).items()}
+        arrays |= {f"events.{name}": times for name, times in self.events.items()}
+        stream = io.BytesIO()
+        np.savez(
+            stream,
+            capture_rate=self.capture_rate,
+            contacts=np.packbits(self.contacts, axis=1),
+            origin=self.origin.astype(np.int8),
+            tempo=astuple(self.tempo) if self.tempo else (),
+            **arrays,
+        )
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Analysis":
+        with np.load(io.BytesIO(data)) as saved:
+            tempo = saved["tempo"].tolist()
+            return cls(
+                capture_rate=float(saved["capture_rate"]),
+                contacts=np.unpackbits(saved["contacts"], axis=1, count=len(INDEX)).astype(bool),
+                origin=saved["origin"],
+                turns=segmentation.Turns(**{name: saved[f"turns.{name}"] for name in _TURN_TYPES}),
+                events={key.removeprefix("events."): saved[key] for key in saved if key.startswith("events.")},
+                tempo=Tempo(*tempo) if tempo else None,
+                **{name: saved[name].astype(np.float32) for name in _SERIES},
+                **{name: np.ma.masked_invalid(saved[name].astype(np.float32)) for name in _SERIES_WITH_GAPS},
+            )
+
+
+_SERIES = ("speed", "acceleration", "jerk", "rise")
+_SERIES_WITH_GAPS = ("fluidity", "balance", "balance_on_feet")
+_TURN_TYPES = {"signal": np.int8, "frame": np.int32, "scale_space": np.float32, "persistence": np.float32}
+
+
+def _at(places: np.ndarray, series: np.ndarray) -> np.ndarray:
+    """A series between its frames, by linear interpolation."""
+    before = np.minimum(places.astype(int), len(series) - 2)
+    share = (places - before).astype(series.dtype).reshape(-1, *[1] * (series.ndim - 1))
+    return series[before] * (1 - share) + series[before + 1] * share
+
+
+def _events(speed: np.ndarray, rise: np.ndarray, frame_rate: float) -> dict[str, np.ndarray]:
+    signals = {joint: speed[:, INDEX[joint]] for joint in RECURRING["body"]}
+    signals |= {name: signals[left] + signals[right] for name, (left, right) in LIMB_PAIRS.items()}
+    return {name: accents(signal, frame_rate) for name, signal in (signals | {"bounce": -rise}).items()}
+
+
+def analyse(body: Body) -> Analysis:
+    """Analyses a body at its own frame rate. Raises `NotMeasurableError` if it is too short or motionless."""
+    rate = body.frame_rate
+    if body.duration < SHORTEST or body.frames <= kinematics.FITTING_DEGREE:
+        raise NotMeasurableError("The recording is too short: qualities need at least a second of movement.")
+    positions = body.positions
+    if np.ptp(positions, axis=0).max() < SMALLEST_MOVEMENT:
+        raise NotMeasurableError("The dancer does not move.")
+
+    times = np.arange(int((body.frames - 1) / rate * FRAME_RATE + 1e-6) + 1) / FRAME_RATE
+    places = times * rate
+    jerk = _at(places, magnitude(derivative(positions, rate, 3)))
+    velocity, acceleration = derivative(positions, rate), derivative(positions, rate, 2)
+    speed, rise = magnitude(velocity), balance.barycentre(velocity)[:, 1]
+    ends = [INDEX[name] for name in ("pelvis", "head", *LIMB_PAIRS["wrists"], *LIMB_PAIRS["feet"])]
+    centres, fluidity = kinematics.fluidity(acceleration[:, ends], rate)
+    poses, speeds = _at(places, positions), _at(places, speed)
+    contacts = balance.floor_contacts(poses)
+    return Analysis(
+        capture_rate=rate,
+        speed=speeds,
+        acceleration=_at(places, magnitude(acceleration)),
+        jerk=jerk,
+        rise=_at(places, rise),
+        fluidity=np.ma.masked_invalid(np.interp(times, centres, fluidity.filled(np.nan))),
+        balance=balance.balance_on_support(poses, contacts),
+        balance_on_feet=balance.balance_on_feet(poses, contacts),
+        contacts=contacts,
+        origin=origin_of_movement(speeds),
+        turns=segmentation.find_turns(_at(places, segmentation.part_accelerations(velocity, rate)), FRAME_RATE),
+        events=_events(speed, rise, rate),
+        tempo=find_tempo(velocity, acceleration, rate),
+    )

@@ -1,0 +1,121 @@
+"""Recurrence plots and their quantification (WhoLoDancE deliverable 3.5; measures after Marwan and others 2007)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+SHORTEST_LINE = 2
+#: Two states recur when closer than this share of the root-mean-square distance between states.
+THRESHOLD_SHARE = 0.5
+_BLOCK_CELLS = 2**17
+
+
+@dataclass(frozen=True)
+class Quantification:
+    """Shares from 0 to 1, and line lengths in samples. All are 0 where there is no line."""
+
+    recurrence_rate: float
+    determinism: float
+    mean_diagonal: float
+    longest_diagonal: int
+    entropy: float
+    laminarity: float
+    trapping_time: float
+
+
+def embed(signals: np.ndarray, dimension: int, delay: int) -> np.ndarray:
+    """Takens' states: each sample of (samples, signals) with the `dimension` − 1 that follow, `delay` apart."""
+    count = max(0, len(signals) - (dimension - 1) * delay)
+    return np.concatenate([signals[step * delay : step * delay + count] for step in range(dimension)], axis=1)
+
+
+def standard_states(signals: np.ndarray, dimension: int = 3, delay: int = 3) -> np.ndarray:
+    """Embedded signals, centred and scaled so that the root-mean-square distance between two states is 1.
+
+    The top twentieth of each signal is levelled off first: one glitch would otherwise make all other states alike.
+    """
+    signals = np.minimum(signals, np.percentile(signals, 95, axis=0))
+    states = embed(signals - signals.mean(axis=0, dtype=float), dimension, delay)
+    return states / max(np.sqrt(2 * dimension * signals.var(axis=0, dtype=float).sum()), 1e-9)
+
+
+def recurrence_plot(first: np.ndarray, second: np.ndarray, threshold: float = THRESHOLD_SHARE) -> np.ndarray:
+    """Whether state i of `first` is nearer than `threshold` to state j of `second`. Give the same twice for RQA."""
+    # |a − b|² < T² is a·b − |b|²/2 > (|a|² − T²)/2: one matrix product, made in blocks that stay in the cache.
+    centre = first.mean(axis=0, dtype=float)
+    first, second = first - centre, second - centre
+    left = np.column_stack([first, np.ones(len(first)), (threshold**2 - (first**2).sum(axis=1)) / 2])
+    right = np.vstack([second.T, -(second**2).sum(axis=1) / 2, np.ones(len(second))])
+    plot = np.empty((len(first), len(second)), bool)
+    rows = _BLOCK_CELLS // len(second) + 1
+    for start in range(0, len(first), rows):
+        np.greater(left[start : start + rows] @ right, 0, out=plot[start : start + rows])
+    return plot
+
+
+def _run_lengths(lines: np.ndarray) -> np.ndarray:
+    """The lengths of the runs of True along rows that each end in False."""
+    cells = lines.ravel()
+    edges = np.flatnonzero(cells[1:] != cells[:-1])
+    if cells[0]:
+        edges = np.concatenate([[-1], edges])
+    return edges[1::2] - edges[::2]
+
+
+def line_lengths(plot: np.ndarray, cross: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The lengths of all diagonal lines, and of all lines along which the first state stays the same.
+
+    Unless the plot is `cross`, the main diagonal, on which each state meets itself, is no diagonal line.
+    """
+    rows, columns = plot.shape
+    # With rows one cell longer, the padded plot's diagonals become columns; the padding parts those that wrap around.
+    cells = np.zeros((rows + 1) * (columns + 2), bool)
+    padded = cells[: rows * (columns + 1)].reshape(rows, columns + 1)
+    padded[:, :columns] = plot
+    staying = _run_lengths(padded)
+    if not cross:
+        np.fill_diagonal(padded, False)
+    return _run_lengths(cells.reshape(rows + 1, columns + 2).T), staying
+
+
+def _line_measures(lengths: np.ndarray) -> tuple[float, float]:
+    lines = lengths[lengths >= SHORTEST_LINE]
+    return float(lines.sum() / max(1, lengths.sum())), float(lines.sum() / max(1, len(lines)))
+
+
+def quantify(plots: Iterable[np.ndarray], cross: bool = False) -> Quantification:
+    """RQA of one plot, or of the plots of several sections of a dance with their lines pooled."""
+    sizes, diagonal_runs, staying_runs = zip(*((plot.size, *line_lengths(plot, cross)) for plot in plots), strict=True)
+    diagonal, staying = np.concatenate(diagonal_runs), np.concatenate(staying_runs)
+    counts = np.bincount(diagonal)[SHORTEST_LINE:]
+    shares = counts[counts > 0] / counts.sum()
+    determinism, mean_diagonal = _line_measures(diagonal)
+    laminarity, trapping_time = _line_measures(staying)
+    return Quantification(
+        recurrence_rate=float(staying.sum() / sum(sizes)),
+        determinism=determinism,
+        mean_diagonal=mean_diagonal,
+        longest_diagonal=int(diagonal.max(initial=0)),
+        entropy=float(shares @ np.log(1 / shares)),
+        laminarity=laminarity,
+        trapping_time=trapping_time,
+    )
+
+
+def sections(states: np.ndarray, longest: int = 1500) -> list[np.ndarray]:
+    """Equal consecutive parts of at most `longest` states. Their plots cost time in proportion to the dance's length."""
+    return np.array_split(states, -(-len(states) // longest))
+
+
+def lag_profile(first: np.ndarray, second: np.ndarray, most: int, threshold: float = THRESHOLD_SHARE) -> np.ndarray:
+    """The recurrence rate on each diagonal of the cross plot of two equally long series, for lags −`most` to `most`.
+
+    A peak at a positive lag means that `second` does later what `first` did: the first leads.
+    """
+    rates = []
+    for lag in range(-most, most + 1):
+        earlier, later = (first, second) if lag >= 0 else (second, first)
+        gaps = earlier[: len(earlier) - abs(lag)] - later[abs(lag) :]
+        rates.append(np.mean(np.einsum("ij,ij->i", gaps, gaps) < threshold**2))
+    return np.array(rates)
