@@ -87,6 +87,16 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "learned_qualities",
+        sa.Column("quality", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("recordings", sa.JSON(), nullable=False),
+        sa.Column("baseline_error", sa.Double(), nullable=False),
+        sa.Column("trials", sa.JSON(), nullable=False),
+        sa.Column("model", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("quality", name="pk_learned_qualities"),
+    )
+    op.create_table(
         "performances",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("formation", sa.Text(), nullable=True),
@@ -239,6 +249,25 @@ def upgrade() -> None:
     op.create_index("ix_recordings_title_key_id", "recordings", ["title_key", "id"])
 
     op.create_table(
+        "annotations",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("recording_id", sa.Text(), nullable=False),
+        sa.Column("first_frame", sa.Double(), nullable=False),
+        sa.Column("last_frame", sa.Double(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("quality", sa.Text(), nullable=True),
+        sa.Column("value", sa.Integer(), nullable=True),
+        sa.Column("annotator", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recording_id"], ["recordings.id"], name="fk_annotations_recording_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_annotations"),
+    )
+    op.create_index("ix_annotations_quality", "annotations", ["quality"])
+    op.create_index("ix_annotations_recording_id", "annotations", ["recording_id"])
+
+    op.create_table(
         "attachments",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("recording_id", sa.Text(), nullable=False),
@@ -271,5 +300,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("recording_id", "name", name="pk_measures"),
     )
     op.create_index("ix_measures_name_value", "measures", ["name", "value"])
+
+    op.create_table(
+        "measurings",
+        sa.Column("recording_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("obstacle", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["recording_id"], ["recordings.id"], name="fk_measurings_recording_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("recording_id", name="pk_measurings"),
+    )
 
     op.execute("INSERT INTO revision (id, number, public) VALUES (1, 0, 0)")
