@@ -47,6 +47,19 @@ def upgrade() -> None:
     op.create_index("ix_dances_name_key", "dances", ["name_key"])
 
     op.create_table(
+        "generations",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("ready", sa.Boolean(), nullable=False),
+        sa.Column("outdated", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("training_seconds", sa.Double(), nullable=False),
+        sa.Column("preset", sa.Text(), nullable=False),
+        sa.Column("seed", sa.Integer(), nullable=False),
+        sa.Column("erasures", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_generations"),
+    )
+    op.create_table(
         "history",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
@@ -249,6 +262,16 @@ def upgrade() -> None:
     op.create_index("ix_recordings_title_key_id", "recordings", ["title_key", "id"])
 
     op.create_table(
+        "trainings",
+        sa.Column("generation_id", sa.Integer(), nullable=False),
+        sa.Column("bodies", sa.JSON(), nullable=False),
+        sa.Column("model", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["generation_id"], ["generations.id"], name="fk_trainings_generation_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("generation_id", name="pk_trainings"),
+    )
+    op.create_table(
         "annotations",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("recording_id", sa.Text(), nullable=False),
@@ -290,6 +313,27 @@ def upgrade() -> None:
     op.create_index("ix_attachments_sha256", "attachments", ["sha256"])
 
     op.create_table(
+        "duplicate_checks",
+        sa.Column("recording_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recording_id"], ["recordings.id"], name="fk_duplicate_checks_recording_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("recording_id", name="pk_duplicate_checks"),
+    )
+    op.create_table(
+        "duplicates",
+        sa.Column("first_id", sa.Text(), nullable=False),
+        sa.Column("second_id", sa.Text(), nullable=False),
+        sa.Column("agreement", sa.Double(), nullable=False),
+        sa.Column("offset", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["first_id"], ["recordings.id"], name="fk_duplicates_first_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["second_id"], ["recordings.id"], name="fk_duplicates_second_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("first_id", "second_id", name="pk_duplicates"),
+    )
+    op.create_index("ix_duplicates_second_id", "duplicates", ["second_id"])
+
+    op.create_table(
         "measures",
         sa.Column("recording_id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -311,5 +355,24 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("recording_id", name="pk_measurings"),
     )
+    op.create_table(
+        "signatures",
+        sa.Column("generation_id", sa.Integer(), nullable=False),
+        sa.Column("recording_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("fingerprints", sa.LargeBinary(), nullable=True),
+        sa.Column("motifs", sa.LargeBinary(), nullable=True),
+        sa.Column("words", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["generation_id"], ["generations.id"], name="fk_signatures_generation_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["recording_id"], ["recordings.id"], name="fk_signatures_recording_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("generation_id", "recording_id", name="pk_signatures"),
+    )
+    op.create_index("ix_signatures_generation_id_revision", "signatures", ["generation_id", "revision"])
+    op.create_index("ix_signatures_recording_id", "signatures", ["recording_id"])
 
     op.execute("INSERT INTO revision (id, number, public) VALUES (1, 0, 0)")
