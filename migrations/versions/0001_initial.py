@@ -19,6 +19,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name="uq_accounts_name"),
     )
     op.create_table(
+        "clocks",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_clocks"),
+    )
+    op.create_table(
         "dances",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("other_names", sa.JSON(), nullable=False),
