@@ -24,6 +24,7 @@ _BENT_HIGH = Arm(0.08, -0.08, 0.22, 42, -35, 30)
 _OPEN = Arm(0.47, -0.14, 0.13, 20, -10, -10)
 _OPEN_LOW = Arm(0.38, -0.32, 0.08, 0, 0, -20)
 _OPEN_HIGH = Arm(0.36, 0.32, 0.13, 60, -30, 20)
+_OVERHEAD = Arm(0.14, 0.46, 0.1, 75, -40, 30)
 _ROUNDED = Arm(0.0, -0.15, 0.42, 25, 45, 20)
 _CLAP = Arm(-0.12, -0.08, 0.28, 55, 0, -15)
 _HANDS_JOINED = Arm(0.25, 0.05, 0.11, 88, -70, -10)
@@ -98,14 +99,18 @@ _SALSA = Pattern(
         Step(5, LEFT, 0.08, -0.06),
         Step(6, RIGHT, -0.08, 0.03),
     ),
-    arms=(_LATIN_ARMS, in_turn(8, _BENT_BACK, _BENT_AHEAD, Arm(0.33, 0.02, 0.24, 55, -20), _BENT_LOW)),
+    arms=(
+        _LATIN_ARMS,
+        in_turn(16, _BENT_BACK, _BENT_AHEAD, _OVERHEAD, _OPEN_HIGH, _OPEN, _BENT_LOW, _BENT_AHEAD, _BENT_LOW),
+    ),
     rise=Wave(4, (-0.012, -0.004, -0.008, 0.0)),
     commitment=0.72,
     clearance=0.02,
     turnout=14,
     hips=7.5,
     lean=Wave(1, (4,)),
-    shoulders=Wave(8, (8, 0, -8, 0)),
+    sway=Wave(8, (4, -5, 4, 2, -4, 5, -4, -2)),
+    shoulders=Wave(8, (14, 0, -14, 0)),
 )
 
 _CHA_CHA = Pattern(
@@ -125,7 +130,7 @@ _CHA_CHA = Pattern(
     ),
     arms=(
         _LATIN_ARMS,
-        in_turn(8, _OPEN, _OPEN, _BENT_HIGH, _BENT_LOW, _BENT_AHEAD, _BENT_AHEAD, _BENT_LOW, _BENT_HIGH),
+        in_turn(8, _OPEN, _OPEN_HIGH, _OPEN, _BENT_LOW, _BENT_AHEAD, _BENT_AHEAD, _BENT_LOW, _BENT_HIGH),
     ),
     rise=Wave(4, (0.0, 0.0, 0.0, -0.015)),
     commitment=0.76,
@@ -133,6 +138,7 @@ _CHA_CHA = Pattern(
     turnout=16,
     hips=8,
     lean=Wave(1, (2,)),
+    sway=Wave(8, (5, 7, 0, -2, -5, -7, 0, 2)),
     gaze=Wave(8, (12, 0, -12, 0)),
 )
 
@@ -216,12 +222,13 @@ _GRAPEVINE = Pattern(
     ),
     arms=(
         together(4, _BENT_LOW, _HANGING, Arm(0.2, -0.2, 0.26, 45, 10), _CLAP),
+        together(4, _BENT_LOW, _OPEN_LOW, Arm(0.3, 0.02, 0.26, 65, -10), Arm(-0.11, 0.16, 0.28, 65, 0, -15)),
         in_turn(8, _HANGING, _SWUNG_AHEAD, _HANGING, _SWUNG_BACK),
     ),
     rise=Wave(1, (-0.02, 0.0)),
     hips=4,
     lean=Wave(1, (3,)),
-    sway=Wave(8, (3, -2, -3, 2)),
+    sway=Wave(8, (5, -4, -5, 4)),
     gaze=Wave(8, (-16, -10, 16, 10)),
 )
 

@@ -115,7 +115,7 @@ def _bvh(pose: Pose) -> bytes:
 def _depth_first(point: int) -> Iterator[int]:
     yield point
     for child in np.flatnonzero(point == PARENTS):
-        yield from _depth_first(child)
+        yield from _depth_first(int(child))
 
 
 def _beats(pattern: Pattern, performer: Performer, seconds: float, frame_rate: float) -> np.ndarray:

@@ -28,7 +28,7 @@ _AMBER = (255, 186, 112)
 _KEY_LIGHT = np.array([0.56, 0.6, 0.57], np.float32)
 _RIM_LIGHT = np.array([-0.87, 0.3, -0.39], np.float32)
 #: Metres between the vertices of the leading figure, and of the fainter ones.
-_FINE, _COARSE = 0.012, 0.022
+_FINE, _COARSE = 0.014, 0.024
 #: Soft things are drawn this many times smaller, and then enlarged.
 _SOFT = 4
 
@@ -48,7 +48,8 @@ def poster(body: Body) -> bytes:
 
     plate.putpalette(_palette())
     picture = plate.convert("RGB")
-    picture.paste(_AMBER, mask=trails)
+    if box := trails.getbbox():
+        picture.paste(_AMBER, box, trails.crop(box))
     stream = io.BytesIO()
     picture.save(stream, "JPEG", quality=76, optimize=True)
     return stream.getvalue()

@@ -74,33 +74,36 @@ def draw(vertices: np.ndarray, brightness: np.ndarray, corners: np.ndarray, samp
     across, down = (vertices[:2] - corner[:, None]) * samples - 0.5
     nearness = 1 + (vertices[2] - vertices[2].min()) * (1300 / (np.ptp(vertices[2]) + 1e-6))
 
-    x, y = across[corners], down[corners]
+    x, y = across.take(corners), down.take(corners)
     area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])
     front = np.flatnonzero(area < -1e-3)
     corners, x, y, area = corners.take(front, axis=1), x.take(front, axis=1), y.take(front, axis=1), area[front]
-    shade = _DARKEST + (_BRIGHTEST - _DARKEST) * brightness[corners]
+    shade = _DARKEST + (_BRIGHTEST - _DARKEST) * brightness.take(corners)
     per_column = ((shade[1] - shade[0]) * (y[2] - y[0]) - (shade[2] - shade[0]) * (y[1] - y[0])) / area
     per_row = ((shade[2] - shade[0]) * (x[1] - x[0]) - (shade[1] - shade[0]) * (x[2] - x[0])) / area
-    depth = nearness[corners].sum(axis=0).astype(np.int32) << _SHADE_BITS
+    depth = nearness.take(corners).sum(axis=0).astype(np.int32) << _SHADE_BITS
 
     top = np.ceil(y.min(axis=0))
     triangle, row = _runs(np.ceil(y.max(axis=0)) - top)
-    row = row.astype(np.float32) + top[triangle]
+    row = row.astype(np.float32) + top.take(triangle)
     left, right = _spans(x, y, triangle, row)
-    first = shade[0][triangle] + (left - x[0][triangle]) * per_column[triangle]
-    first += (row - y[0][triangle]) * per_row[triangle]
+    per_column = per_column.take(triangle)
+    first = shade[0].take(triangle) + (left - x[0].take(triangle)) * per_column
+    first += (row - y[0].take(triangle)) * per_row.take(triangle)
     # Across a sliver the shade changes so fast that rounding could carry it out of range.
     first, per_column = first.clip(_DARKEST, _BRIGHTEST), per_column.clip(-_BRIGHTEST, _BRIGHTEST)
 
     # Depth in the high bits and shade in the low ones: the greatest value that falls on a pixel is the nearest.
     span, column = _runs(right - left)
-    value = per_column.astype(np.int32)[triangle][span]
+    value = per_column.astype(np.int32).take(span)
     value *= column
-    value += (depth[triangle] + first.astype(np.int32))[span]
-    pixel = (row.astype(np.intp) * width + left.astype(np.intp))[span] + column
+    value += (depth.take(triangle) + first.astype(np.int32)).take(span)
+    pixel = (row.astype(np.intp) * width + left.astype(np.intp)).take(span)
+    pixel += column
     nearest = np.zeros(height * width, np.int32)
     np.maximum.at(nearest, pixel, value)
-    shades = (nearest >> (_SHADE_BITS - 8)).astype(np.uint8).reshape(height, width)
+    nearest >>= _SHADE_BITS - 8
+    shades = nearest.astype(np.uint8).reshape(height, width)
     cover = (shades > 0).view(np.uint8) * np.uint8(255)
     light, coverage = (Image.fromarray(band).reduce(samples) for band in (shades, cover))
     return Sprite(light, coverage, (int(corner[0]), int(corner[1])))
@@ -110,7 +113,7 @@ def _runs(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For runs of these lengths laid end to end: each element's run, and its place in it."""
     lengths = np.maximum(lengths, 0).astype(np.int32)
     run = np.repeat(np.arange(len(lengths)), lengths)
-    return run, np.arange(len(run), dtype=np.int32) - (np.cumsum(lengths, dtype=np.int32) - lengths)[run]
+    return run, np.arange(len(run), dtype=np.int32) - (np.cumsum(lengths, dtype=np.int32) - lengths).take(run)
 
 
 def _spans(x: np.ndarray, y: np.ndarray, triangle: np.ndarray, row: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -122,8 +125,8 @@ def _spans(x: np.ndarray, y: np.ndarray, triangle: np.ndarray, row: np.ndarray) 
         top_x, top_y = np.where(falls, x[start], x[end]), np.minimum(y[start], y[end])
         level = y[end] == y[start]
         slope = (x[end] - x[start]) / np.where(level, 1, y[end] - y[start])
-        crossing = top_x[triangle] + (row - top_y[triangle]) * slope[triangle]
+        crossing = top_x.take(triangle) + (row - top_y.take(triangle)) * slope.take(triangle)
         far = np.float32(1e9)
-        np.maximum(left, crossing - (far * ~falls)[triangle], out=left)
-        np.minimum(right, crossing + (far * (falls | level))[triangle], out=right)
+        np.maximum(left, crossing - (far * ~falls).take(triangle), out=left)
+        np.minimum(right, crossing + (far * (falls | level)).take(triangle), out=right)
     return np.ceil(left), np.ceil(right)
