@@ -13,6 +13,7 @@ def listed(client, id):
     return client.get(f"/recordings/{id}/annotations").json()["items"]
 
 
+@both_databases
 def test_curators_write_and_everybody_reads(museum):
     id = museum.publish()
     assert annotate(museum.visitor, id, text="A turn").status_code == 401
@@ -22,6 +23,8 @@ def test_curators_write_and_everybody_reads(museum):
     download = museum.visitor.get(f"/recordings/{id}/annotations.csv").text
     assert ",'=1+1,fluid,0," in download
     assert "head curator" not in download
+    museum.work("measure", "learn")
+    assert [item["quality"] for item in museum.visitor.get("/learned-qualities").json()["items"]] == ["fluid"]
 
 
 def test_only_its_author_or_an_administrator_changes_an_annotation(museum):
@@ -58,7 +61,6 @@ def test_an_annotation_stays_on_its_movement_through_corrections(museum):
     assert len(listed(museum.curator, id)) == 2
 
 
-@both_databases
 def test_a_quality_is_offered_only_once_it_is_learned_and_while_its_sources_are_public(museum):
     def report(quality):
         items = museum.visitor.get("/learned-qualities").json()["items"]

@@ -55,7 +55,7 @@ def events(analysis: Analysis) -> Rows:
 def _leaves(tree: Any, path: str = "") -> Iterator[tuple[str, object]]:
     if isinstance(tree, dict | list | tuple):
         for key, branch in tree.items() if isinstance(tree, dict) else enumerate(tree):
-            yield from _leaves(branch, f"{path}.{key}" if path else key)
+            yield from _leaves(branch, f"{path}.{key}" if path else str(key))
     else:
         yield path, tree
 

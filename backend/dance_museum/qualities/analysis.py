@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import astuple, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -79,7 +80,7 @@ class Analysis:
     def to_bytes(self) -> bytes:
         """An npz archive that `from_bytes` reads. Series keep three significant digits."""
         largest = np.finfo(np.float16).max
-        arrays = {
+        arrays: dict[str, Any] = {
             name: np.ma.filled(getattr(self, name), np.nan).clip(-largest, largest).astype(np.float16)
             for name in _SERIES + _SERIES_WITH_GAPS
         }

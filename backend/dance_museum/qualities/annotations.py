@@ -12,7 +12,7 @@ FEWEST_PERFORMERS = 3
 FEWEST_SHARED = 5
 #: Krippendorff's lowest bound for tentative conclusions.
 LOWEST_AGREEMENT = 0.667
-#: Of the scale from 0 to 10, a rating up to `LOW` says that the quality is absent, and one from `HIGH` that it is strong.
+#: On the scale from 0 to 10, a rating up to `LOW` says that a quality is absent, one from `HIGH` that it is strong.
 LOW, HIGH = 3, 7
 FEWEST_AT_EACH_END = 3
 
@@ -72,15 +72,13 @@ def agreement(pairs: np.ndarray) -> float:
     return float(1 - observed / expected) if expected else 1.0
 
 
-def _more(count: int, noun: str) -> str:
-    return f"{count} more {noun}{'' if count == 1 else 's'}"
+def _more(count: int, noun: str, within: str = "{}") -> str:
+    return within.format(f"{count} more {noun}{'' if count == 1 else 's'}") if count > 0 else ""
 
 
-def _finding(problem: str, missing: dict[str, int], otherwise: str) -> Finding:
-    needs = [
-        what.format(_more(count, "rating"), _more(count, "performer")) for what, count in missing.items() if count > 0
-    ]
-    return Finding(False, f"{problem}: add {' and '.join(needs)}.") if needs else Finding(True, otherwise)
+def _finding(problem: str, needs: list[str], otherwise: str) -> Finding:
+    missing = " and ".join(filter(None, needs))
+    return Finding(False, f"{problem}: add {missing}.") if missing else Finding(True, otherwise)
 
 
 def diagnose(ratings: Sequence[Rating]) -> Diagnosis:
@@ -102,16 +100,19 @@ def diagnose(ratings: Sequence[Rating]) -> Diagnosis:
     return Diagnosis(
         amount=_finding(
             "Too few annotations",
-            {"{0}": FEWEST_RATINGS - len(ratings), "ratings of {1}": FEWEST_PERFORMERS - performers},
+            [
+                _more(FEWEST_RATINGS - len(ratings), "rating"),
+                _more(FEWEST_PERFORMERS - performers, "performer", "ratings of {}"),
+            ],
             f"{len(ratings)} ratings of {performers} performers.",
         ),
         consensus=consensus,
         variety=_finding(
             "Too little variety",
-            {
-                f"{{0}} of {LOW} or less": FEWEST_AT_EACH_END - low,
-                f"{{0}} of {HIGH} or more": FEWEST_AT_EACH_END - high,
-            },
+            [
+                _more(FEWEST_AT_EACH_END - low, "rating", f"{{}} of {LOW} or less"),
+                _more(FEWEST_AT_EACH_END - high, "rating", f"{{}} of {HIGH} or more"),
+            ],
             f"Both ends of the scale are in use: {low} low ratings and {high} high.",
         ),
         agreement=alpha,

@@ -52,7 +52,7 @@ def _place(positions: np.ndarray, support: str) -> np.ndarray:
 
 
 def _touches(contacts: np.ndarray, support: str) -> np.ndarray:
-    return contacts[:, [INDEX[point] for point in SUPPORTS[support]]].any(axis=1)
+    return np.logical_or.reduce([contacts[:, INDEX[point]] for point in SUPPORTS[support]])
 
 
 def balance_on_feet(positions: np.ndarray, contacts: np.ndarray) -> np.ma.MaskedArray:

@@ -13,7 +13,7 @@ BODY_MASS = 70.0
 FITTING_TIME = 0.2
 FITTING_DEGREE = 4
 
-# After Dempster. For each segment: upper end, lower end, share of the body's mass, place of its centre from the upper end.
+# After Dempster. Each segment's two ends, its share of the body's mass, and how far along it its centre lies.
 _SEGMENTS = [
     ("neck", "head_top", 0.081, 0.55),
     ("neck", "spine", 0.355, 0.63),

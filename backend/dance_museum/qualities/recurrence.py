@@ -104,7 +104,7 @@ def quantify(plots: Iterable[np.ndarray], cross: bool = False) -> Quantification
 
 
 def sections(states: np.ndarray, longest: int = 1500) -> list[np.ndarray]:
-    """Equal consecutive parts of at most `longest` states. Their plots cost time in proportion to the dance's length."""
+    """Equal consecutive parts of at most `longest` states. Their plots cost time in proportion to their number."""
     return np.array_split(states, -(-len(states) // longest))
 
 

@@ -18,6 +18,8 @@ FAINTEST = 0.8
 
 _LEFT = [0, INDEX["head"], *(INDEX[f"left_{name}"] for name in ("shoulder", "elbow", "wrist", "knee", "ankle", "toe"))]
 _POINTS = np.union1d(_LEFT, TWINS[_LEFT])
+# Velocities that vary by less than this, in m/s, hold only noise.
+_STEADY = 0.02
 _WINDOW = 12.0
 _RESOLUTION = 1 / 64
 # Multiples of the beat's frequency at which a dance has power, and numbers of beats after which it repeats; weighted.
@@ -81,7 +83,7 @@ def find_tempo(velocity: np.ndarray, acceleration: np.ndarray, frame_rate: float
     cannot tell a beat from its half or double, so the one nearer 110 a minute, where people tap along, is preferred.
     """
     duration = len(velocity) / frame_rate
-    if duration < SHORTEST:
+    if duration < SHORTEST or velocity.std(axis=0).max() < _STEADY:
         return None
     stride = max(1, int(frame_rate // 24))
     velocity, acceleration, rate = velocity[::stride], acceleration[::stride], frame_rate / stride
