@@ -38,6 +38,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/curation/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Metrics
+         * @description For Prometheus. It counts drafts too, so it needs a token.
+         */
+        get: operations["get_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/recordings": {
         parameters: {
             query?: never;
@@ -909,6 +929,343 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/recordings/{id}/similar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Similar
+         * @description The public recordings that are danced most like this one. Only movement is compared.
+         */
+        get: operations["list_similar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Search By Capture
+         * @description The public recordings that are danced most like a BVH file. The file is not kept.
+         */
+        post: operations["search_by_capture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/measures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Measures
+         * @description The qualities by which the collection can be filtered (`measure=`) and sorted (`sort=measure:`).
+         */
+        get: operations["list_measures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/qualities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Qualities
+         * @description Energy, fluidity, balance, coordination and the origin of movement over time, and the Laban profile.
+         */
+        get: operations["get_qualities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/tempo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Tempo
+         * @description The beat, from movement alone. It may be half or double the music's.
+         */
+        get: operations["get_tempo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/kinematics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Kinematics */
+        get: operations["get_kinematics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/segments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Segments */
+        get: operations["get_segments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/recurrence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Recurrence */
+        get: operations["get_recurrence"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/recurrence.png": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Recurrence Plot
+         * @description One pixel a frame. This recording's time runs to the right, and its own or the other's time upwards.
+         */
+        get: operations["get_recurrence_plot"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/synchrony": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Synchrony
+         * @description How closely two dancers keep time with each other, counted from the start of both recordings.
+         */
+        get: operations["get_synchrony"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/synchrony.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Synchrony */
+        get: operations["download_synchrony"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/qualities.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Qualities
+         * @description SI units and seconds. An empty cell is a value that cannot be measured.
+         */
+        get: operations["download_qualities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/annotations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Annotations */
+        get: operations["list_annotations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/annotations.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Annotations */
+        get: operations["download_annotations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/recordings/{id}/annotations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create Annotation */
+        post: operations["create_annotation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/recordings/{id}/annotations/{annotation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replace Annotation */
+        put: operations["replace_annotation"];
+        post?: never;
+        /** Delete Annotation */
+        delete: operations["delete_annotation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/learned-qualities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Learned Qualities
+         * @description Each quality that curators have rated: what its ratings lack, and how well each regressor learns it.
+         */
+        get: operations["list_learned_qualities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/predictions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Predictions
+         * @description Guesses of the learned qualities whose models beat the baseline.
+         */
+        get: operations["get_predictions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -924,6 +1281,54 @@ export interface components {
              * @enum {string}
              */
             role: "administrator" | "curator";
+        };
+        /** AnnotationForm */
+        AnnotationForm: {
+            /**
+             * Start
+             * @description Seconds
+             */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+            /**
+             * Quality
+             * @description A word such as “fluid”; case does not matter
+             */
+            quality?: string | null;
+            /**
+             * Value
+             * @description How much of the quality the passage has
+             */
+            value?: number | null;
+        };
+        /** AnnotationView */
+        AnnotationView: {
+            /** Id */
+            id: string;
+            /**
+             * Start
+             * @description Seconds. Equal to `end` if the passage has since been trimmed away
+             */
+            start: number;
+            /** End */
+            end: number;
+            /** Text */
+            text: string;
+            /** Quality */
+            quality: string | null;
+            /** Value */
+            value: number | null;
+            /**
+             * Annotator
+             * @description Null except to curators
+             */
+            annotator: string | null;
         };
         /** AttachmentEdit */
         AttachmentEdit: {
@@ -981,6 +1386,14 @@ export interface components {
              */
             file: string;
         };
+        /** Body_search_by_capture */
+        Body_search_by_capture: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
         /** BulkImport */
         BulkImport: {
             /** Files */
@@ -995,6 +1408,26 @@ export interface components {
              * @default false
              */
             dry_run?: boolean;
+        };
+        /**
+         * Capture
+         * @description An uploaded capture, as it was read.
+         */
+        Capture: {
+            /** Duration */
+            duration: number;
+            /**
+             * Dancers
+             * @description How many the file holds; the first is searched for
+             */
+            dancers: number;
+            /** Warnings */
+            warnings: string[];
+            /**
+             * Motion
+             * @description The player's motion stream, in base64
+             */
+            motion: string;
         };
         /** CellChange */
         CellChange: {
@@ -1033,6 +1466,59 @@ export interface components {
             after: {
                 [key: string]: unknown;
             };
+        };
+        /**
+         * ClassMatrix
+         * @description Multi-event-class synchronization, from 0 to 1: within classes on the diagonal, between them off it.
+         */
+        ClassMatrix: {
+            /** Classes */
+            classes: string[];
+            /** Scores */
+            scores: (number | null)[][];
+        };
+        /** CollectionScale */
+        CollectionScale: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Low
+             * @description A plain word for the low end
+             */
+            low: string;
+            /** High */
+            high: string;
+            /**
+             * Component
+             * @description For a Laban trait: body, effort, shape or space
+             */
+            component: string | null;
+            /**
+             * Thirds
+             * @description The values that cut the public collection into three equal parts
+             */
+            thirds: [
+                number,
+                number
+            ];
+        };
+        /** Coordination */
+        Coordination: {
+            /**
+             * Pairs
+             * @description Left with right; a positive lead is the left's
+             */
+            pairs: {
+                [key: string]: components["schemas"]["Synchronization"] | null;
+            };
+            /** Each Second */
+            each_second: (number | null)[];
+            /** @description The left side in rows, the right in columns */
+            sides: components["schemas"]["ClassMatrix"];
         };
         /** CuratedAttachment */
         CuratedAttachment: {
@@ -1775,12 +2261,40 @@ export interface components {
             /** Gender */
             gender: ("female" | "male" | "mixed" | "other") | null;
         };
+        /** Diagnosis */
+        Diagnosis: {
+            amount: components["schemas"]["dance_museum__qualities__annotations__Finding"];
+            consensus: components["schemas"]["dance_museum__qualities__annotations__Finding"];
+            variety: components["schemas"]["dance_museum__qualities__annotations__Finding"];
+            /** Agreement */
+            agreement: number | null;
+            /** Histogram */
+            histogram: number[];
+        };
         /** Download */
         Download: {
             /** Name */
             name: string;
             /** Url */
             url: string;
+        };
+        /**
+         * Entrainment
+         * @description `periods` are each dancer's own in seconds. At the period they share most, `locking` (0 to 1) says how steady
+         *     the difference of their phases is, and `phase` is its mean in degrees, positive when the first is ahead.
+         */
+        Entrainment: {
+            /** Periods */
+            periods: [
+                number,
+                number
+            ];
+            /** Shared Period */
+            shared_period: number;
+            /** Locking */
+            locking: number;
+            /** Phase */
+            phase: number;
         };
         /** Equipment */
         Equipment: {
@@ -1841,26 +2355,20 @@ export interface components {
             /** Gender */
             gender: components["schemas"]["FacetValue"][];
         };
-        /** Finding */
-        Finding: {
-            /** Kind */
-            kind: string;
-            /** Message */
-            message: string;
-            /** Start */
-            start: number | null;
-            /** End */
-            end: number | null;
-        };
         /** Health */
         Health: {
             /**
              * Status
-             * @constant
+             * @description Stuck: a job has been due for a minute, and no worker works
+             * @enum {string}
              */
-            status: "ok";
+            status: "ok" | "stuck";
             /** Pending Jobs */
             pending_jobs: number;
+            /** Queues */
+            queues: {
+                [key: string]: components["schemas"]["QueueHealth"];
+            };
         };
         /** ImportReport */
         ImportReport: {
@@ -1913,6 +2421,41 @@ export interface components {
             /** Message */
             message: string;
         };
+        /**
+         * Kinematics
+         * @description Magnitudes in m/s, m/s², m/s³ and J.
+         */
+        Kinematics: {
+            /** Joint */
+            joint: string;
+            /** Frame Rate */
+            frame_rate: number;
+            /** Speed */
+            speed: (number | null)[];
+            /** Acceleration */
+            acceleration: (number | null)[];
+            /** Jerk */
+            jerk: (number | null)[];
+            /** Energy */
+            energy: (number | null)[];
+        };
+        /** Lab */
+        Lab: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "pending" | "measured" | "not_measurable";
+            /** Reason */
+            reason: string | null;
+            qualities: components["schemas"]["Qualities"] | null;
+            /**
+             * Standings
+             * @description Its measures and Laban traits, against the collection
+             * @default []
+             */
+            standings: components["schemas"]["Standing"][];
+        };
         /** ManyEdit */
         ManyEdit: {
             /** Recordings */
@@ -1936,6 +2479,50 @@ export interface components {
             public_url: string;
             /** Recordings */
             recordings: number;
+        };
+        /** Neighbour */
+        Neighbour: {
+            /** Id */
+            id: string;
+            /**
+             * Identifier
+             * @description The curator's own key
+             */
+            identifier: string | null;
+            /** Title */
+            title: string;
+            dance: components["schemas"]["DanceBrief"] | null;
+            performer: components["schemas"]["PerformerBrief"] | null;
+            /** Performance Id */
+            performance_id: string;
+            /** Formation */
+            formation: ("solo" | "couple" | "group") | null;
+            /** Gender */
+            gender: ("female" | "male" | "mixed" | "other") | null;
+            /**
+             * Duration
+             * @description Seconds
+             */
+            duration: number;
+            /**
+             * Synthetic
+             * @description A generated study, not a capture of a person
+             */
+            synthetic: boolean;
+            /**
+             * Too Short
+             * @description It plays, but is too short to compare
+             */
+            too_short: boolean;
+            /** Poster Url */
+            poster_url: string;
+            /** Motion Url */
+            motion_url: string;
+            /**
+             * Distance
+             * @description 0 for the same dance, and about 1 for one with nothing in common
+             */
+            distance: number;
         };
         /** NewAccount */
         NewAccount: {
@@ -2096,10 +2683,40 @@ export interface components {
              */
             cursor: string | null;
         };
+        /** Page[AnnotationView] */
+        Page_AnnotationView_: {
+            /** Items */
+            items: components["schemas"]["AnnotationView"][];
+            /**
+             * Next
+             * @description The address of the next page, or null on the last
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description The `cursor` argument within `next`
+             */
+            cursor: string | null;
+        };
         /** Page[Change] */
         Page_Change_: {
             /** Items */
             items: components["schemas"]["Change"][];
+            /**
+             * Next
+             * @description The address of the next page, or null on the last
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description The `cursor` argument within `next`
+             */
+            cursor: string | null;
+        };
+        /** Page[CollectionScale] */
+        Page_CollectionScale_: {
+            /** Items */
+            items: components["schemas"]["CollectionScale"][];
             /**
              * Next
              * @description The address of the next page, or null on the last
@@ -2216,6 +2833,21 @@ export interface components {
              */
             cursor: string | null;
         };
+        /** Page[QualityReport] */
+        Page_QualityReport_: {
+            /** Items */
+            items: components["schemas"]["QualityReport"][];
+            /**
+             * Next
+             * @description The address of the next page, or null on the last
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description The `cursor` argument within `next`
+             */
+            cursor: string | null;
+        };
         /** Page[RecordingRow] */
         Page_RecordingRow_: {
             /** Items */
@@ -2260,6 +2892,18 @@ export interface components {
              * @description The `cursor` argument within `next`
              */
             cursor: string | null;
+        };
+        /**
+         * PartCuts
+         * @description The times that cut one part's movement into segments, each with its importance from 0 to 1.
+         */
+        PartCuts: {
+            /** Part */
+            part: string;
+            /** Times */
+            times: number[];
+            /** Importance */
+            importance: number[];
         };
         /** PasswordChange */
         PasswordChange: {
@@ -2601,6 +3245,33 @@ export interface components {
             /** @description Null unless the performer made them public */
             details: components["schemas"]["PerformerDetails"] | null;
         };
+        /**
+         * Prediction
+         * @description A model's guess, not a measurement or a curator's word.
+         */
+        Prediction: {
+            /** Quality */
+            quality: string;
+            /**
+             * Regressor
+             * @enum {string}
+             */
+            regressor: "linear" | "ridge" | "polynomial" | "support_vector" | "network";
+            /**
+             * Error
+             * @description The model's mean absolute error on performers it had not seen
+             */
+            error: number;
+            /** Baseline Error */
+            baseline_error: number;
+            /** Times */
+            times: number[];
+            /**
+             * Predicted
+             * @description From 0 to 10, for the three seconds around each of `times`
+             */
+            predicted: (number | null)[];
+        };
         /** Problem */
         Problem: {
             /**
@@ -2614,6 +3285,110 @@ export interface components {
             status: number;
             /** Detail */
             detail: string;
+        };
+        /**
+         * Qualities
+         * @description Each series has one value for each frame at `frame_rate`.
+         */
+        Qualities: {
+            /** Frame Rate */
+            frame_rate: number;
+            /**
+             * Capture Rate
+             * @description The rate at which the movement was analysed
+             */
+            capture_rate: number;
+            /**
+             * Energy
+             * @description Kinetic energy in joules, of a body of 70 kg
+             */
+            energy: (number | null)[];
+            /**
+             * Fluidity
+             * @description From 0 (abrupt) to 1 (flowing); null in stillness
+             */
+            fluidity: (number | null)[];
+            /**
+             * Balance
+             * @description Metres from the barycentre to the middle of the support; null in the air
+             */
+            balance: (number | null)[];
+            /**
+             * Balance On Feet
+             * @description The same, only while both feet are on the floor
+             */
+            balance_on_feet: (number | null)[];
+            coordination: components["schemas"]["Coordination"];
+            /** Points */
+            points: string[];
+            /**
+             * Mass Shares
+             * @description The weights of `points` in the barycentre
+             */
+            mass_shares: number[];
+            /**
+             * Contacts
+             * @description Bit i is set while point i touches the floor
+             */
+            contacts: number[];
+            /**
+             * Origin
+             * @description The point that leads the movement
+             */
+            origin: (number | null)[];
+        };
+        /** QualityReport */
+        QualityReport: {
+            /** Quality */
+            quality: string;
+            diagnosis: components["schemas"]["Diagnosis"];
+            /**
+             * Learning
+             * @description Whether the latest ratings are still being learned from
+             */
+            learning: boolean;
+            /**
+             * Baseline Error
+             * @description The mean absolute error of always predicting the mean
+             */
+            baseline_error: number | null;
+            /**
+             * Trials
+             * @description Each regressor's error on performers it had not seen, best first
+             */
+            trials: components["schemas"]["Trial"][];
+            /**
+             * Offered
+             * @description Whether a regressor beat the baseline, so that recordings get predictions
+             */
+            offered: boolean;
+        };
+        /**
+         * Quantification
+         * @description Shares from 0 to 1, and line lengths in samples. All are 0 where there is no line.
+         */
+        Quantification: {
+            /** Recurrence Rate */
+            recurrence_rate: number;
+            /** Determinism */
+            determinism: number;
+            /** Mean Diagonal */
+            mean_diagonal: number;
+            /** Longest Diagonal */
+            longest_diagonal: number;
+            /** Entropy */
+            entropy: number;
+            /** Laminarity */
+            laminarity: number;
+            /** Trapping Time */
+            trapping_time: number;
+        };
+        /** QueueHealth */
+        QueueHealth: {
+            /** Pending */
+            pending: number;
+            /** Stuck */
+            stuck: boolean;
         };
         /**
          * ReadingReport
@@ -2638,7 +3413,7 @@ export interface components {
             /** Dancers */
             dancers: number;
             /** Findings */
-            findings: components["schemas"]["Finding"][];
+            findings: components["schemas"]["dance_museum__curation__views__Finding"][];
         };
         /** RecordingDetail */
         RecordingDetail: {
@@ -2979,6 +3754,20 @@ export interface components {
             /** Motion Url */
             motion_url: string;
         };
+        /** Recurrence */
+        Recurrence: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** @description Line lengths are in frames at `frame_rate` */
+            measures: components["schemas"]["Quantification"];
+            /**
+             * Frame Rate
+             * @default 24
+             */
+            frame_rate: number;
+        };
         /** Restore */
         Restore: {
             /**
@@ -3109,6 +3898,15 @@ export interface components {
              */
             changes: components["schemas"]["CellChange"][];
         };
+        /** SearchResult */
+        SearchResult: {
+            capture: components["schemas"]["Capture"];
+            /**
+             * Items
+             * @description Nearest first
+             */
+            items: components["schemas"]["Neighbour"][];
+        };
         /** Seen */
         Seen: {
             /** Id */
@@ -3141,6 +3939,119 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** Similar */
+        Similar: {
+            /**
+             * State
+             * @description Unless it is ready, there are no items
+             * @enum {string}
+             */
+            state: "ready" | "pending" | "too_short";
+            /**
+             * Items
+             * @description Nearest first
+             */
+            items: components["schemas"]["Neighbour"][];
+        };
+        /** Standing */
+        Standing: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Low
+             * @description A plain word for the low end
+             */
+            low: string;
+            /** High */
+            high: string;
+            /**
+             * Component
+             * @description For a Laban trait: body, effort, shape or space
+             */
+            component: string | null;
+            /** Value */
+            value: number;
+            /**
+             * Rank
+             * @description The share of the other public recordings that lie lower; null among too few
+             */
+            rank: number | null;
+        };
+        /**
+         * Synchronization
+         * @description `index` is Q, from 0 to 1. `lead` is q, from −Q (the second series always comes first) to Q (the first does).
+         */
+        Synchronization: {
+            /** Index */
+            index: number;
+            /** Lead */
+            lead: number;
+        };
+        /**
+         * SynchronyView
+         * @description Everything but `reason` is null if the two cannot be compared. Leads and lags are positive when `a` is first.
+         */
+        SynchronyView: {
+            /**
+             * Index
+             * @description From 0 (no more together than chance) to 1
+             */
+            index: number | null;
+            /** Reason */
+            reason: string | null;
+            /**
+             * Duration
+             * @description Seconds compared, from the start of both
+             */
+            duration: number | null;
+            /** Each Second */
+            each_second: (number | null)[] | null;
+            /** Events */
+            events: {
+                [key: string]: components["schemas"]["Synchronization"] | null;
+            } | null;
+            /** @description `a` in rows, `b` in columns */
+            classes: components["schemas"]["ClassMatrix"] | null;
+            entrainment: components["schemas"]["Entrainment"] | null;
+            cross_recurrence: components["schemas"]["Quantification"] | null;
+            /**
+             * Lag
+             * @description Seconds after which `b` best repeats `a`
+             */
+            lag: number | null;
+            /**
+             * Lag Profile
+             * @description The cross-recurrence rate for lags from −1 to 1 s
+             */
+            lag_profile: number[] | null;
+            /**
+             * Leader
+             * @description Null if neither is clearly ahead
+             */
+            leader: ("a" | "b") | null;
+        };
+        /** TempoView */
+        TempoView: {
+            /**
+             * Bpm
+             * @description Null where there is no beat
+             */
+            bpm: number | null;
+            /**
+             * Clarity
+             * @description How far the beat stands out of the movement's spectrum
+             */
+            clarity: number | null;
+            /**
+             * Reason
+             * @description Why there is no `bpm`
+             */
+            reason: string | null;
+        };
         /** TokenView */
         TokenView: {
             /** Id */
@@ -3152,6 +4063,26 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * Trial
+         * @description `error` is the mean absolute error for an annotation, on performers left out of the fit.
+         */
+        Trial: {
+            /**
+             * Regressor
+             * @enum {string}
+             */
+            regressor: "linear" | "ridge" | "polynomial" | "support_vector" | "network";
+            /**
+             * Scaling
+             * @enum {string}
+             */
+            scaling: "min_max" | "z_score";
+            /** Error */
+            error: number;
+            /** Beats Baseline */
+            beats_baseline: boolean;
         };
         /**
          * Upload
@@ -3464,6 +4395,24 @@ export interface components {
              */
             rig_joints?: string;
         };
+        /** Finding */
+        dance_museum__curation__views__Finding: {
+            /** Kind */
+            kind: string;
+            /** Message */
+            message: string;
+            /** Start */
+            start: number | null;
+            /** End */
+            end: number | null;
+        };
+        /** Finding */
+        dance_museum__qualities__annotations__Finding: {
+            /** Good */
+            good: boolean;
+            /** Message */
+            message: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -3519,6 +4468,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Museum"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
                 };
             };
             /** @description A refusal, with its cause */
@@ -5784,6 +6763,736 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_similar: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+                limit?: number;
+                /** @description 0 compares motion alone, 1 style alone */
+                style_weight?: number;
+                /** @description `emd` ranks by the exact Earth Mover's Distance of signatures */
+                ranking?: "default" | "emd";
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Similar"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_by_capture: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description 0 compares motion alone, 1 style alone */
+                style_weight?: number;
+                /** @description `emd` ranks by the exact Earth Mover's Distance of signatures */
+                ranking?: "default" | "emd";
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_search_by_capture"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResult"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_measures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CollectionScale_"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_qualities: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lab"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_tempo: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TempoView"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_kinematics: {
+        parameters: {
+            query: {
+                joint: "pelvis" | "spine" | "chest" | "neck" | "head" | "left_collar" | "left_shoulder" | "left_elbow" | "left_wrist" | "right_collar" | "right_shoulder" | "right_elbow" | "right_wrist" | "left_hip" | "left_knee" | "left_ankle" | "left_toe" | "right_hip" | "right_knee" | "right_ankle" | "right_toe" | "head_top" | "left_hand_tip" | "left_toe_tip" | "right_hand_tip" | "right_toe_tip";
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Kinematics"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_segments: {
+        parameters: {
+            query?: {
+                /** @description 1 is the whole body, 4 has hands and feet */
+                level?: number;
+                /** @description 1 weighs scale-space alone, 0 persistence alone */
+                alpha?: number;
+                /** @description The least importance of a cut */
+                threshold?: number;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartCuts"][];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_recurrence: {
+        parameters: {
+            query?: {
+                part?: "body" | "wrists" | "feet" | "shoulders";
+                /** @description Seconds; the plot spans a minute at most */
+                start?: number;
+                /** @description A second recording, for whole-body cross-recurrence */
+                against?: string | null;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recurrence"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_recurrence_plot: {
+        parameters: {
+            query?: {
+                part?: "body" | "wrists" | "feet" | "shoulders";
+                /** @description Seconds; the plot spans a minute at most */
+                start?: number;
+                /** @description A second recording, for whole-body cross-recurrence */
+                against?: string | null;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": string;
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_synchrony: {
+        parameters: {
+            query: {
+                a: string;
+                b: string;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SynchronyView"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_synchrony: {
+        parameters: {
+            query: {
+                a: string;
+                b: string;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_qualities: {
+        parameters: {
+            query?: {
+                table?: "frames" | "kinematics" | "cuts" | "events" | "summary" | "predictions";
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_annotations: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AnnotationView_"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_annotations: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_annotation: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnnotationForm"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnnotationView"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replace_annotation: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                annotation_id: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnnotationForm"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnnotationView"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_annotation: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                annotation_id: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_learned_qualities: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_QualityReport_"];
+                };
+            };
+            /** @description A refusal, with its cause */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_predictions: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prediction"][];
+                };
             };
             /** @description A refusal, with its cause */
             default: {
