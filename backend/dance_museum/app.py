@@ -16,16 +16,19 @@ from dance_museum.catalogue import routes as catalogue
 from dance_museum.catalogue.views import API
 from dance_museum.curation import routes as curation
 from dance_museum.database import open_session
+from dance_museum.discovery import routes as discovery
 from dance_museum.lab import routes as lab
 from dance_museum.settings import settings
 from dance_museum.web import guards, problems
 from dance_museum.web.dependencies import MAX_OPEN_SESSIONS
+from dance_museum.web.observing import Observing
 
 API_ROUTERS = [
     status.router,
     catalogue.router,
     accounts.router,
     curation.router,
+    discovery.router,
     lab.router,
 ]
 
@@ -49,6 +52,7 @@ def create_app() -> FastAPI:
     app.router.default = request_response(pages.page)
     problems.install(app)
     app.add_middleware(guards.SizeLimit, is_curator=_is_curator)
+    app.add_middleware(Observing)
     app.add_middleware(guards.ReplyHeaders)
     app.add_middleware(GZipMiddleware, compresslevel=4)
     return app

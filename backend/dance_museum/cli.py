@@ -14,6 +14,7 @@ COMMANDS = {
     "import": "importing",
     "inspect": "inspect",
     "account": "account",
+    **dict.fromkeys(("check", "export", "restore", "rebuild", "migrate"), "preservation"),
 }
 
 

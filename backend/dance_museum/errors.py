@@ -27,3 +27,7 @@ class Gone(Refusal):
 
 class TooLarge(Refusal):
     status = 413
+
+
+class Unavailable(Refusal):
+    status = 503

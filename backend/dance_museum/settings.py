@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from platformdirs import user_data_path
 from pydantic import Field, field_validator
@@ -24,7 +24,10 @@ class Settings(BaseSettings):
     institution: str = "Dance Museum"
     contact: str = ""
     site_dir: Path = Path(__file__).parent / "site"
+    log_format: Literal["text", "json"] = "text"
     worker_threads: int = Field(1, ge=1)
+    model_preset: Literal["museum", "paper"] = "museum"
+    model_seed: int = Field(0, ge=0, lt=2**31)
 
     @field_validator("data_dir")
     @classmethod

@@ -6,7 +6,9 @@ MODULES = [
     "accounts.tables",
     "catalogue.tables",
     "curation.jobs",
+    "discovery.jobs",
     "lab.jobs",
+    "preservation.fixity",
 ]
 
 

@@ -3,7 +3,7 @@
 from dance_museum import storage
 from dance_museum.catalogue.fields import CorrectionFields
 from dance_museum.catalogue.tables import Recording
-from dance_museum.errors import Refusal
+from dance_museum.errors import Refusal, Unavailable
 from dance_museum.motion import FRAME_RATE, Body, CaptureError, Corrections, Reading, read_dancers
 
 
@@ -12,11 +12,18 @@ def body_key(recording_id: str, body: str, ending: str = "npz") -> str:
     return storage.derived_key(recording_id, f"bodies/{body}.{ending}")
 
 
+def read_derived(key: str) -> bytes:
+    try:
+        return storage.read(key)
+    except FileNotFoundError:
+        raise Unavailable("This recording's motion is not there yet. It is being made again.") from None
+
+
 def load_body(recording_id: str, body: str | None) -> Body:
     """The standard body at 24 fps, for a recording's `id` and `body`."""
     if body is None:
         raise Refusal("This recording has not been read yet.")
-    return Body.from_bytes(storage.read(body_key(recording_id, body)))
+    return Body.from_bytes(read_derived(body_key(recording_id, body)))
 
 
 def corrections(recording: Recording) -> Corrections:

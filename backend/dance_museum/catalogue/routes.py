@@ -4,9 +4,8 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session, aliased
 
-from dance_museum import storage
 from dance_museum.catalogue import filters, views
-from dance_museum.catalogue.bodies import body_key
+from dance_museum.catalogue.bodies import body_key, read_derived
 from dance_museum.catalogue.changes import REFERENCES, per_revision
 from dance_museum.catalogue.filters import Facets, Filtered
 from dance_museum.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
@@ -75,7 +74,7 @@ def get_poster(recording: SeenRecording) -> Response:
 
 
 def _made_from_body(recording: Recording, ending: str) -> bytes:
-    return storage.read(body_key(recording.id, str(recording.body), ending))
+    return read_derived(body_key(recording.id, str(recording.body), ending))
 
 
 @router.get("/recordings/{id}/attachments/{attachment_id}", **binary("*/*"))

@@ -6,21 +6,19 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import Progress
 from sqlalchemy import select
 from sqlalchemy.orm import undefer
 
-from dance_museum import jobs
 from dance_museum.catalogue.changes import chunked
 from dance_museum.catalogue.tables import Recording
 from dance_museum.commands.startup import open_museum
+from dance_museum.commands.waiting import progress_bars, wait_for_analysis
 from dance_museum.curation.importing.importer import run_import
 from dance_museum.curation.importing.local import from_path
 from dance_museum.curation.importing.report import ImportReport
 from dance_museum.database import now, open_session
 from dance_museum.jobs import embedded, runner
-from dance_museum.jobs.tables import Job
 
 
 @click.command("import")
@@ -31,11 +29,10 @@ from dance_museum.jobs.tables import Job
 def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
     """Import a catalogue (CSV or xlsx), a folder, a ZIP or one BVH file. Exits with 1 if any row failed."""
     open_museum()
-    bars = (TextColumn("{task.description:<10}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    console, faults = Console(stderr=True), []
+    began, faults = now(), []
     with ExitStack() as stack:
         source = from_path(path, stack)
-        progress = stack.enter_context(Progress(*bars, console=console, disable=dry_run))
+        progress = stack.enter_context(progress_bars(hidden=dry_run))
         if wait and not dry_run:
             stack.enter_context(embedded.workers())
         storing = progress.add_task("Storing", total=len(source.sheet.rows))
@@ -46,7 +43,8 @@ def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
             )
         if not dry_run:
             _read(report, progress, alone=not wait)
-            faults = _analyse(progress) if wait else []
+            failed = wait_for_analysis(progress, began) if wait else []
+            faults = [f"The {job.kind} job failed. {job.message}" for job in failed if job.kind != "read"]
     _print(report, faults, publish)
     sys.exit(1 if faults or any(row.outcome == "failed" for row in report.rows) else 0)
 
@@ -75,21 +73,6 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
                 elif row.outcome != "unchanged":
                     findings = [finding["message"] for finding in found.reading["findings"]]
                     row.message = " ".join(filter(None, [row.message, *findings]))
-
-
-def _analyse(progress: Progress) -> list[str]:
-    """Wait until no job is left, and return the reasons of those that failed."""
-    began, task, most = now(), progress.add_task("Analysing", total=None), 0
-    while True:
-        with open_session() as session:
-            left = jobs.pending(session)
-            most = max(most, left)
-            busy = select(Job.message).where(Job.state == "running", Job.progress.is_not(None)).limit(1)
-            progress.update(task, total=most, completed=most - left, description=session.scalar(busy) or "Analysing")
-            if not left:
-                failed = select(Job).where(Job.state == "failed", Job.kind != "read", Job.lease_until > began)
-                return [f"The {job.kind} job failed. {job.message}" for job in session.scalars(failed)]
-        time.sleep(0.3)
 
 
 def _print(report: ImportReport, faults: list[str], publish: bool) -> None:

@@ -4,6 +4,7 @@ import logging
 
 from filelock import FileLock
 from pydantic import ValidationError
+from pythonjsonlogger.json import JsonFormatter
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from dance_museum import database, subjects
@@ -11,10 +12,20 @@ from dance_museum.errors import Refusal
 from dance_museum.settings import settings
 
 
+def start_logging() -> None:
+    """Warnings as text, for a person at a terminal. As JSON lines, also every request and job."""
+    handler = logging.StreamHandler()
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.captureWarnings(True)
+    if settings().log_format == "json":
+        names = {"levelname": "level", "name": "logger"}
+        handler.setFormatter(JsonFormatter(["levelname", "name", "message"], rename_fields=names, timestamp=True))
+        logging.getLogger("dance_museum").setLevel(logging.INFO)
+
+
 def open_museum(migrate: bool = True) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     try:
-        settings()
+        start_logging()
         subjects.load()
         if migrate:
             with FileLock(settings().local_file("migration.lock")):

@@ -2,6 +2,7 @@ import os
 import sys
 import threading
 import warnings
+from pathlib import Path
 
 import click
 
@@ -12,8 +13,9 @@ import click
     type=click.Choice(["quick", "slow"]),
     help="Take only uploads (quick), or only training and trees (slow). By default, both.",
 )
+@click.option("--heartbeat", type=click.Path(path_type=Path), help="A file to touch while the worker is healthy.")
 @click.option("--supervised", is_flag=True, hidden=True, help="Stop when standard input closes.")
-def worker(queue: str | None, supervised: bool) -> None:
+def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
     """Run one Celery worker."""
     if supervised:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
@@ -23,8 +25,8 @@ def worker(queue: str | None, supervised: bool) -> None:
     from threadpoolctl import threadpool_limits
 
     from dance_museum.commands.startup import open_museum
-    from dance_museum.jobs import worker as celery_worker
     from dance_museum.jobs.kinds import QUEUES
+    from dance_museum.jobs.worker import Worker
     from dance_museum.settings import settings
 
     open_museum(migrate=not supervised)
@@ -32,7 +34,7 @@ def worker(queue: str | None, supervised: bool) -> None:
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = str(settings().worker_threads)
     threadpool_limits(settings().worker_threads)
-    celery_worker.run([name for name in QUEUES if queue in (None, name)])
+    Worker([name for name in QUEUES if queue in (None, name)], heartbeat).run()
 
 
 def _stop_with_parent() -> None:

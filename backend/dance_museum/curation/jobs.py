@@ -44,11 +44,12 @@ def read(session: Session, running: jobs.Running) -> None:
         return
     if recording.dancer == 1 and dancers > recording.reading.get("dancers", 1):
         _add_other_dancers(session, recording, range(recording.reading.get("dancers", 1) + 1, dancers + 1))
+    if recording.body != body:
+        changes.touch(session, recording)
     if recording.body not in (None, body):
         jobs.enqueue(session, "tidy", recording.id, delay=GRACE_SECONDS)
     recording.state, recording.failure, recording.reading = "ready", "", _report(reading, dancers)
     recording.body, recording.duration = body, reading.body.duration
-    changes.touch(session, recording)
     jobs.emit(session, jobs.Event.BODY, recording.id)
 
 

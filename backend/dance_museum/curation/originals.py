@@ -68,7 +68,9 @@ class Incoming:
 
 
 def needed_originals() -> Subquery:
-    """The `sha256` of every file that a record names, or that a recording can be restored to."""
-    earlier = HistoryEntry.before["sha256"].as_string()
-    replaced = select(earlier).join(Recording, Recording.id == HistoryEntry.record_id).where(earlier.is_not(None))
-    return union_all(select(Recording.sha256), select(Attachment.sha256), replaced).subquery()
+    """The `sha256` and `file_name` of every file that a record names, or that a recording can be restored to."""
+    sha256, file_name = (HistoryEntry.before[column].as_string() for column in ("sha256", "file_name"))
+    replaced = (
+        select(sha256, file_name).join(Recording, Recording.id == HistoryEntry.record_id).where(sha256.is_not(None))
+    )
+    return union_all(*(select(kind.sha256, kind.file_name) for kind in (Recording, Attachment)), replaced).subquery()

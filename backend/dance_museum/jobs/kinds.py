@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import Enum, auto
 from typing import Literal
 
@@ -20,6 +21,8 @@ class Event(Enum):
     DELETION = auto()
     #: Recordings were deleted because consent was withdrawn: nothing learnt from them may stay. No subject.
     ERASURE = auto()
+    #: A recording was signed, or another model generation was switched in. No subject.
+    SIGNATURES = auto()
 
 
 @dataclass
@@ -47,6 +50,7 @@ class Kind:
     on: tuple[Event, ...]
     waits_for: tuple[str, ...]
     patience: float
+    every: timedelta | None
     on_failure: Callable[[Session, str, str], None] | None
 
 
@@ -61,17 +65,18 @@ def job(
     on: tuple[Event, ...] = (),
     waits_for: tuple[str, ...] = (),
     patience: float = 600,
+    every: timedelta | None = None,
     on_failure: Callable[[Session, str, str], None] | None = None,
 ) -> Callable[[Handler], Handler]:
     """Declare a handler. It must be idempotent, and must not commit: its writes commit with the job's completion.
 
-    Higher `priority` runs first. Each event in `on` enqueues the job. It is held back while jobs of the kinds in
-    `waits_for` are pending, for at most `patience` seconds. A `Refusal` fails it at once, any other exception after
-    the last attempt; then `on_failure(session, subject, reason)` runs.
+    Higher `priority` runs first. Each event in `on` enqueues the job, and so does the passing of `every`. It is held
+    back while jobs of the kinds in `waits_for` are pending, for at most `patience` seconds. A `Refusal` fails it at
+    once, any other exception after the last attempt; then `on_failure(session, subject, reason)` runs.
     """
 
     def declare(handler: Handler) -> Handler:
-        KINDS[name] = Kind(name, handler, queue, priority, on, waits_for, patience, on_failure)
+        KINDS[name] = Kind(name, handler, queue, priority, on, waits_for, patience, every, on_failure)
         return handler
 
     return declare

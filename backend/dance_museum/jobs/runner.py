@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -62,7 +63,7 @@ def run_next(names: Collection[str]) -> bool:
         claimed = claim(session, names)
     if claimed is None:
         return False
-    running = Running(claimed.subject)
+    running, began = Running(claimed.subject), time.monotonic()
     with _lease_renewed(claimed, running), open_session() as session:
         try:
             KINDS[claimed.kind].handler(session, running)
@@ -78,6 +79,7 @@ def run_next(names: Collection[str]) -> bool:
             log.exception("The %s job failed for %r", claimed.kind, claimed.subject)
             session.rollback()
             _retry(session, claimed, f"{type(error).__name__}: {error}")
+    log.info("job", extra={"kind": claimed.kind, "subject": claimed.subject, "seconds": time.monotonic() - began})
     return True
 
 

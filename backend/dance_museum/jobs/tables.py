@@ -29,3 +29,12 @@ class Job(Base):
     lease_until: Mapped[datetime | None]
     progress: Mapped[float | None]
     message: Mapped[str] = mapped_column(default="")
+
+
+class Clock(Base):
+    """When something last happened: a scheduled job was started, or a queue was worked on."""
+
+    __tablename__ = "clocks"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    at: Mapped[datetime]

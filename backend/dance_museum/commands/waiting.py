@@ -1,0 +1,31 @@
+"""Progress bars for commands that wait for the workers."""
+
+import time
+from datetime import datetime
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from sqlalchemy import select
+
+from dance_museum import jobs
+from dance_museum.database import open_session
+from dance_museum.jobs.tables import Job
+
+
+def progress_bars(hidden: bool = False) -> Progress:
+    columns = TextColumn("{task.description:<10}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    return Progress(*columns, console=Console(stderr=True), disable=hidden)
+
+
+def wait_for_analysis(progress: Progress, since: datetime) -> list[Job]:
+    """Wait until no job is left, and return those that have failed since that time."""
+    task, most = progress.add_task("Analysing", total=None), 0
+    while True:
+        with open_session() as session:
+            left = jobs.pending(session)
+            most = max(most, left)
+            busy = select(Job.message).where(Job.state == "running", Job.progress.is_not(None)).limit(1)
+            progress.update(task, total=most, completed=most - left, description=session.scalar(busy) or "Analysing")
+            if not left:
+                return list(session.scalars(select(Job).where(Job.state == "failed", Job.lease_until > since)))
+        time.sleep(0.3)

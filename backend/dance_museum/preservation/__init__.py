@@ -1,0 +1,1 @@
+"""Keeping the collection for decades: fixity, archives, and rebuilding what was derived."""
