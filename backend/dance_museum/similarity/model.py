@@ -13,7 +13,7 @@ from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.laban import MIRROR_ORDER, style_words
 from dance_museum.similarity.motifs import Vocabulary
 from dance_museum.similarity.projection import Projection, unit
-from dance_museum.similarity.recipes import Aspect, Recipe
+from dance_museum.similarity.recipes import ASPECTS, Aspect, Recipe
 from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle
 from dance_museum.similarity.words import poses
 
@@ -47,17 +47,15 @@ class Signer:
     vocabulary: Vocabulary
     kinship: Kinship
 
+    @property
+    def dimensions(self) -> int:
+        return len(self.vocabulary) + self.kinship.places.shape[1]
+
     def __call__(self, words: np.ndarray, counted: np.ndarray, *more: np.ndarray) -> Reading:
         roots = np.sqrt(self.vocabulary.signature(counted))
         weight = KINSHIP_WEIGHT * min(1, len(self.kinship.landmarks) / FULL_KINSHIP)
         fingerprint = unit(np.concatenate([roots, weight**0.5 * self.kinship(roots[None])[0], *more]))
         return Reading(words, self.vocabulary.nearest(words), fingerprint.astype(np.float32))
-
-    def signatures(self, fingerprints: np.ndarray) -> np.ndarray:
-        """The signatures within (..., dimensions) fingerprints, (..., motifs), each summing to 1."""
-        weights = np.square(fingerprints[..., : len(self.vocabulary)])
-        weights /= weights.sum(axis=-1, keepdims=True)
-        return weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +70,22 @@ class Model:
 
     def signer(self, aspect: Aspect) -> Signer:
         return self.motion if aspect == "motion" else self.style
+
+    def columns(self, aspect: Aspect) -> slice:
+        """Where this aspect lies in a recording's joined fingerprints."""
+        motion = self.motion.dimensions + self.coordination_placement.axes.shape[1]
+        return slice(0, motion) if aspect == "motion" else slice(motion, motion + self.style.dimensions)
+
+    @property
+    def dimensions(self) -> int:
+        return self.columns("style").stop
+
+    def signatures(self, recordings: np.ndarray, aspect: Aspect, rows: Any = ...) -> np.ndarray:
+        """The signatures within (..., dimensions) joined fingerprints, (..., motifs), each summing to 1."""
+        start = self.columns(aspect).start
+        weights = np.square(recordings[rows, start : start + len(self.signer(aspect).vocabulary)])
+        weights /= weights.sum(axis=-1, keepdims=True)
+        return weights
 
     def motion_words(self, channels: np.ndarray) -> np.ndarray:
         """(frames, 52) poses as (words, 64) unit vectors. A word and its mirror image have the same."""
@@ -100,6 +114,11 @@ class Model:
     def from_bytes(data: bytes) -> "Model":
         with np.load(io.BytesIO(data)) as saved:
             return _rebuilt(dict(saved), "model")
+
+
+def joined_fingerprints(signed: Signed) -> np.ndarray:
+    """What stands for a recording in `ranking`."""
+    return np.concatenate([signed[aspect].fingerprint for aspect in ASPECTS])
 
 
 def with_mirror_images(words: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Preset = Literal["museum", "paper"]
+Ranking = Literal["cosine", "emd"]
 Aspect = Literal["motion", "style"]
 ASPECTS: tuple[Aspect, Aspect] = ("motion", "style")
 
@@ -19,7 +20,7 @@ class Recipe:
     #: Among how many of its nearest motifs a word is shared.
     shared_by: int
     #: Recordings are ranked by the cosine of their fingerprints, or by the EMD of their signatures.
-    ranking: Literal["cosine", "emd"]
+    ranking: Ranking
 
 
 RECIPES: dict[Preset, Recipe] = {

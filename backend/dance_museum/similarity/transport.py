@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dance_museum.similarity.motifs import Vocabulary
+
 # Without this, importing POT imports torch.
 os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
 
@@ -46,18 +48,18 @@ def transport(first: np.ndarray, second: np.ndarray, ground: np.ndarray) -> Tran
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One aspect of a search: a (motifs,) query, (candidates, motifs) signatures and (motifs, dimensions) motifs."""
+    """One aspect of a search: a (motifs,) query and (candidates, motifs) signatures."""
 
     weight: float
     query: np.ndarray
     signatures: np.ndarray
-    motifs: np.ndarray
-    ground: np.ndarray
+    vocabulary: Vocabulary
 
     def first_bounds(self) -> np.ndarray:
         """The distance between centroids, or the cost of sending each motif to the query's nearest, if greater."""
-        centroids = np.linalg.norm(self.signatures @ self.motifs - self.query @ self.motifs, axis=1)
-        return np.maximum(centroids, self.bounds_from(self.ground[self.query > 0].min(axis=0)))
+        motifs = self.vocabulary.motifs
+        centroids = np.linalg.norm(self.signatures @ motifs - self.query @ motifs, axis=1)
+        return np.maximum(centroids, self.bounds_from(self.vocabulary.ground[self.query > 0].min(axis=0)))
 
     def bounds_from(self, potential: np.ndarray) -> np.ndarray:
         """Kantorovich and Rubinstein's bound, which holds for any potential that is no steeper than the ground."""
@@ -71,7 +73,6 @@ def nearest_by_emd(terms: Sequence[Term], count: int) -> tuple[np.ndarray, np.nd
     Candidates are solved in the order of their lower bounds, until no bound is below the results. Each solution's dual
     is itself a bound on every other candidate, and a tight one on those that resemble it.
     """
-    terms = [term for term in terms if term.weight]
     weights = np.array([term.weight for term in terms])
     bounds = np.array([term.first_bounds() for term in terms], float)
     solved = np.zeros(bounds.shape, bool)
@@ -85,9 +86,9 @@ def nearest_by_emd(terms: Sequence[Term], count: int) -> tuple[np.ndarray, np.nd
             continue
         row = int(solved[:, candidate].argmin())
         term = terms[row]
-        solution = transport(term.query, term.signatures[candidate], term.ground)
+        solution = transport(term.query, term.signatures[candidate], term.vocabulary.ground)
         bounds[row, candidate], solved[row, candidate] = solution.distance, True
         if len(solution.targets):
-            potential = (term.ground[solution.targets] - solution.prices[:, None]).min(axis=0)
+            potential = (term.vocabulary.ground[solution.targets] - solution.prices[:, None]).min(axis=0)
             np.maximum(bounds[row], term.bounds_from(potential - potential.mean()), out=bounds[row], where=~solved[row])
     return np.array(found, int), weights @ bounds[:, found]

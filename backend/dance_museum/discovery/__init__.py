@@ -1,0 +1,1 @@
+"""Model generations, signatures and search, as stored and served."""

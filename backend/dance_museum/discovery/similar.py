@@ -1,0 +1,130 @@
+"""The dances nearest to a recording, or to a visitor's own capture."""
+
+import base64
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from fastapi import APIRouter, Depends, Query, Request, UploadFile
+from pydantic import Field
+from sqlalchemy.orm import Session
+
+from dance_museum.catalogue.filters import Filtered, Filters, matching_ids
+from dance_museum.catalogue.tables import Recording
+from dance_museum.catalogue.views import RecordingSummary, View, summaries
+from dance_museum.catalogue.visibility import SeenRecording
+from dance_museum.discovery.index import Index, current_index
+from dance_museum.errors import Conflict, Refusal
+from dance_museum.figure import stream
+from dance_museum.motion import Body, read_dancers
+from dance_museum.similarity.model import joined_fingerprints
+from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, TooShortError
+from dance_museum.web.dependencies import COSTLY, COSTLY_RATE, Database, client_address, throttle
+
+MAX_SEARCH_SECONDS = 600
+
+router = APIRouter(tags=["discovery"])
+# One capture is read at a time, which bounds the web process's memory.
+_reading = threading.Lock()
+
+StyleWeight = Annotated[float, Query(ge=0, le=1, description="0 compares motion alone, 1 style alone")]
+
+
+class Neighbour(RecordingSummary):
+    distance: float = Field(description="0 for the same dance, and about 1 for one with nothing in common")
+
+
+class Similar(View):
+    state: Literal["ready", "pending", "too_short"] = Field(description="Unless it is ready, there are no items")
+    items: list[Neighbour] = Field(description="Nearest first")
+
+
+class Capture(View):
+    """An uploaded capture, as it was read."""
+
+    duration: float
+    dancers: int = Field(description="How many the file holds; the first is searched for")
+    warnings: list[str]
+    motion: str = Field(description="The player's motion stream, in base64")
+
+
+class SearchResult(View):
+    capture: Capture
+    items: list[Neighbour] = Field(description="Nearest first")
+
+
+def candidates(session: Session, index: Index, filters: Filters, without: str | None = None) -> np.ndarray:
+    return index.among(matching_ids(session, filters) if filters else None, without)
+
+
+def require_signed(index: Index, recording: Recording) -> None:
+    if recording.duration < WORD_SECONDS:
+        raise Refusal(str(TooShortError()))
+    if not _is_signed(index, recording):
+        raise Conflict("This recording is still being analysed. Please try again shortly.")
+
+
+def _is_signed(index: Index, recording: Recording) -> bool:
+    return recording.id in index.entries and index.entries[recording.id].body == recording.body
+
+
+@dataclass
+class _Ranked:
+    filters: Filtered
+    limit: Annotated[int, Query(ge=1, le=500)] = 12
+    style_weight: StyleWeight = 0.5
+    ranking: Annotated[
+        Literal["default", "emd"], Query(description="`emd` ranks by the exact Earth Mover's Distance of signatures")
+    ] = "default"
+
+    def neighbours(self, session: Session, index: Index, query: np.ndarray, without: str | None) -> list[Neighbour]:
+        among = candidates(session, index, self.filters, without)
+        found = index.nearest(query, among, self.limit, self.style_weight, "emd" if self.ranking == "emd" else None)
+        return [
+            Neighbour(**vars(summary), distance=round(found[id], 6))
+            for id, summary in summaries(session, found).items()
+        ]
+
+
+Ranked = Annotated[_Ranked, Depends()]
+
+
+@router.get("/recordings/{id}/similar")
+def list_similar(session: Database, request: Request, recording: SeenRecording, ranked: Ranked) -> Similar:
+    """The public recordings that are danced most like this one. Only movement is compared."""
+    if ranked.ranking == "emd":
+        throttle(COSTLY_RATE, "costly", client_address(request))
+    index = current_index(session)
+    if not _is_signed(index, recording):
+        return Similar(state="too_short" if recording.duration < WORD_SECONDS else "pending", items=[])
+    return Similar(
+        state="ready", items=ranked.neighbours(session, index, index.fingerprint(recording.id), recording.id)
+    )
+
+
+@contextmanager
+def read_upload(file: UploadFile) -> Iterator[tuple[Body, Capture]]:
+    with _reading:
+        dancers = read_dancers(file.file.read())
+        body = dancers[0].body
+        if body.frames < WORD_FRAMES:
+            raise Refusal(str(TooShortError()))
+        if body.duration > MAX_SEARCH_SECONDS:
+            raise Refusal(f"A search takes up to {MAX_SEARCH_SECONDS // 60} minutes of motion, and this file has more.")
+        warnings = [finding.message for finding in dancers[0].findings]
+        motion = base64.b64encode(stream.encode(body)).decode()
+        yield body, Capture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
+
+
+@router.post("/search", dependencies=[COSTLY])
+def search_by_capture(session: Database, file: UploadFile, ranked: Ranked) -> SearchResult:
+    """The public recordings that are danced most like a BVH file. The file is not kept."""
+    index = current_index(session)
+    with read_upload(file) as (body, capture):
+        if not index.ids:
+            return SearchResult(capture=capture, items=[])
+        query = joined_fingerprints(index.model.sign(body))
+    return SearchResult(capture=capture, items=ranked.neighbours(session, index, query, None))
