@@ -17,6 +17,7 @@ from dance_museum.catalogue.views import API
 from dance_museum.curation import routes as curation
 from dance_museum.database import open_session
 from dance_museum.discovery import routes as discovery
+from dance_museum.galleries import routes as galleries
 from dance_museum.lab import routes as lab
 from dance_museum.settings import settings
 from dance_museum.web import guards, problems
@@ -29,6 +30,7 @@ API_ROUTERS = [
     accounts.router,
     curation.router,
     discovery.router,
+    galleries.router,
     lab.router,
 ]
 

@@ -29,6 +29,8 @@ PAPER = Recipe(ratio=1.4, neighbours=20, far=False)
 
 #: Sets of four that are tried for each recording, and the share of them that are drawn as the paper draws them.
 TRIES, LOCAL_SHARE = 150, 0.2
+#: A small collection gets more for each recording, up to this many in all.
+FEWEST_TRIES = 40_000
 #: The chance of drawing the k-th nearest falls as k to these powers: for a partner, and for the far pair.
 PARTNER_DECAY, FAR_DECAY = 0.5, 0.4
 
@@ -56,7 +58,7 @@ def _candidates(neighbours: Neighbours, recipe: Recipe) -> np.ndarray:
     count, others = len(neighbours), neighbours.others
     random = np.random.default_rng(0)
     near = min(recipe.neighbours, count - 1)
-    first = np.repeat(np.arange(count, dtype=np.int32), TRIES)
+    first = np.repeat(np.arange(count, dtype=np.int32), max(TRIES, FEWEST_TRIES // count))
     local = np.column_stack([first, others[first[:, None], random.integers(near, size=(len(first), 3))]])
     if recipe.far:
         chances = np.arange(1, near + 1) ** -PARTNER_DECAY

@@ -1,0 +1,1 @@
+"""The tree, maps, lineage and film, as stored and served."""
