@@ -19,6 +19,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name="uq_accounts_name"),
     )
     op.create_table(
+        "arrangements",
+        sa.Column("aspect", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("aspect", name="pk_arrangements"),
+    )
+    op.create_table(
         "clocks",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
