@@ -17,6 +17,7 @@ from dance_museum.catalogue.views import API
 from dance_museum.curation import routes as curation
 from dance_museum.database import open_session
 from dance_museum.discovery import routes as discovery
+from dance_museum.exchange import routes as exchange
 from dance_museum.galleries import routes as galleries
 from dance_museum.lab import routes as lab
 from dance_museum.settings import settings
@@ -27,6 +28,7 @@ from dance_museum.web.observing import Observing
 API_ROUTERS = [
     status.router,
     catalogue.router,
+    exchange.router,
     accounts.router,
     curation.router,
     discovery.router,
@@ -50,6 +52,8 @@ def create_app() -> FastAPI:
     app.state.session_slots = asyncio.Semaphore(MAX_OPEN_SESSIONS)
     for router in API_ROUTERS:
         app.include_router(router, prefix=API, responses=problems.RESPONSES)
+    app.include_router(exchange.protocols, responses=problems.RESPONSES)
+    app.include_router(pages.router)
     app.mount("/assets", StaticFiles(directory=settings().site_dir / "assets", check_dir=False))
     app.router.default = request_response(pages.page)
     problems.install(app)

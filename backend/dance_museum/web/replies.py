@@ -19,6 +19,13 @@ def binary(*media_types: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
+def ranged(*media_types: str) -> dict[str, Any]:
+    """Route arguments that document a `stored_file`."""
+    whole = binary(*media_types)
+    whole["responses"][206] = {**whole["responses"][200], "description": "The part that `Range` asked for"}
+    return whole
+
+
 def attachment(name: str) -> dict[str, str]:
     """Headers that make a reply a download, whatever its name holds."""
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}

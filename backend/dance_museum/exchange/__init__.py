@@ -1,0 +1,1 @@
+"""What other archives need: downloads, the change feed, OAI-PMH, oEmbed, citations and the API's description."""
