@@ -1,5 +1,5 @@
 import "./showcase.css";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
 import { api, type Schemas } from "../api/client";
 import { SyntheticMark } from "../design/cards";
@@ -43,6 +43,8 @@ function Exhibit({ id, actions }: { id: string; actions: ReactNode }) {
 
 function Dancing({ recording, actions }: { recording: Schemas["RecordingDetail"]; actions: ReactNode }) {
   const playhead = usePlayhead({ autoplay: true });
+  // Most captures open with the dancer standing still.
+  useEffect(() => playhead.seek(recording.duration / 4), [playhead, recording.duration]);
   return (
     <figure>
       <Stage {...staging(recording)} playhead={playhead} trails />

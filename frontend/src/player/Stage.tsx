@@ -8,8 +8,8 @@ import { type Source, useMotions } from "./useMotions";
 import { useOrbit } from "./useOrbit";
 import { useTheatre } from "./useTheatre";
 
-/** Ivory, ochre, celadon, rose and slate, for a performance's dancers in turn. */
-const FIGURE_COLOURS = ["#efe6d6", "#d9a066", "#a9c4b4", "#d8a5a0", "#a5b4d0"];
+/** Ivory, verdigris, slate, lilac and brass, for a performance's dancers in turn. */
+const FIGURE_COLOURS = ["#efe6d6", "#86b5a6", "#94a6c8", "#b9a0c4", "#c9bf7c"];
 export const figureColour = (index: number) => FIGURE_COLOURS[index % FIGURE_COLOURS.length];
 
 export interface StageProps {

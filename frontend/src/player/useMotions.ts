@@ -5,11 +5,7 @@ import { decodeMotion, type Motion } from "./motion";
 /** A stream's address, or a stream already decoded. */
 export type Source = string | Motion;
 
-export function motionUrl(recording: string | number, preview?: string): string {
-  return `/api/v1/recordings/${recording}/motion${preview ? `?${new URLSearchParams({ preview })}` : ""}`;
-}
-
-export const motionQuery = (url: string) => ({
+const motionQuery = (url: string) => ({
   queryKey: ["motion", url],
   queryFn: async () => decodeMotion(await (await refuseErrors(await fetch(url))).arrayBuffer()),
   staleTime: 300_000,

@@ -24,6 +24,8 @@ export function Museum() {
   useEffect(() => {
     if (shown.current === path) return;
     shown.current = path;
+    // What the server said of the first page is not true of this one.
+    for (const tag of document.head.querySelectorAll("[data-page]")) tag.remove();
     main.current?.focus({ preventScroll: true });
     // After Back, the browser restores the visitor's place itself.
     if (!wentBack.current) scrollTo(0, 0);

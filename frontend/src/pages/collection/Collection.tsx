@@ -8,6 +8,7 @@ import { Page } from "../../design/Page";
 import { useViewState } from "../../shell/useViewState";
 import { Facets, NO_FILTERS } from "./Facets";
 import { DanceList, PerformerList, RecordingList } from "./lists";
+import { Qualities, QualitySorts } from "./Qualities";
 
 const KINDS = { recordings: "Recordings", dances: "Dances", performers: "Performers" };
 const SORTS = {
@@ -30,6 +31,7 @@ export default function Collection() {
     { params: { query: filters } },
     { placeholderData: keepPreviousData },
   );
+  const scales = api.useQuery("get", "/api/v1/measures").data?.items ?? [];
   const [unfolded, setUnfolded] = useState(false);
   const chosen = Object.values({ ...filters, q: [] }).flat().length;
 
@@ -69,18 +71,22 @@ export default function Collection() {
               Filters{chosen > 0 && ` (${chosen})`}
             </button>
             <label>
-              Sort by{" "}
+              <span>Sort by</span>
               <select value={sort} onChange={(event) => setView({ sort: event.target.value })}>
                 {Object.entries(SORTS).map(([value, name]) => (
                   <option key={value} value={value}>
                     {name}
                   </option>
                 ))}
+                <QualitySorts scales={scales} />
               </select>
             </label>
           </div>
           <aside className={unfolded ? "facets unfolded" : "facets"} aria-label="Filters">
             {facets.data && <Facets facets={facets.data} chosen={filters} onChange={setView} />}
+            {scales.length > 0 && (
+              <Qualities scales={scales} chosen={filters.measure} onChange={(measure) => setView({ measure })} />
+            )}
           </aside>
           <div>
             <RecordingList query={{ ...filters, sort }} />

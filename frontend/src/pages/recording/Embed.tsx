@@ -2,7 +2,7 @@ import "./recording.css";
 import type { Schemas } from "../../api/client";
 import { SyntheticMark } from "../../design/cards";
 import { caption } from "../../design/format";
-import { Empty, Loading } from "../../design/states";
+import { Failure, Loading } from "../../design/states";
 import { useLinkedPlayhead } from "../../player/useLinkedPlayhead";
 import { museumName, useTitle } from "../../shell/title";
 import { Performance } from "./Performance";
@@ -12,7 +12,7 @@ export default function Embed() {
   const { data, error } = useRecording().query;
   return (
     <div className="embed on-stage">
-      {data ? <Embedded recording={data} /> : error ? <Empty title={error.message} /> : <Loading />}
+      {data ? <Embedded recording={data} /> : error ? <Failure error={error} /> : <Loading />}
     </div>
   );
 }
@@ -21,19 +21,20 @@ function Embedded({ recording }: { recording: Schemas["RecordingDetail"] }) {
   useTitle(recording.title);
   const playhead = useLinkedPlayhead();
   return (
-    <Performance recording={recording} playhead={playhead}>
-      <header className="embed-label">
+    <>
+      <header className="embed-label row">
         <h1>
           <a href={`/recordings/${recording.id}`} target="_blank" rel="noopener">
             {recording.title}
           </a>
         </h1>
-        <p className="note" title={recording.credit}>
+        {recording.synthetic && <SyntheticMark />}
+        <p className="note credit" title={recording.credit}>
           {caption(museumName, recording.licence, recording.credit)}
         </p>
-        {recording.synthetic && <SyntheticMark />}
-        {recording.community_notice && <p className="note notice">{recording.community_notice}</p>}
+        {recording.community_notice && <p className="note">{recording.community_notice}</p>}
       </header>
-    </Performance>
+      <Performance recording={recording} playhead={playhead} />
+    </>
   );
 }

@@ -1,4 +1,3 @@
-import type { ReactNode } from "react";
 import type { Schemas } from "../../api/client";
 import { Accompaniment } from "../../player/Accompaniment";
 import type { Overlay } from "../../player/marks";
@@ -15,13 +14,15 @@ export const accompaniments = (recording: Recording) =>
 export const usePerformanceView = () => useViewState({ ...STANDARD_LOOK, alone: false, media: "" });
 
 /** A recording's player, with its partners and its music, as the address asks for them. */
-export function Performance(props: {
+export function Performance({
+  recording,
+  playhead,
+  overlay,
+}: {
   recording: Recording;
   playhead: Playhead;
   overlay?: Overlay;
-  children?: ReactNode;
 }) {
-  const { recording, playhead, overlay, children } = props;
   const [{ alone, media, ...look }, setView] = usePerformanceView();
   const played = accompaniments(recording).find(({ id }) => id === media) ?? accompaniments(recording)[0];
   return (
@@ -32,7 +33,6 @@ export function Performance(props: {
       look={look}
       onLook={(changes) => setView(changes, { replace: true })}
     >
-      {children}
       {played && (
         <Accompaniment
           key={played.id}

@@ -7,7 +7,7 @@ import { Facts, Section } from "../../design/Page";
 type Detail = Schemas["RecordingDetail"];
 
 /** What the museum knows of a recording, and on what terms it may be used. Children follow the terms. */
-export function Record({ recording, preview, children }: { recording: Detail; preview?: string; children: ReactNode }) {
+export function Record({ recording, children }: { recording: Detail; children: ReactNode }) {
   const { dance, performer, performance, rig } = recording;
   // A draft's dance and performer may have no public page yet.
   const linked = (href: string, name: string) =>
@@ -50,7 +50,7 @@ export function Record({ recording, preview, children }: { recording: Detail; pr
               Licence: recording.licence || "Not stated",
               Credit: recording.credit,
               Origin: recording.synthetic && "A synthetic study, made by a program. It documents no person's dancing.",
-              Downloads: <Downloads recording={recording} preview={preview} />,
+              Downloads: <Downloads recording={recording} />,
             }}
           />
         </Section>
@@ -70,14 +70,18 @@ function Pictures({ recording }: { recording: Detail }) {
   ));
 }
 
-function Downloads({ recording }: { recording: Detail; preview?: string }) {
-  if (!recording.downloadable) return "The rights to this recording do not allow downloads.";
+function Downloads({ recording: { downloads, attachments } }: { recording: Detail }) {
+  if (!downloads.length) return "The rights to this recording do not allow downloads.";
+  const attached = attachments.map(({ url, title, kind }) => ({
+    url,
+    name: title || capitalised(kind.replace("_", " ")),
+  }));
   return (
     <ul className="downloads">
-      {recording.attachments.map(({ id, url, title, kind }) => (
-        <li key={id}>
+      {[...downloads, ...attached].map(({ url, name }) => (
+        <li key={url}>
           <a href={url} download>
-            {title || capitalised(kind.replace("_", " "))}
+            {name}
           </a>
         </li>
       ))}

@@ -16,6 +16,7 @@ import { Unavailable } from "../../shell/Unavailable";
 import { additions } from "./additions";
 import { accompaniments, Performance, usePerformanceView } from "./Performance";
 import { Record } from "./Record";
+import { Similar } from "./Similar";
 import { useRecording } from "./useRecording";
 
 type Detail = Schemas["RecordingDetail"];
@@ -65,9 +66,8 @@ function RecordingPage({ recording, preview }: { recording: Detail; preview?: st
           {status === "published" && <Onward recording={recording} playhead={playhead} />}
         </div>
         {added("underPlayer")}
-        <Record recording={recording} preview={preview}>
-          {added("besideRecord")}
-        </Record>
+        <Similar recording={recording} preview={preview} />
+        <Record recording={recording}>{added("besideRecord")}</Record>
       </div>
     </>
   );

@@ -69,7 +69,7 @@ export class Theatre {
         this.figure(used++).strike(
           dancer.pose(time - age * GHOST_SECONDS),
           channels(colours[index]),
-          0.42 * 0.68 ** age,
+          0.55 * 0.74 ** age,
         );
       }
     }
@@ -82,7 +82,7 @@ export class Theatre {
     }
 
     const dancers = followed(cast, time);
-    const { eye, target } = frame(fixedOn ?? dancers, orbit, width / height);
+    const { eye, target, halfWidth } = frame(fixedOn ?? dancers, orbit, width / height);
     this.camera.aspect = width / height;
     this.camera.updateProjectionMatrix();
     this.camera.position.set(...eye);
@@ -90,7 +90,7 @@ export class Theatre {
     this.ink.draw([...marks, ...(shown.trails ? cast.flatMap((dancer) => trails(dancer, time)) : [])], eye);
 
     if (this.canvas.width !== width || this.canvas.height !== height) this.renderer.setSize(width, height, false);
-    this.floor.light(this.renderer, dancers, orbit.turn);
+    this.floor.light(this.renderer, dancers, orbit.turn, halfWidth);
     this.renderer.setClearColor(GROUND);
     this.renderer.render(this.scene, this.camera);
   }

@@ -58,7 +58,7 @@ const skinVertex = /* glsl */ `
     vec4 turn;
     vec3 place = skinned(turn);
     facing = mat3(viewMatrix) * turned(turn, normal);
-    shelter = mix(.45, 1., openness) * mix(.62, 1., smoothstep(-.1, 1.2, place.y));
+    shelter = mix(.45, 1., openness) * mix(.7, 1., smoothstep(-.1, 1.2, place.y));
     tint = colour;
     for (int i = 0; i < ${MOST_GLOWS}; i++) {
       tint = mix(tint, glowColours[i], glows[i].w * (1. - smoothstep(.09, .24, distance(place, glows[i].xyz))));
@@ -78,8 +78,8 @@ const skinFragment = /* glsl */ `
     float key = max((dot(n, vec3(-.56, .62, .55)) + .22) / 1.22, 0.);
     float rim = edge * edge * max(dot(n, vec3(.85, .42, -.3)), 0.);
     float sheen = pow(max(dot(n, vec3(-.318, .352, .88)), 0.), 28.);
-    vec3 light = vec3(1.04, .98, .9) * key * key * (1.5 - .55 * key)
-      + mix(vec3(.1, .062, .04), vec3(.1, .1, .115), n.y * .5 + .5);
+    vec3 light = vec3(1.08, 1.03, .96) * key * key * (1.5 - .55 * key)
+      + mix(vec3(.13, .085, .06), vec3(.12, .12, .135), n.y * .5 + .5);
     vec3 lit = (tint * tint * light + vec3(.5, .56, .66) * rim + .07 * sheen) * shelter;
     gl_FragColor = vec4(sqrt(lit), ghost > 0. ? ghost * (.4 + edge) : 1.);
   }`;

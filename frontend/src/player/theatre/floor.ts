@@ -95,13 +95,16 @@ export class Floor {
     }),
   );
 
-  /** Lights the floor under the dancers, from the left of a camera that stands `turn` radians round from +Z. */
-  light(renderer: WebGLRenderer, { centre, spread }: Subject, turn: number) {
+  /**
+   * Lights the floor under the dancers, from the left of a camera that stands `turn` radians round from +Z. The pool
+   * fades out within `halfWidth`, so that the picture has no visible edge.
+   */
+  light(renderer: WebGLRenderer, { centre, spread }: Subject, turn: number, halfWidth: number) {
     const slant = [0.5 * Math.sin(turn + 2.1), 0.5 * Math.cos(turn + 2.1)];
     this.uniforms.slant.value = slant;
     this.uniforms.patchOfFloor.value = [centre[0] + slant[0], centre[2] + slant[1], 2.3 + spread];
     this.boards.position.set(centre[0], 0, centre[2]);
-    this.boards.scale.setScalar(3 + spread);
+    this.boards.scale.setScalar(Math.min(2.8 + spread, 1.22 * halfWidth));
 
     renderer.setClearColor(0);
     renderer.setRenderTarget(this.sharp);
