@@ -28,7 +28,7 @@ class Scale(View):
 
 
 class CollectionScale(Scale):
-    thirds: tuple[float, float] = Field(description="The values that cut the public collection into three equal parts")
+    thirds: list[float] = Field(description="The two values that cut the public collection into three equal parts")
 
 
 class Standing(Scale):

@@ -71,7 +71,7 @@ def get_tempo(session: Database, recording: SeenRecording) -> views.TempoView:
 
 @router.get("/recordings/{id}/kinematics")
 def get_kinematics(
-    analysis: SeenAnalysis, joint: Annotated[str, Query(json_schema_extra={"enum": list(POINTS)})]
+    analysis: SeenAnalysis, joint: Annotated[str, Query(description=", ".join(POINTS))]
 ) -> views.Kinematics:
     if joint not in POINTS:
         raise Refusal(f"The joint must be one of {', '.join(POINTS)}.")

@@ -53,7 +53,7 @@ def events(analysis: Analysis) -> Rows:
 
 
 def _leaves(tree: Any, path: str = "") -> Iterator[tuple[str, object]]:
-    if isinstance(tree, dict | list | tuple):
+    if isinstance(tree, dict | list):
         for key, branch in tree.items() if isinstance(tree, dict) else enumerate(tree):
             yield from _leaves(branch, f"{path}.{key}" if path else str(key))
     else:

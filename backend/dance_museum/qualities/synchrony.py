@@ -32,7 +32,7 @@ class Entrainment:
     """`periods` are each dancer's own in seconds. At the period they share most, `locking` (0 to 1) says how steady
     the difference of their phases is, and `phase` is its mean in degrees, positive when the first is ahead."""
 
-    periods: tuple[float, float]
+    periods: list[float]
     shared_period: float
     locking: float
     phase: float
@@ -112,7 +112,7 @@ def entrainment(first: np.ndarray, second: np.ndarray, frame_rate: float) -> Ent
     passed = np.exp(-0.5 * ((fft.fftfreq(length, 1 / frame_rate) - shared) / (shared / 5)) ** 2)
     ahead, behind = (fft.ifft(fft.fft(signal - signal.mean(), length) * passed) for signal in (first, second))
     turn = np.exp(1j * np.angle(ahead * behind.conj())[: len(first)]).mean()
-    periods = (float(1 / own_first), float(1 / own_second))
+    periods = [float(1 / own_first), float(1 / own_second)]
     return Entrainment(periods, float(1 / shared), float(abs(turn)), float(np.angle(turn, deg=True)))
 
 

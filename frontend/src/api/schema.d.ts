@@ -11,7 +11,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Health */
+        /** Get health */
         get: operations["get_health"];
         put?: never;
         post?: never;
@@ -28,7 +28,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Museum */
+        /** Get museum */
         get: operations["get_museum"];
         put?: never;
         post?: never;
@@ -46,7 +46,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Metrics
+         * Get metrics
          * @description For Prometheus. It counts drafts too, so it needs a token.
          */
         get: operations["get_metrics"];
@@ -65,11 +65,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Recordings */
+        /** List recordings */
         get: operations["list_recordings"];
         put?: never;
         /**
-         * Upload Recording
+         * Upload recording
          * @description Add a capture, as a draft unless `status` says otherwise. Poll `Location` until `state` is ready or failed.
          */
         post: operations["upload_recording"];
@@ -86,7 +86,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Facets */
+        /** Get facets */
         get: operations["get_facets"];
         put?: never;
         post?: never;
@@ -103,7 +103,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Recording */
+        /** Get recording */
         get: operations["get_recording"];
         put?: never;
         post?: never;
@@ -121,7 +121,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Motion
+         * Get motion
          * @description The standard body in the player's compact format.
          */
         get: operations["get_motion"];
@@ -140,7 +140,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Poster */
+        /** Get poster */
         get: operations["get_poster"];
         put?: never;
         post?: never;
@@ -158,7 +158,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Attachment
+         * Get attachment
          * @description An attached file, with range requests. Notation and facial captures need the right to download.
          */
         get: operations["get_attachment"];
@@ -177,7 +177,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Dances */
+        /** List dances */
         get: operations["list_dances"];
         put?: never;
         post?: never;
@@ -194,7 +194,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Dance */
+        /** Get dance */
         get: operations["get_dance"];
         put?: never;
         post?: never;
@@ -211,7 +211,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Performers */
+        /** List performers */
         get: operations["list_performers"];
         put?: never;
         post?: never;
@@ -228,8 +228,175 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Performer */
+        /** Get performer */
         get: operations["get_performer"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/original.bvh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download original
+         * @description The uploaded file, byte for byte, without the curator's trims and corrections. Its ETag is its SHA-256.
+         *
+         *     A file of several dancers is given only if each of them may be downloaded.
+         */
+        get: operations["download_original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/standard.bvh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download standard body
+         * @description This dancer on the standard body: 24 fps, centimetres, +Y up, with a T-pose as the zero pose.
+         */
+        get: operations["download_standard_body"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/figure.glb": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download figure
+         * @description The sculpted figure with its skeleton and animation, as binary glTF 2.0. Licence and credit are in the file.
+         */
+        get: operations["download_figure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/signatures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get signatures
+         * @description The motion and style signatures of a recording whose rights allow downloads.
+         */
+        get: operations["get_signatures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/distances.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download distances
+         * @description The distances that visitors see, as a square table of the public recordings that pass the filters.
+         *
+         *     A row has an id, whether it is synthetic, and a distance for each id in the heading. Above 1,500 recordings, ask for
+         *     some rows at a time.
+         */
+        get: operations["download_distances"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List public changes
+         * @description The latest change of every recording that was ever public, oldest first, withdrawals included.
+         *
+         *     A change to a recording's dance, performer, performance, rig or attachments counts as a change to it.
+         */
+        get: operations["list_public_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/citation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get citations
+         * @description How to cite a public recording, with its performer, holder and version, in every format.
+         */
+        get: operations["get_citations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/citation.{format}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download citation
+         * @description A file for a reference manager: text, BibTeX, RIS or CSL-JSON.
+         */
+        get: operations["download_citation"];
         put?: never;
         post?: never;
         delete?: never;
@@ -246,14 +413,14 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Session
+         * Get session
          * @description Who is signed in, if anybody.
          */
         get: operations["get_session"];
         put?: never;
-        /** Sign In */
+        /** Sign in */
         post: operations["sign_in"];
-        /** Sign Out */
+        /** Sign out */
         delete: operations["sign_out"];
         options?: never;
         head?: never;
@@ -270,7 +437,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Set Up
+         * Set up
          * @description Create the first administrator with the secret from the link that `serve` printed, and sign in.
          */
         post: operations["set_up"];
@@ -289,7 +456,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Change Password
+         * Change password
          * @description Change your password. Your other sign-ins and your tokens end.
          */
         put: operations["change_password"];
@@ -307,10 +474,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Tokens */
+        /** List tokens */
         get: operations["list_tokens"];
         put?: never;
-        /** Create Token */
+        /** Create token */
         post: operations["create_token"];
         delete?: never;
         options?: never;
@@ -328,7 +495,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke Token */
+        /** Revoke token */
         delete: operations["revoke_token"];
         options?: never;
         head?: never;
@@ -342,10 +509,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Accounts */
+        /** List accounts */
         get: operations["list_accounts"];
         put?: never;
-        /** Create Account */
+        /** Create account */
         post: operations["create_account"];
         delete?: never;
         options?: never;
@@ -363,7 +530,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete Account */
+        /** Delete account */
         delete: operations["delete_account"];
         options?: never;
         head?: never;
@@ -380,7 +547,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Import Files
+         * Import files
          * @description Import up to 1,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them.
          */
         post: operations["import_files"];
@@ -398,7 +565,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Export Catalogue
+         * Export catalogue
          * @description Every recording with all its fields, private ones included. It imports again as it is.
          */
         get: operations["export_catalogue"];
@@ -418,7 +585,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Curated Recordings
+         * List curated recordings
          * @description Every recording, drafts included, newest first.
          */
         get: operations["list_curated_recordings"];
@@ -428,7 +595,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Edit Many Recordings
+         * Edit many recordings
          * @description Give many recordings the same values. If any has changed since you saw it, none is edited.
          */
         patch: operations["edit_many_recordings"];
@@ -441,19 +608,19 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Curated Recording */
+        /** Get curated recording */
         get: operations["get_curated_recording"];
         put?: never;
         post?: never;
         /**
-         * Delete Recording
+         * Delete recording
          * @description Delete a recording and its files for good. To keep them, withdraw it instead.
          */
         delete: operations["delete_recording"];
         options?: never;
         head?: never;
         /**
-         * Edit Recording
+         * Edit recording
          * @description Describe, correct, publish or withdraw a recording.
          */
         patch: operations["edit_recording"];
@@ -468,7 +635,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Replace File
+         * Replace file
          * @description Put another capture under the same id. The earlier file is kept, and the history can restore it.
          */
         put: operations["replace_file"];
@@ -489,7 +656,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Retry Recording
+         * Retry recording
          * @description Read the file again, and redo every analysis.
          */
         post: operations["retry_recording"];
@@ -508,12 +675,12 @@ export interface paths {
         };
         get?: never;
         /**
-         * Create Preview Link
+         * Create preview link
          * @description A link that shows this draft to whoever has it. It ends any earlier one, and ends when the status changes.
          */
         put: operations["create_preview_link"];
         post?: never;
-        /** Revoke Preview Link */
+        /** Revoke preview link */
         delete: operations["revoke_preview_link"];
         options?: never;
         head?: never;
@@ -530,7 +697,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Erase Recording
+         * Erase recording
          * @description For withdrawn consent: delete every recording made from this file, with its history, and retrain.
          */
         post: operations["erase_recording"];
@@ -549,7 +716,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Attach File */
+        /** Attach file */
         post: operations["attach_file"];
         delete?: never;
         options?: never;
@@ -567,11 +734,11 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete Attachment */
+        /** Delete attachment */
         delete: operations["delete_attachment"];
         options?: never;
         head?: never;
-        /** Edit Attachment */
+        /** Edit attachment */
         patch: operations["edit_attachment"];
         trace?: never;
     };
@@ -582,10 +749,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Curated Dances */
+        /** List curated dances */
         get: operations["list_curated_dances"];
         put?: never;
-        /** Create Dance */
+        /** Create dance */
         post: operations["create_dance"];
         delete?: never;
         options?: never;
@@ -600,18 +767,18 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Curated Dance */
+        /** Get curated dance */
         get: operations["get_curated_dance"];
         put?: never;
         post?: never;
         /**
-         * Delete Dance
+         * Delete dance
          * @description Delete a record that no recording uses.
          */
         delete: operations["delete_dance"];
         options?: never;
         head?: never;
-        /** Edit Dance */
+        /** Edit dance */
         patch: operations["edit_dance"];
         trace?: never;
     };
@@ -625,7 +792,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Merge Dances
+         * Merge dances
          * @description Move a duplicate's recordings here, fill this record's blanks from it, and delete it.
          */
         post: operations["merge_dances"];
@@ -642,10 +809,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Curated Performers */
+        /** List curated performers */
         get: operations["list_curated_performers"];
         put?: never;
-        /** Create Performer */
+        /** Create performer */
         post: operations["create_performer"];
         delete?: never;
         options?: never;
@@ -660,18 +827,18 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Curated Performer */
+        /** Get curated performer */
         get: operations["get_curated_performer"];
         put?: never;
         post?: never;
         /**
-         * Delete Performer
+         * Delete performer
          * @description Delete a record that no recording uses.
          */
         delete: operations["delete_performer"];
         options?: never;
         head?: never;
-        /** Edit Performer */
+        /** Edit performer */
         patch: operations["edit_performer"];
         trace?: never;
     };
@@ -685,7 +852,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Merge Performers
+         * Merge performers
          * @description Move a duplicate's recordings here, fill this record's blanks from it, and delete it.
          */
         post: operations["merge_performers"];
@@ -702,10 +869,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Curated Performances */
+        /** List curated performances */
         get: operations["list_curated_performances"];
         put?: never;
-        /** Create Performance */
+        /** Create performance */
         post: operations["create_performance"];
         delete?: never;
         options?: never;
@@ -720,18 +887,18 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Curated Performance */
+        /** Get curated performance */
         get: operations["get_curated_performance"];
         put?: never;
         post?: never;
         /**
-         * Delete Performance
+         * Delete performance
          * @description Delete a record that no recording uses.
          */
         delete: operations["delete_performance"];
         options?: never;
         head?: never;
-        /** Edit Performance */
+        /** Edit performance */
         patch: operations["edit_performance"];
         trace?: never;
     };
@@ -745,7 +912,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Merge Performances
+         * Merge performances
          * @description Move a duplicate's recordings here, fill this record's blanks from it, and delete it.
          */
         post: operations["merge_performances"];
@@ -762,10 +929,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Curated Rigs */
+        /** List curated rigs */
         get: operations["list_curated_rigs"];
         put?: never;
-        /** Create Rig */
+        /** Create rig */
         post: operations["create_rig"];
         delete?: never;
         options?: never;
@@ -780,18 +947,18 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Curated Rig */
+        /** Get curated rig */
         get: operations["get_curated_rig"];
         put?: never;
         post?: never;
         /**
-         * Delete Rig
+         * Delete rig
          * @description Delete a record that no recording uses.
          */
         delete: operations["delete_rig"];
         options?: never;
         head?: never;
-        /** Edit Rig */
+        /** Edit rig */
         patch: operations["edit_rig"];
         trace?: never;
     };
@@ -805,7 +972,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Merge Rigs
+         * Merge rigs
          * @description Move a duplicate's recordings here, fill this record's blanks from it, and delete it.
          */
         post: operations["merge_rigs"];
@@ -825,7 +992,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Erase Performer
+         * Erase performer
          * @description For withdrawn consent: delete the performer, their recordings, files and history, and retrain.
          */
         post: operations["erase_performer"];
@@ -842,7 +1009,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Overview */
+        /** Get overview */
         get: operations["get_overview"];
         put?: never;
         post?: never;
@@ -860,7 +1027,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Changes
+         * List changes
          * @description Who changed what, newest first.
          */
         get: operations["list_changes"];
@@ -882,7 +1049,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Restore Record
+         * Restore record
          * @description Take the record back to how it was before this change. Status and privacy settings stay as they are.
          */
         post: operations["restore_record"];
@@ -900,7 +1067,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Jobs
+         * List jobs
          * @description Running jobs, then failed ones, then those that wait.
          */
         get: operations["list_jobs"];
@@ -921,7 +1088,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Retry Job */
+        /** Retry job */
         post: operations["retry_job"];
         delete?: never;
         options?: never;
@@ -937,7 +1104,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Similar
+         * List similar
          * @description The public recordings that are danced most like this one. Only movement is compared.
          */
         get: operations["list_similar"];
@@ -959,10 +1126,334 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Search By Capture
+         * Search by capture
          * @description The public recordings that are danced most like a BVH file. The file is not kept.
          */
         post: operations["search_by_capture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Compare recordings
+         * @description Both signatures of two recordings, their EMD, and the motifs that they share, with the moments in each.
+         */
+        get: operations["compare_recordings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/phrases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find phrase
+         * @description Moments in other recordings that match a time range of this one, at another tempo or mirrored too.
+         */
+        get: operations["find_phrase"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/phrases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find phrase of capture
+         * @description Moments that match a BVH clip, or a time range of it. The file is not kept.
+         */
+        post: operations["find_phrase_of_capture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/motifs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List motifs
+         * @description The motifs that public recordings use, the most widely danced first, each with one example.
+         */
+        get: operations["list_motifs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/motifs/{aspect}/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get motif
+         * @description One motif: moments at which it is danced, the dances and countries that use it, and its nearest motifs.
+         */
+        get: operations["get_motif"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List duplicates
+         * @description Pairs of recordings, drafts too, that seem to hold the same take.
+         */
+        get: operations["list_duplicates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/recordings/{id}/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get suggestions
+         * @description Whether this take is in the museum already, and which dance its nearest public recordings are.
+         */
+        get: operations["get_suggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get model
+         * @description The model in use, and how far the next has come.
+         */
+        get: operations["get_model"];
+        put?: never;
+        /**
+         * Retrain model
+         * @description Train a new generation now. The current one serves until the new one is ready.
+         */
+        post: operations["retrain_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get tree
+         * @description The categorization tree of the public recordings, or their average-linkage dendrogram.
+         */
+        get: operations["get_tree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tree.nwk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get newick
+         * @description The same tree in Newick. Leaves are named by recording id, and forks by their quartet support.
+         */
+        get: operations["get_newick"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tree/separation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get separation
+         * @description The degrees of separation between two recordings.
+         */
+        get: operations["get_separation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get map
+         * @description The public recordings on a plane, by multidimensional scaling or t-SNE.
+         */
+        get: operations["get_map"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/neighbours": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get neighbour map
+         * @description The dots of the radial map around a recording.
+         */
+        get: operations["get_neighbour_map"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get lineage
+         * @description Resemblances between dances, as parents, children and siblings by their first known dates.
+         */
+        get: operations["get_lineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dances/{id}/film": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get film
+         * @description One figure dancing from this dance through later, or ever more distant, dances that resemble it.
+         */
+        get: operations["get_film"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dances/{id}/film/motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get film motion
+         * @description The film in the player's compact format.
+         */
+        get: operations["get_film_motion"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -977,7 +1468,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Measures
+         * List measures
          * @description The qualities by which the collection can be filtered (`measure=`) and sorted (`sort=measure:`).
          */
         get: operations["list_measures"];
@@ -997,7 +1488,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Qualities
+         * Get qualities
          * @description Energy, fluidity, balance, coordination and the origin of movement over time, and the Laban profile.
          */
         get: operations["get_qualities"];
@@ -1017,7 +1508,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Tempo
+         * Get tempo
          * @description The beat, from movement alone. It may be half or double the music's.
          */
         get: operations["get_tempo"];
@@ -1036,7 +1527,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Kinematics */
+        /** Get kinematics */
         get: operations["get_kinematics"];
         put?: never;
         post?: never;
@@ -1053,7 +1544,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Segments */
+        /** Get segments */
         get: operations["get_segments"];
         put?: never;
         post?: never;
@@ -1070,7 +1561,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Recurrence */
+        /** Get recurrence */
         get: operations["get_recurrence"];
         put?: never;
         post?: never;
@@ -1088,7 +1579,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Recurrence Plot
+         * Get recurrence plot
          * @description One pixel a frame. This recording's time runs to the right, and its own or the other's time upwards.
          */
         get: operations["get_recurrence_plot"];
@@ -1108,7 +1599,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Synchrony
+         * Get synchrony
          * @description How closely two dancers keep time with each other, counted from the start of both recordings.
          */
         get: operations["get_synchrony"];
@@ -1127,7 +1618,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Synchrony */
+        /** Download synchrony */
         get: operations["download_synchrony"];
         put?: never;
         post?: never;
@@ -1145,7 +1636,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Download Qualities
+         * Download qualities
          * @description SI units and seconds. An empty cell is a value that cannot be measured.
          */
         get: operations["download_qualities"];
@@ -1164,7 +1655,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Annotations */
+        /** List annotations */
         get: operations["list_annotations"];
         put?: never;
         post?: never;
@@ -1181,7 +1672,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Annotations */
+        /** Download annotations */
         get: operations["download_annotations"];
         put?: never;
         post?: never;
@@ -1200,7 +1691,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Create Annotation */
+        /** Create annotation */
         post: operations["create_annotation"];
         delete?: never;
         options?: never;
@@ -1216,10 +1707,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Replace Annotation */
+        /** Replace annotation */
         put: operations["replace_annotation"];
         post?: never;
-        /** Delete Annotation */
+        /** Delete annotation */
         delete: operations["delete_annotation"];
         options?: never;
         head?: never;
@@ -1234,7 +1725,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Learned Qualities
+         * List learned qualities
          * @description Each quality that curators have rated: what its ratings lack, and how well each regressor learns it.
          */
         get: operations["list_learned_qualities"];
@@ -1254,10 +1745,54 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Predictions
+         * Get predictions
          * @description Guesses of the learned qualities whose models beat the baseline.
          */
         get: operations["get_predictions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/oai": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Harvest by OAI-PMH
+         * @description OAI-PMH 2.0, with the formats `oai_dc` and `edm`. The protocol's own errors are XML with status 200.
+         */
+        get: operations["harvest"];
+        put?: never;
+        /**
+         * Harvest by OAI-PMH, with a form
+         * @description The same as GET, with the arguments in the body.
+         */
+        post: operations["harvest_by_form"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/oembed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Embed by oEmbed
+         * @description A frame that plays a public recording on another site. As oEmbed asks, any other format is answered with 501.
+         */
+        get: operations["get_embedding"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1330,6 +1865,75 @@ export interface components {
              */
             annotator: string | null;
         };
+        /** AspectComparison */
+        AspectComparison: {
+            /**
+             * Distance
+             * @description As in the list of similar dances, by this aspect alone
+             */
+            distance: number;
+            /**
+             * Emd
+             * @description The exact Earth Mover's Distance between the two signatures
+             */
+            emd: number;
+            /**
+             * Overlap
+             * @description The share of the signatures that lies on the same motifs, 0 to 1
+             */
+            overlap: number;
+            /**
+             * First Signature
+             * @description Each motif's weight, summing to 1
+             */
+            first_signature: number[];
+            /** Second Signature */
+            second_signature: number[];
+            /**
+             * Motif Order
+             * @description An order in which to draw the signatures: like motifs side by side
+             */
+            motif_order: number[];
+            /**
+             * Shared
+             * @description Heaviest first
+             */
+            shared: components["schemas"]["SharedMotif"][];
+        };
+        /** AspectSignature */
+        AspectSignature: {
+            /**
+             * Signature
+             * @description The tf-idf weight of each motif. They sum to 1
+             * @example [
+             *       0.5,
+             *       0,
+             *       0.5
+             *     ]
+             */
+            signature: number[];
+            /**
+             * Fingerprint
+             * @description A unit vector. One minus the product of two is their cosine distance
+             * @example [
+             *       0.707,
+             *       0,
+             *       0.707
+             *     ]
+             */
+            fingerprint: number[];
+            /**
+             * Motifs
+             * @description The motif of each word, in order of time
+             * @example [
+             *       0,
+             *       0,
+             *       2,
+             *       2
+             *     ]
+             */
+            motifs: number[];
+        };
         /** AttachmentEdit */
         AttachmentEdit: {
             /**
@@ -1377,6 +1981,14 @@ export interface components {
             size: number;
             /** Url */
             url: string;
+        };
+        /** Body_find_phrase_of_capture */
+        Body_find_phrase_of_capture: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
         };
         /** Body_replace_file */
         Body_replace_file: {
@@ -1429,6 +2041,16 @@ export interface components {
              */
             motion: string;
         };
+        /** CapturePhraseMatches */
+        CapturePhraseMatches: {
+            phrase: components["schemas"]["Span"];
+            /**
+             * Items
+             * @description The best moment of each recording, nearest first
+             */
+            items: components["schemas"]["PhraseMatch"][];
+            capture: components["schemas"]["Capture"];
+        };
         /** CellChange */
         CellChange: {
             /** Column */
@@ -1467,6 +2089,43 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** Choice */
+        Choice: {
+            /**
+             * Value
+             * @description As the collection's filter of the same name takes it
+             */
+            value: string;
+            /** Label */
+            label: string;
+            /** Other Names */
+            other_names: string[];
+        };
+        /**
+         * Citations
+         * @description Each as the text of a file.
+         */
+        Citations: {
+            /**
+             * Url
+             * @description The permanent address
+             */
+            url: string;
+            /** Txt */
+            txt: string;
+            /**
+             * Bib
+             * @description BibTeX
+             */
+            bib: string;
+            /** Ris */
+            ris: string;
+            /**
+             * Csl
+             * @description CSL-JSON
+             */
+            csl: string;
+        };
         /**
          * ClassMatrix
          * @description Multi-event-class synchronization, from 0 to 1: within classes on the diagonal, between them off it.
@@ -1499,12 +2158,29 @@ export interface components {
             component: string | null;
             /**
              * Thirds
-             * @description The values that cut the public collection into three equal parts
+             * @description The two values that cut the public collection into three equal parts
              */
-            thirds: [
-                number,
-                number
-            ];
+            thirds: number[];
+        };
+        /** Column */
+        Column: {
+            /**
+             * Choices
+             * @description In order of label; periods in order of time
+             */
+            choices: components["schemas"]["Choice"][];
+            /**
+             * Codes
+             * @description For each recording, its place in `choices`, or -1
+             */
+            codes: number[];
+        };
+        /** Comparison */
+        Comparison: {
+            first: components["schemas"]["RecordingSummary"];
+            second: components["schemas"]["RecordingSummary"];
+            motion: components["schemas"]["AspectComparison"];
+            style: components["schemas"]["AspectComparison"];
         };
         /** Coordination */
         Coordination: {
@@ -1994,34 +2670,89 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** CurrentModel */
+        CurrentModel: {
+            /** Generation */
+            generation: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Preset */
+            preset: string;
+            /** Seed */
+            seed: number;
+            /** Training Seconds */
+            training_seconds: number;
+            /**
+             * Trained On
+             * @description Recordings in the museum when it was trained
+             */
+            trained_on: number;
+            /** Signed */
+            signed: number;
+            /** Motion Motifs */
+            motion_motifs: number;
+            /** Style Motifs */
+            style_motifs: number;
+            /**
+             * Changes
+             * @description Recordings added or removed since
+             */
+            changes: number;
+            /** Changes Before Retraining */
+            changes_before_retraining: number;
+        };
         /** DanceBrief */
         DanceBrief: {
-            /** Id */
+            /**
+             * Id
+             * @example w3dz8fpn5rja
+             */
             id: string;
-            /** Name */
+            /**
+             * Name
+             * @example Kalamatianos
+             */
             name: string;
             /**
              * Country
              * @description A country's name, another place, or empty
+             * @example Greece
              */
             country: string;
             /**
              * Country Code
              * @description ISO 3166-1 alpha-2, where the place is a country
+             * @example GR
              */
             country_code: string | null;
-            /** Region */
+            /**
+             * Region
+             * @example Peloponnese
+             */
             region: string;
-            /** First Known */
+            /**
+             * First Known
+             * @example 19th century
+             */
             first_known: string;
             /**
              * First Year
              * @description The earliest year that `first_known` can mean; negative BC
+             * @example 1800
              */
             first_year: number | null;
-            /** Last Year */
+            /**
+             * Last Year
+             * @example 1899
+             */
             last_year: number | null;
-            /** Century */
+            /**
+             * Century
+             * @example 19
+             */
             century: number | null;
         };
         /**
@@ -2169,39 +2900,49 @@ export interface components {
             /**
              * Recordings
              * @description How many are public
+             * @example 3
              */
             recordings: number;
             /**
              * Poster Url
              * @description Of one of them
+             * @example /api/v1/recordings/k7m2xq9hbt4c/poster
              */
             poster_url: string;
             /**
              * Synthetic
              * @description Whether that one is a generated study
+             * @example true
              */
             synthetic: boolean;
-            /** Id */
+            /**
+             * Id
+             * @example w3dz8fpn5rja
+             */
             id: string;
             /**
              * Name
              * @default
+             * @example Kalamatianos
              */
             name: string;
             /**
              * Country
              * @description A country, or any other place
              * @default
+             * @example Greece
              */
             country: string;
             /**
              * Country Code
              * @description ISO 3166-1 alpha-2, where the place is a country
+             * @example GR
              */
             country_code: string | null;
             /**
              * Region
              * @default
+             * @example Peloponnese
              */
             region: string;
             /**
@@ -2215,11 +2956,18 @@ export interface components {
             /**
              * First Year
              * @description The earliest year that `first_known` can mean; negative BC
+             * @example 1800
              */
             first_year: number | null;
-            /** Last Year */
+            /**
+             * Last Year
+             * @example 1899
+             */
             last_year: number | null;
-            /** Century */
+            /**
+             * Century
+             * @example 19
+             */
             century: number | null;
             /**
              * Other Names
@@ -2271,12 +3019,106 @@ export interface components {
             /** Histogram */
             histogram: number[];
         };
+        /**
+         * Dot
+         * @description At a style weight w, its distance from the centre is (1 - w) × `motion_distance` + w × `style_distance`.
+         */
+        Dot: {
+            /** Id */
+            id: string;
+            /**
+             * Identifier
+             * @description The curator's own key
+             */
+            identifier: string | null;
+            /** Title */
+            title: string;
+            dance: components["schemas"]["DanceBrief"] | null;
+            performer: components["schemas"]["PerformerBrief"] | null;
+            /** Performance Id */
+            performance_id: string;
+            /** Formation */
+            formation: ("solo" | "couple" | "group") | null;
+            /** Gender */
+            gender: ("female" | "male" | "mixed" | "other") | null;
+            /**
+             * Duration
+             * @description Seconds
+             */
+            duration: number;
+            /**
+             * Synthetic
+             * @description A generated study, not a capture of a person
+             */
+            synthetic: boolean;
+            /**
+             * Too Short
+             * @description It plays, but is too short to compare
+             */
+            too_short: boolean;
+            /** Poster Url */
+            poster_url: string;
+            /** Motion Url */
+            motion_url: string;
+            /**
+             * Angle
+             * @description Radians. Dances that are alike have like angles, which no weight changes
+             */
+            angle: number;
+            /** Motion Distance */
+            motion_distance: number;
+            /** Style Distance */
+            style_distance: number;
+            /** Same Performer */
+            same_performer: boolean;
+        };
         /** Download */
         Download: {
-            /** Name */
+            /**
+             * Name
+             * @example Animated figure (GLB)
+             */
             name: string;
-            /** Url */
+            /**
+             * Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/figure.glb
+             */
             url: string;
+        };
+        /** Embedding */
+        Embedding: {
+            /**
+             * Version
+             * @constant
+             */
+            version: "1.0";
+            /**
+             * Type
+             * @constant
+             */
+            type: "rich";
+            /** Title */
+            title: string;
+            /** Html */
+            html: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Provider Name */
+            provider_name: string;
+            /** Provider Url */
+            provider_url: string;
+            /** Author Name */
+            author_name?: string | null;
+            /** Author Url */
+            author_url?: string | null;
+            /** Thumbnail Url */
+            thumbnail_url?: string | null;
+            /** Thumbnail Width */
+            thumbnail_width?: number | null;
+            /** Thumbnail Height */
+            thumbnail_height?: number | null;
         };
         /**
          * Entrainment
@@ -2285,10 +3127,7 @@ export interface components {
          */
         Entrainment: {
             /** Periods */
-            periods: [
-                number,
-                number
-            ];
+            periods: number[];
             /** Shared Period */
             shared_period: number;
             /** Locking */
@@ -2326,13 +3165,61 @@ export interface components {
             /** Frame Rate */
             frame_rate: number | null;
         };
+        /** Example */
+        Example: {
+            /**
+             * Start
+             * @description Seconds
+             */
+            start: number;
+            /** End */
+            end: number;
+            recording: components["schemas"]["RecordingSummary"];
+        };
+        /**
+         * Exhibits
+         * @description Recordings as columns of equal length.
+         */
+        Exhibits: {
+            /** Ids */
+            ids: string[];
+            /** Titles */
+            titles: string[];
+            /** Synthetic */
+            synthetic: boolean[];
+            /**
+             * Placed
+             * @description Put beside its nearest neighbour, until the next full build
+             */
+            placed: boolean[];
+            dance: components["schemas"]["Column"];
+            country: components["schemas"]["Column"];
+            period: components["schemas"]["Column"];
+            performer: components["schemas"]["Column"];
+            formation: components["schemas"]["Column"];
+            gender: components["schemas"]["Column"];
+            /**
+             * Left Out
+             * @description How many public recordings are too short to compare, or not yet analysed
+             */
+            left_out: number;
+        };
         /** FacetValue */
         FacetValue: {
-            /** Value */
+            /**
+             * Value
+             * @example GR
+             */
             value: string;
-            /** Label */
+            /**
+             * Label
+             * @example Greece
+             */
             label: string;
-            /** Count */
+            /**
+             * Count
+             * @example 3
+             */
             count: number;
         };
         /**
@@ -2355,6 +3242,78 @@ export interface components {
             /** Gender */
             gender: components["schemas"]["FacetValue"][];
         };
+        /** FilmJoin */
+        FilmJoin: {
+            /** Time */
+            time: number;
+            /**
+             * Context Cost
+             * @description Mean cosine distance between the 12 motion and style words around it
+             */
+            context_cost: number;
+            /**
+             * Foot Slide
+             * @description Mean speed of the feet on the floor during the join, m/s
+             */
+            foot_slide: number;
+            /**
+             * Source Foot Slide
+             * @description The same in the two recordings, averaged
+             */
+            source_foot_slide: number;
+            /**
+             * Peak Acceleration
+             * @description Of any point of the body during the join, m/s²
+             */
+            peak_acceleration: number;
+            /**
+             * Source Peak Acceleration
+             * @description The same in the two recordings, the greater
+             */
+            source_peak_acceleration: number;
+        };
+        /** FilmScene */
+        FilmScene: {
+            /**
+             * Start
+             * @description Seconds into the film. A scene changes in the middle of a join
+             */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Offset
+             * @description Seconds into the recording at which the scene starts
+             */
+            offset: number;
+            /**
+             * Caption
+             * @description Dance, place and period
+             */
+            caption: string;
+            recording: components["schemas"]["RecordingSummary"];
+        };
+        /** FilmView */
+        FilmView: {
+            /**
+             * Order
+             * @enum {string}
+             */
+            order: "chronological" | "geographical";
+            /** Duration */
+            duration: number;
+            /** Motion Url */
+            motion_url: string;
+            /** Scenes */
+            scenes: components["schemas"]["FilmScene"][];
+            /** Joins */
+            joins: components["schemas"]["FilmJoin"][];
+            /**
+             * Note
+             * @description For the visitor: how to read the film, or why it has a single scene
+             */
+            note: string;
+        };
         /** Health */
         Health: {
             /**
@@ -2363,7 +3322,10 @@ export interface components {
              * @enum {string}
              */
             status: "ok" | "stuck";
-            /** Pending Jobs */
+            /**
+             * Pending Jobs
+             * @example 0
+             */
             pending_jobs: number;
             /** Queues */
             queues: {
@@ -2456,16 +3418,229 @@ export interface components {
              */
             standings: components["schemas"]["Standing"][];
         };
+        /** LikelyDuplicate */
+        LikelyDuplicate: {
+            first: components["schemas"]["RecordingSummary"];
+            second: components["schemas"]["RecordingSummary"];
+            /**
+             * Agreement
+             * @description How closely the two move frame by frame, up to 1
+             */
+            agreement: number;
+            /**
+             * Offset
+             * @description The first begins this many seconds into the second; it may be negative
+             */
+            offset: number;
+        };
+        /** Lineage */
+        Lineage: {
+            /** Caveat */
+            caveat: string;
+            /**
+             * Dances
+             * @description In order of date, the undated last
+             */
+            dances: components["schemas"]["LineageDance"][];
+            /**
+             * Links
+             * @description The most alike first
+             */
+            links: components["schemas"]["Link"][];
+            /**
+             * Across Borders
+             * @description The closest pairs from two different places
+             */
+            across_borders: components["schemas"]["Link"][];
+        };
+        /** LineageDance */
+        LineageDance: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Country
+             * @description A country's name, another place, or empty
+             */
+            country: string;
+            /**
+             * Country Code
+             * @description ISO 3166-1 alpha-2, where the place is a country
+             */
+            country_code: string | null;
+            /** Region */
+            region: string;
+            /** First Known */
+            first_known: string;
+            /**
+             * First Year
+             * @description The earliest year that `first_known` can mean; negative BC
+             */
+            first_year: number | null;
+            /** Last Year */
+            last_year: number | null;
+            /** Century */
+            century: number | null;
+            /**
+             * Latitude
+             * @description Roughly the middle of its country
+             */
+            latitude: number | null;
+            /** Longitude */
+            longitude: number | null;
+            /** Recordings */
+            recordings: number;
+            example: components["schemas"]["RecordingSummary"];
+        };
+        /** Link */
+        Link: {
+            /**
+             * Source
+             * @description A dance's id
+             */
+            source: string;
+            /** Target */
+            target: string;
+            /**
+             * Relation
+             * @description `parent`: the source was known before the target, its child. `sibling`: their periods overlap. `undated`: one has no date.
+             * @enum {string}
+             */
+            relation: "parent" | "sibling" | "undated";
+            /** Distance */
+            distance: number;
+            /**
+             * Source Recording
+             * @description The id of one of the two recordings that are most alike
+             */
+            source_recording: string;
+            /** Target Recording */
+            target_recording: string;
+        };
         /** ManyEdit */
         ManyEdit: {
             /** Recordings */
             recordings: components["schemas"]["Seen"][];
             values: components["schemas"]["RecordingFields"];
         };
+        /** MapView */
+        MapView: {
+            /**
+             * X
+             * @description From -1 to 1, on the same scale as `y`
+             */
+            x: number[];
+            /** Y */
+            y: number[];
+            recordings: components["schemas"]["Exhibits"];
+        };
         /** Merge */
         Merge: {
             /** Duplicate Id */
             duplicate_id: string;
+        };
+        /** ModelState */
+        ModelState: {
+            current: components["schemas"]["CurrentModel"] | null;
+            /** @description On the next generation */
+            work: components["schemas"]["ModelWork"] | null;
+            /**
+             * Failure
+             * @description Why the last attempt to build one failed
+             */
+            failure: string | null;
+        };
+        /** ModelWork */
+        ModelWork: {
+            /**
+             * Stage
+             * @enum {string}
+             */
+            stage: "waiting" | "training" | "signing";
+            /**
+             * Progress
+             * @description Of this stage, 0 to 1
+             */
+            progress: number;
+        };
+        /**
+         * Motif
+         * @description A motif's number holds within one `generation` of the model.
+         */
+        Motif: {
+            /** Generation */
+            generation: number;
+            /**
+             * Aspect
+             * @enum {string}
+             */
+            aspect: "motion" | "style";
+            /** Number */
+            number: number;
+            /**
+             * Share
+             * @description Of all the public collection's words
+             */
+            share: number;
+            /** Recordings */
+            recordings: number;
+            /** Dance Count */
+            dance_count: number;
+            /** Country Count */
+            country_count: number;
+            /**
+             * Dances
+             * @description Those that use it most
+             */
+            dances: components["schemas"]["Use"][];
+            /** Countries */
+            countries: components["schemas"]["Use"][];
+            /**
+             * Examples
+             * @description From different dances, as far as there are any
+             */
+            examples: components["schemas"]["Example"][];
+        };
+        /** MotifDetail */
+        MotifDetail: {
+            /** Generation */
+            generation: number;
+            /**
+             * Aspect
+             * @enum {string}
+             */
+            aspect: "motion" | "style";
+            /** Number */
+            number: number;
+            /**
+             * Share
+             * @description Of all the public collection's words
+             */
+            share: number;
+            /** Recordings */
+            recordings: number;
+            /** Dance Count */
+            dance_count: number;
+            /** Country Count */
+            country_count: number;
+            /**
+             * Dances
+             * @description Those that use it most
+             */
+            dances: components["schemas"]["Use"][];
+            /** Countries */
+            countries: components["schemas"]["Use"][];
+            /**
+             * Examples
+             * @description From different dances, as far as there are any
+             */
+            examples: components["schemas"]["Example"][];
+            /**
+             * Related
+             * @description The nearest motifs
+             */
+            related: components["schemas"]["Motif"][];
         };
         /** Museum */
         Museum: {
@@ -2482,47 +3657,87 @@ export interface components {
         };
         /** Neighbour */
         Neighbour: {
-            /** Id */
+            /**
+             * Id
+             * @example k7m2xq9hbt4c
+             */
             id: string;
             /**
              * Identifier
              * @description The curator's own key
+             * @example kalamatianos-1
              */
             identifier: string | null;
-            /** Title */
+            /**
+             * Title
+             * @example Kalamatianos, basic step
+             */
             title: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
-            /** Performance Id */
+            /**
+             * Performance Id
+             * @example p9cb3tjw7zke
+             */
             performance_id: string;
-            /** Formation */
+            /**
+             * Formation
+             * @example solo
+             */
             formation: ("solo" | "couple" | "group") | null;
-            /** Gender */
+            /**
+             * Gender
+             * @example mixed
+             */
             gender: ("female" | "male" | "mixed" | "other") | null;
             /**
              * Duration
              * @description Seconds
+             * @example 12.5
              */
             duration: number;
             /**
              * Synthetic
              * @description A generated study, not a capture of a person
+             * @example true
              */
             synthetic: boolean;
             /**
              * Too Short
              * @description It plays, but is too short to compare
+             * @example false
              */
             too_short: boolean;
-            /** Poster Url */
+            /**
+             * Poster Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/poster
+             */
             poster_url: string;
-            /** Motion Url */
+            /**
+             * Motion Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/motion
+             */
             motion_url: string;
             /**
              * Distance
              * @description 0 for the same dance, and about 1 for one with nothing in common
+             * @example 0.214
              */
             distance: number;
+        };
+        /** NeighbourMap */
+        NeighbourMap: {
+            /**
+             * State
+             * @description Unless it is ready, there are no items
+             * @enum {string}
+             */
+            state: "ready" | "pending" | "too_short";
+            /**
+             * Items
+             * @description The `limit` nearest at each of five weights; nearest at equal weight first
+             */
+            items: components["schemas"]["Dot"][];
         };
         /** NewAccount */
         NewAccount: {
@@ -2627,6 +3842,16 @@ export interface components {
              * @default
              */
             lyrics: string;
+        };
+        /** Occurrences */
+        Occurrences: {
+            /** Motif */
+            motif: number;
+            /**
+             * Moments
+             * @description The longest first; never empty
+             */
+            moments: components["schemas"]["Span"][];
         };
         /** OtherName */
         "OtherName-Input": {
@@ -2818,10 +4043,55 @@ export interface components {
              */
             cursor: string | null;
         };
+        /** Page[LikelyDuplicate] */
+        Page_LikelyDuplicate_: {
+            /** Items */
+            items: components["schemas"]["LikelyDuplicate"][];
+            /**
+             * Next
+             * @description The address of the next page, or null on the last
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description The `cursor` argument within `next`
+             */
+            cursor: string | null;
+        };
+        /** Page[Motif] */
+        Page_Motif_: {
+            /** Items */
+            items: components["schemas"]["Motif"][];
+            /**
+             * Next
+             * @description The address of the next page, or null on the last
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description The `cursor` argument within `next`
+             */
+            cursor: string | null;
+        };
         /** Page[PerformerView] */
         Page_PerformerView_: {
             /** Items */
             items: components["schemas"]["PerformerView"][];
+            /**
+             * Next
+             * @description The address of the next page, or null on the last
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description The `cursor` argument within `next`
+             */
+            cursor: string | null;
+        };
+        /** Page[PublicChange] */
+        Page_PublicChange_: {
+            /** Items */
+            items: components["schemas"]["PublicChange"][];
             /**
              * Next
              * @description The address of the next page, or null on the last
@@ -3050,9 +4320,15 @@ export interface components {
         };
         /** PerformerBrief */
         PerformerBrief: {
-            /** Id */
+            /**
+             * Id
+             * @example e6vs4gyu2nhq
+             */
             id: string;
-            /** Name */
+            /**
+             * Name
+             * @example Study figure 1
+             */
             name: string;
         };
         /**
@@ -3226,24 +4502,68 @@ export interface components {
             /**
              * Recordings
              * @description How many are public
+             * @example 3
              */
             recordings: number;
             /**
              * Poster Url
              * @description Of one of them
+             * @example /api/v1/recordings/k7m2xq9hbt4c/poster
              */
             poster_url: string;
             /**
              * Synthetic
              * @description Whether that one is a generated study
+             * @example true
              */
             synthetic: boolean;
-            /** Id */
+            /**
+             * Id
+             * @example e6vs4gyu2nhq
+             */
             id: string;
-            /** Name */
+            /**
+             * Name
+             * @example Study figure 1
+             */
             name: string;
             /** @description Null unless the performer made them public */
             details: components["schemas"]["PerformerDetails"] | null;
+        };
+        /** PhraseMatch */
+        PhraseMatch: {
+            /**
+             * Start
+             * @description Seconds
+             */
+            start: number;
+            /** End */
+            end: number;
+            recording: components["schemas"]["RecordingSummary"];
+            /**
+             * Distance
+             * @description 0 for the same movement, and about 1 for an unrelated one
+             */
+            distance: number;
+            /**
+             * Tempo
+             * @description How fast it is danced there: 1 is as in the phrase, 2 twice as fast
+             */
+            tempo: number;
+            /**
+             * Mirrored
+             * @description Left and right are exchanged
+             */
+            mirrored: boolean;
+        };
+        /** PhraseMatches */
+        PhraseMatches: {
+            phrase: components["schemas"]["Span"];
+            /**
+             * Items
+             * @description The best moment of each recording, nearest first
+             */
+            items: components["schemas"]["PhraseMatch"][];
         };
         /**
          * Prediction
@@ -3279,12 +4599,55 @@ export interface components {
              * @default about:blank
              */
             type?: string;
-            /** Title */
+            /**
+             * Title
+             * @example Gone
+             */
             title: string;
-            /** Status */
+            /**
+             * Status
+             * @example 410
+             */
             status: number;
-            /** Detail */
+            /**
+             * Detail
+             * @example This recording was withdrawn on 2026-05-31.
+             */
             detail: string;
+        };
+        /** PublicChange */
+        PublicChange: {
+            /**
+             * Id
+             * @example k7m2xq9hbt4c
+             */
+            id: string;
+            /**
+             * Revision
+             * @description Keep the last one of the last page, and send it as `after` next time
+             * @example 412
+             */
+            revision: number;
+            /**
+             * Changed At
+             * Format: date-time
+             * @example 2026-05-31T18:30:00Z
+             */
+            changed_at: string;
+            /**
+             * Withdrawn
+             * @description Withdrawn, deleted or erased: a mirror removes its copy
+             * @example false
+             */
+            withdrawn: boolean;
+            /**
+             * Url
+             * @description Of the full record
+             * @example https://museum.example/api/v1/recordings/k7m2xq9hbt4c
+             */
+            url: string;
+            /** @description Null once withdrawn */
+            recording: components["schemas"]["RecordingSummary"] | null;
         };
         /**
          * Qualities
@@ -3417,62 +4780,106 @@ export interface components {
         };
         /** RecordingDetail */
         RecordingDetail: {
-            /** Id */
+            /**
+             * Id
+             * @example k7m2xq9hbt4c
+             */
             id: string;
             /**
              * Identifier
              * @description The curator's own key
+             * @example kalamatianos-1
              */
             identifier: string | null;
-            /** Title */
+            /**
+             * Title
+             * @example Kalamatianos, basic step
+             */
             title: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
-            /** Performance Id */
+            /**
+             * Performance Id
+             * @example p9cb3tjw7zke
+             */
             performance_id: string;
-            /** Formation */
+            /**
+             * Formation
+             * @example solo
+             */
             formation: ("solo" | "couple" | "group") | null;
-            /** Gender */
+            /**
+             * Gender
+             * @example mixed
+             */
             gender: ("female" | "male" | "mixed" | "other") | null;
             /**
              * Duration
              * @description Seconds
+             * @example 12.5
              */
             duration: number;
             /**
              * Synthetic
              * @description A generated study, not a capture of a person
+             * @example true
              */
             synthetic: boolean;
             /**
              * Too Short
              * @description It plays, but is too short to compare
+             * @example false
              */
             too_short: boolean;
-            /** Poster Url */
+            /**
+             * Poster Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/poster
+             */
             poster_url: string;
-            /** Motion Url */
+            /**
+             * Motion Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/motion
+             */
             motion_url: string;
             /** Description */
             description: string;
             /**
              * Status
+             * @example published
              * @enum {string}
              */
             status: "draft" | "published" | "withdrawn";
-            /** Version */
+            /**
+             * Version
+             * @example 2
+             */
             version: number;
-            /** Published At */
+            /**
+             * Published At
+             * @example 2026-05-31T18:30:00Z
+             */
             published_at: string | null;
-            /** Changed At */
+            /**
+             * Changed At
+             * @example 2026-05-31T18:30:00Z
+             */
             changed_at: string | null;
-            /** Licence */
+            /**
+             * Licence
+             * @example CC0 1.0
+             */
             licence: string;
-            /** Credit */
+            /**
+             * Credit
+             * @example Generated by the museum's choreographer
+             */
             credit: string;
             /** Community Notice */
             community_notice: string;
-            /** Downloadable */
+            /**
+             * Downloadable
+             * @example true
+             */
             downloadable: boolean;
             /**
              * Downloads
@@ -3556,6 +4963,7 @@ export interface components {
             /**
              * Credit
              * @default
+             * @example Generated by the museum's choreographer
              */
             credit?: string;
             /**
@@ -3567,6 +4975,7 @@ export interface components {
              * Downloadable
              * @description Whether the public may download the motion
              * @default false
+             * @example true
              */
             downloadable?: boolean;
             /**
@@ -3577,12 +4986,14 @@ export interface components {
             /**
              * Status
              * @default draft
+             * @example published
              * @enum {string}
              */
             status?: "draft" | "published" | "withdrawn";
             /**
              * Version
              * @description The version that you last saw
+             * @example 2
              */
             version: number;
         };
@@ -3717,41 +5128,66 @@ export interface components {
         };
         /** RecordingSummary */
         RecordingSummary: {
-            /** Id */
+            /**
+             * Id
+             * @example k7m2xq9hbt4c
+             */
             id: string;
             /**
              * Identifier
              * @description The curator's own key
+             * @example kalamatianos-1
              */
             identifier: string | null;
-            /** Title */
+            /**
+             * Title
+             * @example Kalamatianos, basic step
+             */
             title: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
-            /** Performance Id */
+            /**
+             * Performance Id
+             * @example p9cb3tjw7zke
+             */
             performance_id: string;
-            /** Formation */
+            /**
+             * Formation
+             * @example solo
+             */
             formation: ("solo" | "couple" | "group") | null;
-            /** Gender */
+            /**
+             * Gender
+             * @example mixed
+             */
             gender: ("female" | "male" | "mixed" | "other") | null;
             /**
              * Duration
              * @description Seconds
+             * @example 12.5
              */
             duration: number;
             /**
              * Synthetic
              * @description A generated study, not a capture of a person
+             * @example true
              */
             synthetic: boolean;
             /**
              * Too Short
              * @description It plays, but is too short to compare
+             * @example false
              */
             too_short: boolean;
-            /** Poster Url */
+            /**
+             * Poster Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/poster
+             */
             poster_url: string;
-            /** Motion Url */
+            /**
+             * Motion Url
+             * @example /api/v1/recordings/k7m2xq9hbt4c/motion
+             */
             motion_url: string;
         };
         /** Recurrence */
@@ -3917,6 +5353,21 @@ export interface components {
              */
             version: number;
         };
+        /** Separation */
+        Separation: {
+            /**
+             * Degrees
+             * @description The edges between the two leaves
+             */
+            degrees: number;
+            /**
+             * Shared Branch Size
+             * @description The recordings in the smallest branch that holds both
+             */
+            shared_branch_size: number;
+            first: components["schemas"]["RecordingSummary"];
+            second: components["schemas"]["RecordingSummary"];
+        };
         /** SessionView */
         SessionView: {
             account: components["schemas"]["AccountView"] | null;
@@ -3932,12 +5383,51 @@ export interface components {
             /** Secret */
             secret: string;
         };
+        /**
+         * SharedMotif
+         * @description One motif in both recordings, or two variants that the transport plan pairs.
+         */
+        SharedMotif: {
+            /**
+             * Weight
+             * @description The share of each signature that this accounts for
+             */
+            weight: number;
+            /**
+             * Distance
+             * @description Between the two motifs; 0 where they are the same
+             */
+            distance: number;
+            first: components["schemas"]["Occurrences"];
+            second: components["schemas"]["Occurrences"];
+        };
         /** SignIn */
         SignIn: {
             /** Name */
             name: string;
             /** Password */
             password: string;
+        };
+        /** Signatures */
+        Signatures: {
+            /**
+             * Id
+             * @example k7m2xq9hbt4c
+             */
+            id: string;
+            /**
+             * Synthetic
+             * @example true
+             */
+            synthetic: boolean;
+            /**
+             * Generation
+             * @description Of the model. Signatures of two generations cannot be compared
+             * @example 2
+             */
+            generation: number;
+            motion: components["schemas"]["AspectSignature"];
+            style: components["schemas"]["AspectSignature"];
         };
         /** Similar */
         Similar: {
@@ -3952,6 +5442,16 @@ export interface components {
              * @description Nearest first
              */
             items: components["schemas"]["Neighbour"][];
+        };
+        /** Span */
+        Span: {
+            /**
+             * Start
+             * @description Seconds
+             */
+            start: number;
+            /** End */
+            end: number;
         };
         /** Standing */
         Standing: {
@@ -3980,6 +5480,40 @@ export interface components {
              * @description The share of the other public recordings that lie lower; null among too few
              */
             rank: number | null;
+        };
+        /** SuggestedDance */
+        SuggestedDance: {
+            dance: components["schemas"]["DanceBrief"];
+            /**
+             * Share
+             * @description Of the neighbours' votes, which are weighted by nearness
+             */
+            share: number;
+            /** Neighbours */
+            neighbours: number;
+        };
+        /** Suggestions */
+        Suggestions: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ready" | "pending" | "too_short";
+            /**
+             * Duplicates
+             * @description In each, this recording is the first
+             */
+            duplicates: components["schemas"]["LikelyDuplicate"][];
+            /**
+             * Dances
+             * @description The likeliest first
+             */
+            dances: components["schemas"]["SuggestedDance"][];
+            /**
+             * Neighbours
+             * @description The public recordings that voted
+             */
+            neighbours: components["schemas"]["Neighbour"][];
         };
         /**
          * Synchronization
@@ -4063,6 +5597,36 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * TreeView
+         * @description A binary tree in preorder: node 0 is the root, and a node is a fork if the next node is its child.
+         */
+        TreeView: {
+            /**
+             * Parents
+             * @description For each node; -1 at the root
+             */
+            parents: number[];
+            /**
+             * Support
+             * @description The share of quartets across the edge above each node that agree
+             */
+            support: (number | null)[];
+            /**
+             * Heights
+             * @description The distance across each fork: mean in a dendrogram, else the shortest
+             */
+            heights: number[];
+            /**
+             * Names
+             * @description The forks whose members mostly share a dance, performer or country
+             */
+            names: {
+                [key: string]: string;
+            };
+            /** @description The leaves, in the order of their nodes */
+            recordings: components["schemas"]["Exhibits"];
         };
         /**
          * Trial
@@ -4395,6 +5959,21 @@ export interface components {
              */
             rig_joints?: string;
         };
+        /** Use */
+        Use: {
+            /**
+             * Value
+             * @description As the catalogue's filter of this name takes it
+             */
+            value: string;
+            /** Label */
+            label: string;
+            /**
+             * Share
+             * @description Of all the time that the motif is danced
+             */
+            share: number;
+        };
         /** Finding */
         dance_museum__curation__views__Finding: {
             /** Kind */
@@ -4414,7 +5993,26 @@ export interface components {
             message: string;
         };
     };
-    responses: never;
+    responses: {
+        /** @description Unchanged since the ETag in `If-None-Match` */
+        Unchanged: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content?: never;
+        };
+        /** @description A refusal, with its cause */
+        Refusal: {
+            headers: {
+                /** @description Seconds to wait, with 429 and 503 */
+                "Retry-After"?: number;
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+    };
     parameters: never;
     requestBodies: never;
     headers: never;
@@ -4440,16 +6038,9 @@ export interface operations {
                     "application/json": components["schemas"]["Health"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_museum: {
@@ -4470,16 +6061,9 @@ export interface operations {
                     "application/json": components["schemas"]["Museum"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_metrics: {
@@ -4500,16 +6084,9 @@ export interface operations {
                     "text/plain": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_recordings: {
@@ -4533,8 +6110,11 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
+                /** @description Only generated studies, or only captures of people */
                 synthetic?: boolean | null;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -4552,16 +6132,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_RecordingSummary_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     upload_recording: {
@@ -4586,16 +6159,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_facets: {
@@ -4617,6 +6182,7 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
+                /** @description Only generated studies, or only captures of people */
                 synthetic?: boolean | null;
             };
             header?: never;
@@ -4634,16 +6200,9 @@ export interface operations {
                     "application/json": components["schemas"]["Facets"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_recording: {
@@ -4669,16 +6228,9 @@ export interface operations {
                     "application/json": components["schemas"]["RecordingDetail"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_motion: {
@@ -4704,16 +6256,9 @@ export interface operations {
                     "application/octet-stream": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_poster: {
@@ -4739,16 +6284,9 @@ export interface operations {
                     "image/jpeg": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_attachment: {
@@ -4775,23 +6313,19 @@ export interface operations {
                     "*/*": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_dances: {
         parameters: {
             query?: {
+                /** @description Words to find */
                 q?: string;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -4809,16 +6343,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_DanceView_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_dance: {
@@ -4841,23 +6368,19 @@ export interface operations {
                     "application/json": components["schemas"]["DanceView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_performers: {
         parameters: {
             query?: {
+                /** @description Words to find */
                 q?: string;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -4875,16 +6398,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_PerformerView_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_performer: {
@@ -4907,16 +6423,262 @@ export interface operations {
                     "application/json": components["schemas"]["PerformerView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_original: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
+                    "application/octet-stream": string;
                 };
             };
+            /** @description The part that `Range` asked for */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_standard_body: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/x-bvh": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_figure: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "model/gltf-binary": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_signatures: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Signatures"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_distances: {
+        parameters: {
+            query?: {
+                /** @description Ids: only these rows */
+                row?: string[];
+                /** @description 0 compares motion alone, 1 style alone */
+                style_weight?: number;
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    list_public_changes: {
+        parameters: {
+            query?: {
+                /** @description Only revisions above this one */
+                after?: number;
+                /** @description Only changes at or after this time */
+                since?: string | null;
+                /** @description The most items to return */
+                limit?: number;
+                /** @description From the previous page */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PublicChange_"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_citations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Citations"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_citation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                format: "txt" | "bib" | "ris" | "json";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                    "application/x-bibtex": string;
+                    "application/x-research-info-systems": string;
+                    "application/vnd.citationstyles.csl+json": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_session: {
@@ -4937,16 +6699,9 @@ export interface operations {
                     "application/json": components["schemas"]["SessionView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     sign_in: {
@@ -4971,16 +6726,8 @@ export interface operations {
                     "application/json": components["schemas"]["AccountView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     sign_out: {
@@ -4999,16 +6746,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     set_up: {
@@ -5033,16 +6772,8 @@ export interface operations {
                     "application/json": components["schemas"]["AccountView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     change_password: {
@@ -5067,22 +6798,16 @@ export interface operations {
                     "application/json": components["schemas"]["AccountView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_tokens: {
         parameters: {
             query?: {
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -5100,16 +6825,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_TokenView_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_token: {
@@ -5134,16 +6852,8 @@ export interface operations {
                     "application/json": components["schemas"]["IssuedToken"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     revoke_token: {
@@ -5164,22 +6874,16 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_accounts: {
         parameters: {
             query?: {
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -5197,16 +6901,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_AccountView_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_account: {
@@ -5231,16 +6928,8 @@ export interface operations {
                     "application/json": components["schemas"]["AccountView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_account: {
@@ -5261,16 +6950,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     import_files: {
@@ -5295,16 +6976,8 @@ export interface operations {
                     "application/json": components["schemas"]["ImportReport"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     export_catalogue: {
@@ -5328,16 +7001,9 @@ export interface operations {
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_curated_recordings: {
@@ -5345,6 +7011,7 @@ export interface operations {
             query?: {
                 /** @description Only these */
                 id?: string[];
+                /** @description Words to find */
                 q?: string;
                 status?: ("draft" | "published" | "withdrawn") | null;
                 state?: ("pending" | "ready" | "failed") | null;
@@ -5352,7 +7019,9 @@ export interface operations {
                 performer_id?: string | null;
                 performance_id?: string | null;
                 rig_id?: string | null;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -5370,16 +7039,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_RecordingRow_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_many_recordings: {
@@ -5402,16 +7064,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_curated_recording: {
@@ -5434,16 +7088,9 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_recording: {
@@ -5464,16 +7111,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_recording: {
@@ -5500,16 +7139,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     replace_file: {
@@ -5539,16 +7170,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     retry_recording: {
@@ -5571,16 +7194,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_preview_link: {
@@ -5603,16 +7218,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     revoke_preview_link: {
@@ -5633,16 +7240,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     erase_recording: {
@@ -5663,16 +7262,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     attach_file: {
@@ -5699,16 +7290,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedAttachment"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_attachment: {
@@ -5729,16 +7312,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_attachment: {
@@ -5765,23 +7340,18 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedAttachment"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_curated_dances: {
         parameters: {
             query?: {
+                /** @description Words to find */
                 q?: string;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -5799,16 +7369,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_CuratedDance_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_dance: {
@@ -5833,16 +7396,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedDance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_curated_dance: {
@@ -5865,16 +7420,9 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedDance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_dance: {
@@ -5895,16 +7443,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_dance: {
@@ -5931,16 +7471,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedDance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     merge_dances: {
@@ -5967,23 +7499,18 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedDance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_curated_performers: {
         parameters: {
             query?: {
+                /** @description Words to find */
                 q?: string;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -6001,16 +7528,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_CuratedPerformer_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_performer: {
@@ -6035,16 +7555,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformer"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_curated_performer: {
@@ -6067,16 +7579,9 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformer"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_performer: {
@@ -6097,16 +7602,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_performer: {
@@ -6133,16 +7630,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformer"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     merge_performers: {
@@ -6169,23 +7658,18 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformer"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_curated_performances: {
         parameters: {
             query?: {
+                /** @description Words to find */
                 q?: string;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -6203,16 +7687,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_CuratedPerformance_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_performance: {
@@ -6237,16 +7714,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_curated_performance: {
@@ -6269,16 +7738,9 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_performance: {
@@ -6299,16 +7761,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_performance: {
@@ -6335,16 +7789,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     merge_performances: {
@@ -6371,23 +7817,18 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedPerformance"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_curated_rigs: {
         parameters: {
             query?: {
+                /** @description Words to find */
                 q?: string;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -6405,16 +7846,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_CuratedRig_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_rig: {
@@ -6439,16 +7873,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRig"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_curated_rig: {
@@ -6471,16 +7897,9 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRig"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_rig: {
@@ -6501,16 +7920,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     edit_rig: {
@@ -6537,16 +7948,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRig"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     merge_rigs: {
@@ -6573,16 +7976,8 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRig"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     erase_performer: {
@@ -6603,16 +7998,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_overview: {
@@ -6633,23 +8020,18 @@ export interface operations {
                     "application/json": components["schemas"]["Overview"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_changes: {
         parameters: {
             query?: {
                 record_id?: string | null;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -6667,16 +8049,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_Change_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     restore_record: {
@@ -6701,22 +8076,16 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_jobs: {
         parameters: {
             query?: {
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -6734,16 +8103,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_JobView_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     retry_job: {
@@ -6764,16 +8126,8 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_similar: {
@@ -6781,6 +8135,7 @@ export interface operations {
             query?: {
                 /** @description The token of a draft's preview link */
                 preview?: string | null;
+                /** @description The most items to return */
                 limit?: number;
                 /** @description 0 compares motion alone, 1 style alone */
                 style_weight?: number;
@@ -6802,6 +8157,7 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
+                /** @description Only generated studies, or only captures of people */
                 synthetic?: boolean | null;
             };
             header?: never;
@@ -6821,21 +8177,15 @@ export interface operations {
                     "application/json": components["schemas"]["Similar"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     search_by_capture: {
         parameters: {
             query?: {
+                /** @description The most items to return */
                 limit?: number;
                 /** @description 0 compares motion alone, 1 style alone */
                 style_weight?: number;
@@ -6857,6 +8207,7 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
+                /** @description Only generated studies, or only captures of people */
                 synthetic?: boolean | null;
             };
             header?: never;
@@ -6878,16 +8229,550 @@ export interface operations {
                     "application/json": components["schemas"]["SearchResult"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    compare_recordings: {
+        parameters: {
+            query: {
+                /** @description The id of one recording */
+                a: string;
+                /** @description The id of the other */
+                b: string;
+                /** @description The most items to return */
+                limit?: number;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Comparison"];
                 };
             };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    find_phrase: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+                /** @description Seconds */
+                start?: number;
+                /** @description Seconds; by default the end */
+                end?: number | null;
+                /** @description The most items to return */
+                limit?: number;
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhraseMatches"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    find_phrase_of_capture: {
+        parameters: {
+            query?: {
+                /** @description Seconds */
+                start?: number;
+                /** @description Seconds; by default the end */
+                end?: number | null;
+                /** @description The most items to return */
+                limit?: number;
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_find_phrase_of_capture"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CapturePhraseMatches"];
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    list_motifs: {
+        parameters: {
+            query?: {
+                /** @description What is compared */
+                aspect?: "motion" | "style";
+                /** @description The id of a dance: its most characteristic motifs */
+                dance?: string | null;
+                /** @description Likewise, for a country's code or a place */
+                country?: string | null;
+                /** @description The most items to return */
+                limit?: number;
+                /** @description From the previous page */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Motif_"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_motif: {
+        parameters: {
+            query?: {
+                examples?: number;
+            };
+            header?: never;
+            path: {
+                /** @description What is compared */
+                aspect: "motion" | "style";
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MotifDetail"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    list_duplicates: {
+        parameters: {
+            query?: {
+                /** @description The most items to return */
+                limit?: number;
+                /** @description From the previous page */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_LikelyDuplicate_"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_suggestions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestions"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    retrain_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_tree: {
+        parameters: {
+            query?: {
+                /** @description What is compared */
+                aspect?: "both" | "motion" | "style";
+                method?: "quartets" | "dendrogram";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TreeView"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_newick: {
+        parameters: {
+            query?: {
+                /** @description What is compared */
+                aspect?: "both" | "motion" | "style";
+                method?: "quartets" | "dendrogram";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_separation: {
+        parameters: {
+            query: {
+                /** @description The id of one recording */
+                a: string;
+                /** @description The id of the other */
+                b: string;
+                /** @description What is compared */
+                aspect?: "both" | "motion" | "style";
+                method?: "quartets" | "dendrogram";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Separation"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_map: {
+        parameters: {
+            query?: {
+                /** @description What is compared */
+                aspect?: "both" | "motion" | "style";
+                method?: "mds" | "tsne";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MapView"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_neighbour_map: {
+        parameters: {
+            query?: {
+                /** @description The most items to return */
+                limit?: number;
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NeighbourMap"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_lineage: {
+        parameters: {
+            query?: {
+                /** @description Link only what is known to share these */
+                same?: ("origin" | "gender" | "formation")[];
+                /** @description The most links that each dance asks for */
+                closest?: number;
+                /** @description What is compared */
+                aspect?: "both" | "motion" | "style";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_film: {
+        parameters: {
+            query?: {
+                order?: "chronological" | "geographical";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilmView"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_film_motion: {
+        parameters: {
+            query?: {
+                order?: "chronological" | "geographical";
+                /** @description From `motion_url`, so that motion and captions agree */
+                cut?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_measures: {
@@ -6908,16 +8793,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_CollectionScale_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_qualities: {
@@ -6943,16 +8821,9 @@ export interface operations {
                     "application/json": components["schemas"]["Lab"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_tempo: {
@@ -6978,22 +8849,16 @@ export interface operations {
                     "application/json": components["schemas"]["TempoView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_kinematics: {
         parameters: {
             query: {
-                joint: "pelvis" | "spine" | "chest" | "neck" | "head" | "left_collar" | "left_shoulder" | "left_elbow" | "left_wrist" | "right_collar" | "right_shoulder" | "right_elbow" | "right_wrist" | "left_hip" | "left_knee" | "left_ankle" | "left_toe" | "right_hip" | "right_knee" | "right_ankle" | "right_toe" | "head_top" | "left_hand_tip" | "left_toe_tip" | "right_hand_tip" | "right_toe_tip";
+                /** @description pelvis, spine, chest, neck, head, left_collar, left_shoulder, left_elbow, left_wrist, right_collar, right_shoulder, right_elbow, right_wrist, left_hip, left_knee, left_ankle, left_toe, right_hip, right_knee, right_ankle, right_toe, head_top, left_hand_tip, left_toe_tip, right_hand_tip, right_toe_tip */
+                joint: string;
                 /** @description The token of a draft's preview link */
                 preview?: string | null;
             };
@@ -7014,16 +8879,9 @@ export interface operations {
                     "application/json": components["schemas"]["Kinematics"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_segments: {
@@ -7055,16 +8913,9 @@ export interface operations {
                     "application/json": components["schemas"]["PartCuts"][];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_recurrence: {
@@ -7095,16 +8946,9 @@ export interface operations {
                     "application/json": components["schemas"]["Recurrence"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_recurrence_plot: {
@@ -7135,22 +8979,17 @@ export interface operations {
                     "image/png": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_synchrony: {
         parameters: {
             query: {
+                /** @description The id of one recording */
                 a: string;
+                /** @description The id of the other */
                 b: string;
                 /** @description The token of a draft's preview link */
                 preview?: string | null;
@@ -7170,22 +9009,17 @@ export interface operations {
                     "application/json": components["schemas"]["SynchronyView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     download_synchrony: {
         parameters: {
             query: {
+                /** @description The id of one recording */
                 a: string;
+                /** @description The id of the other */
                 b: string;
                 /** @description The token of a draft's preview link */
                 preview?: string | null;
@@ -7205,16 +9039,9 @@ export interface operations {
                     "text/csv": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     download_qualities: {
@@ -7241,16 +9068,9 @@ export interface operations {
                     "text/csv": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_annotations: {
@@ -7258,7 +9078,9 @@ export interface operations {
             query?: {
                 /** @description The token of a draft's preview link */
                 preview?: string | null;
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -7278,16 +9100,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_AnnotationView_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     download_annotations: {
@@ -7313,16 +9128,9 @@ export interface operations {
                     "text/csv": string;
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     create_annotation: {
@@ -7352,16 +9160,8 @@ export interface operations {
                     "application/json": components["schemas"]["AnnotationView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     replace_annotation: {
@@ -7392,16 +9192,8 @@ export interface operations {
                     "application/json": components["schemas"]["AnnotationView"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     delete_annotation: {
@@ -7426,22 +9218,16 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     list_learned_qualities: {
         parameters: {
             query?: {
+                /** @description The most items to return */
                 limit?: number;
+                /** @description From the previous page */
                 cursor?: string | null;
             };
             header?: never;
@@ -7459,16 +9245,9 @@ export interface operations {
                     "application/json": components["schemas"]["Page_QualityReport_"];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
     get_predictions: {
@@ -7494,16 +9273,106 @@ export interface operations {
                     "application/json": components["schemas"]["Prediction"][];
                 };
             };
-            /** @description A refusal, with its cause */
-            default: {
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    harvest: {
+        parameters: {
+            query?: {
+                verb?: string;
+                metadataPrefix?: string;
+                identifier?: string;
+                set?: string;
+                from?: string;
+                until?: string;
+                resumptionToken?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": components["schemas"]["Problem"];
+                    "text/xml": unknown;
                 };
             };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    harvest_by_form: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/x-www-form-urlencoded": {
+                    verb?: string;
+                    metadataPrefix?: string;
+                    identifier?: string;
+                    set?: string;
+                    from?: string;
+                    until?: string;
+                    resumptionToken?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/xml": unknown;
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_embedding: {
+        parameters: {
+            query: {
+                /** @description A recording's address. Its moment or loop is kept */
+                url: string;
+                /** @description Pixels */
+                maxwidth?: number | null;
+                /** @description Pixels */
+                maxheight?: number | null;
+                format?: "json" | "xml";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Embedding"];
+                    "text/xml": unknown;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
         };
     };
 }

@@ -1,4 +1,4 @@
-import type { ComponentType } from "react";
+import { type ComponentType, lazy } from "react";
 import type { Schemas } from "../../api/client";
 import type { Overlay } from "../../player/marks";
 import type { Playhead } from "../../player/playhead";
@@ -14,6 +14,6 @@ export interface AdditionProps {
 
 /** What other subjects add to a recording's page, each as `lazy(() => import(...))`. */
 export const additions: Record<"underPlayer" | "besideRecord", ComponentType<AdditionProps>[]> = {
-  underPlayer: [],
+  underPlayer: [lazy(() => import("../../lab/Lab"))],
   besideRecord: [],
 };
