@@ -31,16 +31,16 @@ class Rating:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Verdict:
     good: bool
     message: str
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    amount: Finding
-    consensus: Finding
-    variety: Finding
+    amount: Verdict
+    consensus: Verdict
+    variety: Verdict
     agreement: float | None
     histogram: list[int]
 
@@ -76,9 +76,9 @@ def _more(count: int, noun: str, within: str = "{}") -> str:
     return within.format(f"{count} more {noun}{'' if count == 1 else 's'}") if count > 0 else ""
 
 
-def _finding(problem: str, needs: list[str], otherwise: str) -> Finding:
+def _verdict(problem: str, needs: list[str], otherwise: str) -> Verdict:
     missing = " and ".join(filter(None, needs))
-    return Finding(False, f"{problem}: add {missing}.") if missing else Finding(True, otherwise)
+    return Verdict(False, f"{problem}: add {missing}.") if missing else Verdict(True, otherwise)
 
 
 def diagnose(ratings: Sequence[Rating]) -> Diagnosis:
@@ -91,14 +91,14 @@ def diagnose(ratings: Sequence[Rating]) -> Diagnosis:
 
     if alpha is None:
         needed = _more(FEWEST_SHARED - len(pairs), "passage")
-        consensus = Finding(False, f"Agreement is unknown: a second curator should rate {needed} already rated.")
+        consensus = Verdict(False, f"Agreement is unknown: a second curator should rate {needed} already rated.")
     elif alpha < LOWEST_AGREEMENT:
         apart = np.abs(np.diff(pairs)).mean()
-        consensus = Finding(False, f"Low agreement: curators who rate one passage are {apart:.1f} points apart.")
+        consensus = Verdict(False, f"Low agreement: curators who rate one passage are {apart:.1f} points apart.")
     else:
-        consensus = Finding(True, f"Curators agree on the {len(pairs)} passages that two of them rated.")
+        consensus = Verdict(True, f"Curators agree on the {len(pairs)} passages that two of them rated.")
     return Diagnosis(
-        amount=_finding(
+        amount=_verdict(
             "Too few annotations",
             [
                 _more(FEWEST_RATINGS - len(ratings), "rating"),
@@ -107,7 +107,7 @@ def diagnose(ratings: Sequence[Rating]) -> Diagnosis:
             f"{len(ratings)} ratings of {performers} performers.",
         ),
         consensus=consensus,
-        variety=_finding(
+        variety=_verdict(
             "Too little variety",
             [
                 _more(FEWEST_AT_EACH_END - low, "rating", f"{{}} of {LOW} or less"),

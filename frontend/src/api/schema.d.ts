@@ -3011,9 +3011,9 @@ export interface components {
         };
         /** Diagnosis */
         Diagnosis: {
-            amount: components["schemas"]["dance_museum__qualities__annotations__Finding"];
-            consensus: components["schemas"]["dance_museum__qualities__annotations__Finding"];
-            variety: components["schemas"]["dance_museum__qualities__annotations__Finding"];
+            amount: components["schemas"]["Verdict"];
+            consensus: components["schemas"]["Verdict"];
+            variety: components["schemas"]["Verdict"];
             /** Agreement */
             agreement: number | null;
             /** Histogram */
@@ -3313,6 +3313,17 @@ export interface components {
              * @description For the visitor: how to read the film, or why it has a single scene
              */
             note: string;
+        };
+        /** Finding */
+        Finding: {
+            /** Kind */
+            kind: string;
+            /** Message */
+            message: string;
+            /** Start */
+            start: number | null;
+            /** End */
+            end: number | null;
         };
         /** Health */
         Health: {
@@ -4776,7 +4787,7 @@ export interface components {
             /** Dancers */
             dancers: number;
             /** Findings */
-            findings: components["schemas"]["dance_museum__curation__views__Finding"][];
+            findings: components["schemas"]["Finding"][];
         };
         /** RecordingDetail */
         RecordingDetail: {
@@ -5974,19 +5985,8 @@ export interface components {
              */
             share: number;
         };
-        /** Finding */
-        dance_museum__curation__views__Finding: {
-            /** Kind */
-            kind: string;
-            /** Message */
-            message: string;
-            /** Start */
-            start: number | null;
-            /** End */
-            end: number | null;
-        };
-        /** Finding */
-        dance_museum__qualities__annotations__Finding: {
+        /** Verdict */
+        Verdict: {
             /** Good */
             good: boolean;
             /** Message */
