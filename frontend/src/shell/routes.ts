@@ -8,6 +8,8 @@ export const routes: [path: string, page: ComponentType][] = [
   ["/performers/:id", lazy(() => import("../pages/Performer"))],
   ["/recordings/:id", lazy(() => import("../pages/recording/Recording"))],
   ["/embed/:id", lazy(() => import("../pages/recording/Embed"))],
+  ["/api/docs", lazy(() => import("../exchange/Reference"))],
+  ["/curate/*?", lazy(() => import("../curate/Workshop"))],
 ];
 
 /** The galleries in the header. One is shown once it has a route. */

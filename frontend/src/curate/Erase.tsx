@@ -1,0 +1,29 @@
+import { type ReactNode, useState } from "react";
+import { Field } from "../design/controls";
+import { Confirm } from "./parts";
+import { useIsAdministrator } from "./requests";
+
+/** Erasure for withdrawn consent. Children say what goes. */
+export function Erase({ name, act, children }: { name: string; act: () => Promise<unknown>; children: ReactNode }) {
+  const [word, setWord] = useState("");
+  if (!useIsAdministrator()) return <p className="note">If consent is withdrawn, an administrator can erase this.</p>;
+  return (
+    <Confirm
+      label="Erase for withdrawn consent…"
+      look="danger"
+      title={`Erase “${name}”?`}
+      verb="Erase for good"
+      ready={word.trim().toLowerCase() === "erase"}
+      act={act}
+    >
+      {children}
+      <p>
+        The model is then trained again without these movements. This cannot be undone, and it does not reach backups,
+        exported spreadsheets or copies that others have already taken.
+      </p>
+      <Field label="Type “erase” to go on">
+        <input autoComplete="off" value={word} onChange={(event) => setWord(event.target.value)} />
+      </Field>
+    </Confirm>
+  );
+}

@@ -1,0 +1,124 @@
+import { Link } from "wouter";
+import { api, client, type Schemas } from "../api/client";
+import { capitalised } from "../design/format";
+import { Page } from "../design/Page";
+import { Empty } from "../design/states";
+import { ATTACHMENT, FIELDS, type Specs } from "./forms/fields";
+import { Shown } from "./forms/Shown";
+import { toTyped, toWords } from "./forms/values";
+import { Confirm, Paged, useCursor } from "./parts";
+import { FRESH, type Kind, type Saved } from "./requests";
+import { moment, NOUNS } from "./words";
+
+type Change = Schemas["Change"];
+
+/** Restoring never changes who sees what. */
+const NEVER_RESTORED = ["status", "downloadable", "details_public", "pseudonym"];
+
+function useChanges(record_id?: string) {
+  const query = { record_id, cursor: useCursor(), limit: 30 };
+  return api.useQuery("get", "/api/v1/curation/history", { params: { query } }, FRESH);
+}
+
+export function HistoryPage() {
+  return (
+    <Page title="History" lede="Who changed what. To take a change back, open its record.">
+      <Paged query={useChanges()} empty={<Empty title="Nothing has happened yet" />}>
+        {(changes) => (
+          <ol className="workshop-history">
+            {changes.map((change) => (
+              <li key={change.id}>
+                <Heading change={change} named />
+                <Differences change={change} />
+              </li>
+            ))}
+          </ol>
+        )}
+      </Paged>
+    </Page>
+  );
+}
+
+export function RecordHistory({ record }: { record: Saved }) {
+  const restore = (id: number) =>
+    client.POST("/api/v1/curation/history/{id}/restore", {
+      params: { path: { id } },
+      body: { version: record.version },
+    });
+  return (
+    <Paged query={useChanges(record.id)} empty={<Empty title="No changes" />}>
+      {(changes) => (
+        <ol className="workshop-history">
+          {changes.map((change) => (
+            <li key={change.id}>
+              <div className="row workshop-spread">
+                <Heading change={change} />
+                {Object.keys(change.before).some((name) => !NEVER_RESTORED.includes(name)) && (
+                  <Confirm
+                    label="Restore…"
+                    look="small"
+                    title="Go back to before this change?"
+                    verb="Restore"
+                    act={() => restore(change.id)}
+                  >
+                    <Differences change={change} />
+                    <p>
+                      This change and every later one are undone. Status, downloads, pseudonym and the privacy of
+                      personal details stay as they are now. The history keeps everything, so you can come back.
+                    </p>
+                  </Confirm>
+                )}
+              </div>
+              <Differences change={change} />
+            </li>
+          ))}
+        </ol>
+      )}
+    </Paged>
+  );
+}
+
+function Heading({ change, named }: { change: Change; named?: boolean }) {
+  const kind = `${change.kind}s` as Kind;
+  const subject = `${NOUNS[kind] ?? change.kind}`;
+  const there = kind in NOUNS && change.action !== "deleted" && change.action !== "erased";
+  return (
+    <p>
+      {capitalised(change.action)}{" "}
+      {named && (there ? <Link href={`/curate/${kind}/${change.record_id}?tab=history`}>{subject}</Link> : subject)}{" "}
+      <span className="note">
+        by {change.author}, <time dateTime={change.at}>{moment(change.at)}</time>
+      </span>
+    </p>
+  );
+}
+
+function Differences({ change: { kind, action, before, after } }: { change: Change }) {
+  const specs: Specs = { ...(FIELDS[`${kind}s` as Kind] ?? ATTACHMENT), file_name: { label: "File" } };
+  const names = Object.keys(specs).filter((name) => name in after);
+  const lines = names.map((name) => {
+    const spec = specs[name];
+    const was = toTyped(spec, before[name]);
+    return (
+      <p key={name} className="note workshop-change">
+        {spec.label}:{" "}
+        {name in before && toWords(spec, was) && (
+          <del>
+            <Shown spec={spec} value={was} />
+          </del>
+        )}{" "}
+        <ins>
+          <Shown spec={spec} value={toTyped(spec, after[name])} />
+        </ins>
+      </p>
+    );
+  });
+  if ("sha256" in before && !("file_name" in before)) {
+    lines.push(
+      <p key="file" className="note">
+        The file was replaced by another of the same name.
+      </p>,
+    );
+  }
+  return action === "created" ? null : lines;
+}

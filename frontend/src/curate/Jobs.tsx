@@ -1,0 +1,68 @@
+import { Link } from "wouter";
+import { api, client, type Schemas } from "../api/client";
+import { capitalised, caption } from "../design/format";
+import { Page, Section } from "../design/Page";
+import { Action, Paged, Progress, useCursor } from "./parts";
+import { FRESH, POLL_MILLISECONDS, useOverview } from "./requests";
+import { moment, spoken } from "./words";
+
+const WORK: Record<string, string> = {
+  read: "Read a capture",
+  sign: "Make a recording’s signature",
+  measure: "Measure a recording’s movement",
+  train: "Train the model",
+  tree: "Grow the tree",
+  tidy: "Tidy old files away",
+  release: "Remove a file that nothing uses",
+};
+const work = (kind: string) => WORK[kind] ?? capitalised(spoken(kind));
+
+export function Jobs() {
+  const query = { cursor: useCursor() };
+  const jobs = api.useQuery(
+    "get",
+    "/api/v1/curation/jobs",
+    { params: { query } },
+    { ...FRESH, refetchInterval: 2 * POLL_MILLISECONDS },
+  );
+  const pending = Object.entries(useOverview().data?.jobs ?? {});
+  return (
+    <Page title="Jobs" lede="What the museum is doing by itself. It goes on when you close this page.">
+      <Section title="In hand" lede={caption(...pending.map(([kind, number]) => `${work(kind)}: ${number}`))}>
+        <Paged query={jobs} empty={<p className="note">All is done. Nothing waits, and nothing has failed.</p>}>
+          {(items) => (
+            <ul className="workshop-lines">
+              {items.map((job) => (
+                <Job key={job.id} job={job} />
+              ))}
+            </ul>
+          )}
+        </Paged>
+      </Section>
+    </Page>
+  );
+}
+
+function Job({ job }: { job: Schemas["JobView"] }) {
+  const { id, kind, subject, state, message, progress, attempts, created_at } = job;
+  const retry = () => client.POST("/api/v1/curation/jobs/{id}/retry", { params: { path: { id } } });
+  return (
+    <li>
+      <div>
+        <span className="workshop-title">{work(kind)}</span>{" "}
+        {subject && <Link href={`/curate/recordings/${subject}`}>{subject}</Link>}
+        <p className="note">{caption(`Asked for ${moment(created_at)}`, attempts > 1 && `attempt ${attempts}`)}</p>
+        {message && <p className={state === "failed" ? "workshop-fault" : "note"}>{message}</p>}
+      </div>
+      {state === "failed" ? (
+        <Action look="small" act={retry}>
+          Try again
+        </Action>
+      ) : state === "running" ? (
+        <Progress share={progress ?? 1} label={work(kind)} />
+      ) : (
+        <span className="mark">Waiting</span>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,78 @@
+import { useState } from "react";
+import { count } from "../../design/format";
+import { Section } from "../../design/Page";
+import { Controls } from "../forms/Control";
+import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
+import { toTyped } from "../forms/values";
+import { Button } from "../parts";
+import { fileSize } from "../words";
+import { changeTray, setChosen, tray, type Upload, uploadChosen } from "./tray";
+
+/** By the catalogue's columns. */
+const SHARED: Specs = {
+  dance: { label: "Dance", control: "name", kind: "dances" },
+  performer: { label: "Performer", control: "name", kind: "performers" },
+  ...pick(FIELDS.performances, "date", "place", "formation"),
+  rig: { label: "Capture rig", control: "name", kind: "rigs", hint: "A joint mapping saved on it is used." },
+  ...pick(RIGHTS, "licence", "credit", "downloadable", "synthetic"),
+};
+
+/** Chosen captures without a spreadsheet, and what is true of them all. */
+export function Captures() {
+  const { chosen } = tray.useValue();
+  const [cells, setCells] = useState<Upload["cells"]>({});
+  return (
+    <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
+      <form
+        className="columns"
+        onSubmit={(event) => {
+          event.preventDefault();
+          uploadChosen(cells);
+        }}
+      >
+        <ul className="adding-chosen">
+          {chosen.map((each, index) => (
+            <li key={each.path}>
+              <label className="field">
+                <span>
+                  Title of {each.path} ({fileSize(each.file.size)})
+                </span>
+                <input
+                  dir="auto"
+                  maxLength={500}
+                  placeholder={each.file.name.slice(0, -4).replaceAll("_", " ")}
+                  value={each.title ?? ""}
+                  onChange={({ target }) =>
+                    changeTray({ chosen: chosen.with(index, { ...each, title: target.value }) })
+                  }
+                />
+              </label>
+              <Button
+                look="quiet"
+                aria-label={`Leave out ${each.path}`}
+                onClick={() => setChosen(chosen.toSpliced(index, 1))}
+              >
+                Leave out
+              </Button>
+            </li>
+          ))}
+        </ul>
+        <div className="workshop-form">
+          <Controls
+            specs={SHARED}
+            typed={(name) => toTyped(SHARED[name], cells[name])}
+            onChange={(name, value) => setCells({ ...cells, [name]: value as string | boolean })}
+          />
+          <div className="row workshop-save" data-unsaved>
+            <Button type="submit" look="primary">
+              Upload {count(chosen.length, "capture")}
+            </Button>
+            <Button look="quiet" onClick={() => setChosen([])}>
+              Start again
+            </Button>
+          </div>
+        </div>
+      </form>
+    </Section>
+  );
+}

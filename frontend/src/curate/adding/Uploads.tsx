@@ -1,0 +1,97 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
+import { client } from "../../api/client";
+import { caption, count } from "../../design/format";
+import { Section } from "../../design/Page";
+import { Action, Button, Fault, Progress } from "../parts";
+import { editMany, inBatches } from "../recordings/many";
+import { RecordingLine } from "../recordings/RecordingLine";
+import { FRESH, POLL_MILLISECONDS, type Row } from "../requests";
+import { fileSize } from "../words";
+import { changeTray, dropWaiting, sendAgain, type Upload } from "./tray";
+
+/** As many ids as the list takes in one request. */
+const IDS_AT_ONCE = 200;
+
+async function fetchRows(ids: string[]): Promise<Record<string, Row | null>> {
+  const rows: Record<string, Row | null> = Object.fromEntries(ids.map((id) => [id, null]));
+  for (const id of inBatches(ids, IDS_AT_ONCE)) {
+    const { data } = await client.GET("/api/v1/curation/recordings", { params: { query: { id, limit: IDS_AT_ONCE } } });
+    for (const row of data?.items ?? []) rows[row.id] = row;
+  }
+  return rows;
+}
+
+export function Uploads({ uploads }: { uploads: Upload[] }) {
+  const ids = uploads.flatMap((upload) => upload.id ?? []);
+  // The ids are no part of the key: with a request for each upload that ends, the list would never settle.
+  const latest = useRef(ids);
+  latest.current = ids;
+  const unsettled = (rows?: Record<string, Row | null>) =>
+    ids.some((id) => rows?.[id] === undefined || rows[id]?.state === "pending");
+  const { data: rows = {}, error } = useQuery({
+    queryKey: ["uploaded"],
+    queryFn: () => fetchRows(latest.current),
+    ...FRESH,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => unsettled(state.data) && POLL_MILLISECONDS / 2,
+  });
+
+  const known = ids.flatMap((id) => rows[id] ?? []);
+  const ready = known.filter((row) => row.state === "ready");
+  const drafts = ready.filter((row) => row.status === "draft");
+  const unsent = uploads.filter((upload) => !upload.id && !upload.refusal).length;
+  const failed = known.filter((row) => row.state === "failed").length + uploads.length - ids.length - unsent;
+  const reading = ids.filter((id) => rows[id] === undefined || rows[id]?.state === "pending").length;
+  const tally = { "to send": unsent, "being read": reading, ready: ready.length, failed };
+
+  const actions = (
+    <>
+      {unsent > 1 && <Button onClick={dropWaiting}>Stop after this file</Button>}
+      {drafts.length > 0 && (
+        <Action look="primary" act={() => editMany(drafts, { status: "published" })}>
+          Publish {count(drafts.length, "recording")}
+        </Action>
+      )}
+      {!unsent && (
+        <Button look="quiet" onClick={() => changeTray({ uploads: [] })}>
+          Clear this list
+        </Button>
+      )}
+    </>
+  );
+  const summary = caption(...Object.entries(tally).map(([words, number]) => number > 0 && `${number} ${words}`));
+  return (
+    <Section title="Uploads" lede={<span role="status">{summary}</span>} actions={actions}>
+      <Fault error={error} />
+      <ul className="workshop-lines">
+        {uploads.map((upload) => {
+          const row = upload.id ? rows[upload.id] : undefined;
+          if (row === null) return null;
+          return row ? <RecordingLine key={upload.key} row={row} /> : <OnItsWay key={upload.key} upload={upload} />;
+        })}
+      </ul>
+    </Section>
+  );
+}
+
+function OnItsWay({ upload: { key, path, file, share, id, refusal } }: { upload: Upload }) {
+  return (
+    <li>
+      <div className="workshop-thumbnail" />
+      <div>
+        <span className="workshop-title">{path}</span>
+        <p className={refusal ? "workshop-fault" : "note"}>{refusal ?? fileSize(file.size)}</p>
+      </div>
+      {share !== undefined ? (
+        <Progress share={share} label={`Sending ${path}`} />
+      ) : refusal ? (
+        <Button look="small" onClick={() => sendAgain(key)}>
+          Send again
+        </Button>
+      ) : (
+        <span className="mark">{id ? "Being read" : "Waiting"}</span>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,118 @@
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+import { caption, count } from "../../design/format";
+import { Fault } from "../parts";
+import { createRecord, type Named, type NamedKind, useAction, useNamed, useNamedList } from "../requests";
+import { NOUNS, nameOf } from "../words";
+
+interface Props {
+  label: string;
+  kind: NamedKind;
+  /** The chosen record's id, or "". */
+  value: string;
+  onChange: (id: string) => void;
+  hint?: string;
+  required?: boolean;
+  /** Offer no way to add a record. */
+  existingOnly?: boolean;
+  otherThan?: string;
+}
+
+const about = (record: Named) =>
+  caption("country" in record && caption(record.country, record.region), count(record.recordings, "recording"));
+
+/** Finds one of any number of records by name, or adds it. */
+export function LinkPicker({ label, kind, value, onChange, hint, required, existingOnly, otherThan }: Props) {
+  const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState<string>();
+  const [open, setOpen] = useState(false);
+  const [active, setActive] = useState(0);
+  const chosen = useNamed(kind, value).data;
+  const q = text?.trim() ?? "";
+  const list = useNamedList(kind, { q: q.slice(0, 200), limit: 8 }, open);
+  const found = list.data?.items.filter((record) => record.id !== otherThan) ?? [];
+  const exact = found.filter((record) => record.name.toLowerCase() === q.toLowerCase());
+  const add = useAction(async () => choose((await createRecord(kind, { name: q })).id));
+
+  function choose(record: string) {
+    onChange(record);
+    setText(undefined);
+    setOpen(false);
+  }
+
+  const options = found.map((record) => ({
+    key: record.id,
+    name: nameOf(record),
+    note: about(record),
+    take: () => choose(record.id),
+  }));
+  if (q && !existingOnly && !list.isPlaceholderData && !add.isPending) {
+    const note = `as ${exact.length ? "another" : "a new"} ${NOUNS[kind]}`;
+    options.push({ key: "new", name: `Add “${q}”`, note, take: add.mutate });
+  }
+
+  // A name that was typed but not chosen would otherwise be dropped in silence.
+  useEffect(() => input.current?.setCustomValidity(q ? `Choose a ${NOUNS[kind]} from the list.` : ""), [q, kind]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      setActive(open ? (active + (event.key === "ArrowUp" ? options.length - 1 : 1)) % (options.length || 1) : 0);
+      setOpen(true);
+    } else if (open && event.key === "Enter") {
+      if (!list.isPlaceholderData) options[active]?.take();
+    } else if (open && event.key === "Escape") {
+      choose(value);
+    } else return;
+    event.preventDefault();
+  }
+
+  const shown = open && options.length > 0;
+  return (
+    <div className="field workshop-picker">
+      <span id={`${id}-label`}>{label}</span>
+      <div>
+        <input
+          ref={input}
+          role="combobox"
+          aria-labelledby={`${id}-label`}
+          aria-expanded={shown}
+          aria-controls={id}
+          aria-autocomplete="list"
+          aria-activedescendant={shown ? `${id}-${active}` : undefined}
+          autoComplete="off"
+          placeholder="Type to find…"
+          required={required}
+          value={text ?? (chosen ? nameOf(chosen) : "")}
+          onClick={() => setOpen(true)}
+          onChange={({ target }) => {
+            setText(target.value);
+            setActive(0);
+            setOpen(true);
+            if (!target.value.trim()) onChange("");
+          }}
+          onKeyDown={onKeyDown}
+          onBlur={() => (!q ? choose(value) : exact.length === 1 ? choose(exact[0].id) : setOpen(false))}
+        />
+        <div id={id} role="listbox" aria-label={`${NOUNS[kind]}s found`} hidden={!shown}>
+          {options.map((option, index) => (
+            <div
+              key={option.key}
+              id={`${id}-${index}`}
+              role="option"
+              tabIndex={-1}
+              aria-selected={index === active}
+              onMouseDown={(event) => {
+                event.preventDefault();
+                option.take();
+              }}
+            >
+              {option.name} <small>{option.note}</small>
+            </div>
+          ))}
+        </div>
+      </div>
+      {hint && <small>{hint}</small>}
+      <Fault error={add.error} />
+    </div>
+  );
+}

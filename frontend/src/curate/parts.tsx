@@ -1,0 +1,213 @@
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { hasStatus } from "../api/client";
+import { useDraft } from "../design/controls";
+import { Page } from "../design/Page";
+import { Loaded, type Query } from "../design/states";
+import { Unavailable } from "../shell/Unavailable";
+import { useViewState } from "../shell/useViewState";
+import { useAction } from "./requests";
+
+export function Button({ look = "", ...button }: ComponentProps<"button"> & { look?: string }) {
+  return <button type="button" className={`button ${look}`} {...button} />;
+}
+
+export function Fault({ error }: { error: Error | null }) {
+  if (!error) return null;
+  // This is how `fetch` says that no answer came.
+  const message = error instanceof TypeError ? "The museum did not answer. Try again in a moment." : error.message;
+  return (
+    <p role="alert" className="workshop-fault">
+      {message}
+    </p>
+  );
+}
+
+/** A button that changes something at once, and says why if it could not. */
+export function Action({ act, look, children }: { act: () => Promise<unknown>; look?: string; children: ReactNode }) {
+  const action = useAction(act);
+  return (
+    <>
+      <Button look={look} aria-disabled={action.isPending} onClick={() => action.isPending || action.mutate()}>
+        {children}
+      </Button>
+      <Fault error={action.error} />
+    </>
+  );
+}
+
+interface DialogProps {
+  label: string;
+  look?: string;
+  title: string;
+  children: (close: () => void) => ReactNode;
+}
+
+/** A button, and the dialog that it opens. */
+export function Dialog({ label, look, title, children }: DialogProps) {
+  const [open, setOpen] = useState(false);
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useEffect(() => {
+    if (open && !dialog.current?.open) dialog.current?.showModal();
+  }, [open]);
+  return (
+    <>
+      <Button look={look} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {label}
+      </Button>
+      {open && (
+        <dialog ref={dialog} className="workshop-dialog" aria-labelledby={id} onClose={() => setOpen(false)}>
+          <h2 id={id}>{title}</h2>
+          {children(() => dialog.current?.close())}
+        </dialog>
+      )}
+    </>
+  );
+}
+
+interface Confirmation {
+  /** The words on the button that goes ahead. */
+  verb: string;
+  act: () => Promise<unknown>;
+  look?: string;
+  ready?: boolean;
+  children: ReactNode;
+}
+
+/** A button that first says what will happen. Its children may ask for what the action needs. */
+export function Confirm({ label, title, ...confirmation }: Confirmation & { label: string; title: string }) {
+  return (
+    <Dialog label={label} look={confirmation.look} title={title}>
+      {(close) => <Question {...confirmation} close={close} />}
+    </Dialog>
+  );
+}
+
+function Question({ verb, act, look, ready = true, children, close }: Confirmation & { close: () => void }) {
+  const action = useAction(act);
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        action.mutate(undefined, { onSuccess: close });
+      }}
+    >
+      {children}
+      <Fault error={action.error} />
+      <div className="row">
+        <Button onClick={close}>Cancel</Button>
+        <Button
+          type="submit"
+          look={look?.includes("danger") ? "danger" : "primary"}
+          disabled={!ready || action.isPending}
+        >
+          {action.isPending ? "One moment…" : verb}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+export function Search({ label, value, onChange }: { label: string; value: string; onChange: (q: string) => void }) {
+  const [text, setText] = useDraft(value, onChange);
+  return (
+    <input
+      type="search"
+      className="workshop-search"
+      aria-label={label}
+      placeholder={`${label}…`}
+      maxLength={200}
+      value={text}
+      onChange={(event) => setText(event.target.value)}
+    />
+  );
+}
+
+/** Where in a long list the address says we are. */
+export const useCursor = () => useViewState({ cursor: "" })[0].cursor || undefined;
+
+interface PagedProps<T> {
+  query: Query<{ items: T[]; cursor: string | null }>;
+  empty: ReactNode;
+  children: (items: T[]) => ReactNode;
+}
+
+/** One page of a list that was asked for with `useCursor`, and the ways to the others. */
+export function Paged<T>({ query, empty, children }: PagedProps<T>) {
+  const [view, setView] = useViewState({ cursor: "" });
+  function turn(cursor: string) {
+    setView({ cursor });
+    scrollTo(0, 0);
+  }
+  return (
+    <Loaded query={query}>
+      {({ items, cursor }) => (
+        <>
+          {items.length ? children(items) : empty}
+          {(cursor || view.cursor) && (
+            <nav className="row workshop-pages" aria-label="Pages of this list">
+              {view.cursor && <Button onClick={() => turn("")}>First page</Button>}
+              {cursor && <Button onClick={() => turn(cursor)}>Next page</Button>}
+            </nav>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Progress({ share, label }: { share: number; label: string }) {
+  return (
+    <span className="workshop-progress">
+      <progress aria-label={label} value={share < 1 ? share : undefined} />
+      {share < 1 && `${Math.floor(share * 100)}%`}
+    </span>
+  );
+}
+
+/** A button that opens the system's file chooser. */
+export function FileButton(props: {
+  onFiles: (files: File[]) => void;
+  look?: string;
+  multiple?: boolean;
+  folder?: boolean;
+  children: string;
+}) {
+  return (
+    <label className={`button workshop-file ${props.look ?? ""}`}>
+      {props.children}
+      <input
+        type="file"
+        className="visually-hidden"
+        multiple={props.multiple}
+        {...(props.folder && { webkitdirectory: "" })}
+        onChange={({ target }) => {
+          if (target.files?.length) props.onFiles([...target.files]);
+          // Choosing the same file again, once it is mended, must count as a change.
+          target.value = "";
+        }}
+      />
+    </label>
+  );
+}
+
+export function Copyable({ label, text }: { label: string; text: string }) {
+  const [copied, setCopied] = useState("");
+  return (
+    <div className="workshop-copyable">
+      <input readOnly aria-label={label} value={text} onFocus={(event) => event.target.select()} />
+      {isSecureContext && (
+        <Button onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>
+          {copied === text ? "Copied" : "Copy"}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** Stands in for a record's page until the record has come, or if it is gone. */
+export function Missing({ query }: { query: Query<unknown> }) {
+  if (!hasStatus(query.error, 404)) return <Unavailable query={query} />;
+  return <Page title="This record is not here" lede="It may have been deleted, or merged into another." />;
+}

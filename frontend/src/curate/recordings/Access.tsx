@@ -1,0 +1,60 @@
+import { navigate } from "wouter/use-browser-location";
+import { client } from "../../api/client";
+import { Erase } from "../Erase";
+import { Action, Confirm, Copyable } from "../parts";
+import { byId, type Recording, saveRecord } from "../requests";
+
+const SEEN_BY = {
+  draft: "Only curators, and whoever has its preview link.",
+  published: "Everybody. Withdrawing takes it off every page at once, and keeps its files.",
+  withdrawn: "Only curators. If it was ever on show, its address tells visitors that it was withdrawn.",
+};
+
+export function Access({ recording }: { recording: Recording }) {
+  const { id, title, status, preview_url } = recording;
+  const leave = () => navigate("/curate/recordings", { replace: true });
+  return (
+    <>
+      <h2>Who can see it</h2>
+      <p>{SEEN_BY[status]}</p>
+      {preview_url && <Copyable label="Preview link" text={preview_url} />}
+      <div className="row">
+        {status !== "draft" ? (
+          <Action act={() => saveRecord("recordings", recording, { status: "draft" })}>Make it a draft again</Action>
+        ) : preview_url ? (
+          <Action act={() => client.DELETE("/api/v1/curation/recordings/{id}/preview", byId(id))}>End this link</Action>
+        ) : (
+          <Action act={() => client.PUT("/api/v1/curation/recordings/{id}/preview", byId(id))}>
+            Make a preview link
+          </Action>
+        )}
+      </div>
+      {status === "draft" && (
+        <p className="note">With the link, a performer can watch this draft without an account. Publishing ends it.</p>
+      )}
+
+      <h2>Remove it</h2>
+      <div className="row">
+        <Confirm
+          label="Delete…"
+          look="danger"
+          title={`Delete “${title}”?`}
+          verb="Delete for good"
+          act={() => client.DELETE("/api/v1/curation/recordings/{id}", byId(id)).then(leave)}
+        >
+          <p>
+            Its capture file and attachments are deleted too. The history keeps its description, but cannot restore it.
+          </p>
+          <p>To take it off show and keep everything, withdraw it instead.</p>
+        </Confirm>
+        <Erase name={title} act={() => client.POST("/api/v1/curation/recordings/{id}/erase", byId(id)).then(leave)}>
+          <p>
+            Every recording made from this file goes, other dancers’ too, with all files, analyses and history. Only the
+            file’s checksum stays, so that no import brings it back. The performer’s own record stays: erase that on its
+            page.
+          </p>
+        </Erase>
+      </div>
+    </>
+  );
+}

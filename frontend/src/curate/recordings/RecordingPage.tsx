@@ -1,0 +1,181 @@
+import "./recording.css";
+import { Link } from "wouter";
+import { api, client, hasStatus } from "../../api/client";
+import { Tabs } from "../../design/controls";
+import { Page } from "../../design/Page";
+import { Loaded, Loading } from "../../design/states";
+import { Player } from "../../player/Player";
+import { type Playhead, usePlayhead } from "../../player/playhead";
+import { useViewState } from "../../shell/useViewState";
+import { drafts } from "../forms/drafts";
+import { DESCRIPTION, FIELDS } from "../forms/fields";
+import { RecordForm } from "../forms/RecordForm";
+import { LinkedName } from "../forms/Shown";
+import { RecordHistory } from "../History";
+import { Action, Missing } from "../parts";
+import { byId, FRESH, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
+import { Access } from "./Access";
+import { Corrections } from "./Corrections";
+import { Files } from "./Files";
+import { Quality } from "./Quality";
+import { Marks } from "./RecordingLine";
+
+const TABS = {
+  record: "Record",
+  performance: "Performance",
+  corrections: "Corrections",
+  files: "Files",
+  history: "History",
+  access: "Access",
+};
+
+export function RecordingPage({ id }: { id: string }) {
+  const query = api.useQuery("get", "/api/v1/curation/recordings/{id}", byId(id), {
+    ...FRESH,
+    refetchInterval: ({ state: { data } }) =>
+      data?.state === "pending" ? POLL_MILLISECONDS / 2 : Boolean(data?.pending_jobs) && 2 * POLL_MILLISECONDS,
+  });
+  const [view, setView] = useViewState({ tab: "record", cursor: "" });
+  const playhead = usePlayhead({ autoplay: true });
+  const unsaved = Object.keys(drafts.useValue()).some((form) => form.startsWith(`${id} `));
+  const recording = query.data;
+  if (!recording || hasStatus(query.error, 404)) return <Missing query={query} />;
+
+  return (
+    <Page eyebrow={<Marks row={recording} />} title={recording.title} actions={<Status recording={recording} />}>
+      <div className="bench">
+        <div className="stack">
+          <Dancer recording={recording} playhead={playhead} />
+          <Quality recording={recording} playhead={playhead} />
+        </div>
+        <div className="stack">
+          <Tabs
+            label="Part of the record"
+            tabs={TABS}
+            value={view.tab}
+            onChange={(tab) => setView({ tab, cursor: "" })}
+          />
+          {unsaved && view.tab !== "record" && view.tab !== "corrections" && (
+            <p className="note">There are unsaved changes under Record or Corrections.</p>
+          )}
+          {view.tab === "performance" ? (
+            <Performance id={recording.performance_id} />
+          ) : view.tab === "corrections" ? (
+            <Corrections recording={recording} playhead={playhead} />
+          ) : view.tab === "files" ? (
+            <Files recording={recording} />
+          ) : view.tab === "history" ? (
+            <RecordHistory record={recording} />
+          ) : view.tab === "access" ? (
+            <Access recording={recording} />
+          ) : (
+            <Description recording={recording} />
+          )}
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Status({ recording }: { recording: Recording }) {
+  const published = recording.status === "published";
+  return (
+    <>
+      {recording.motion_url && (
+        <Link href={`/recordings/${recording.id}`} className="button quiet">
+          {published ? "See it in the museum" : "See it as visitors would"}
+        </Link>
+      )}
+      {(published || recording.state !== "failed") && (
+        <Action
+          look={published ? "" : "primary"}
+          act={() => saveRecord("recordings", recording, { status: published ? "withdrawn" : "published" })}
+        >
+          {published ? "Withdraw" : "Publish"}
+        </Action>
+      )}
+    </>
+  );
+}
+
+function Dancer({ recording, playhead }: { recording: Recording; playhead: Playhead }) {
+  const { id, state, failure, title, motion_url, poster_url } = recording;
+  return (
+    <>
+      {state === "failed" && (
+        <div className="panel stack workshop-notice" role="alert">
+          <h2>This file could not be read</h2>
+          <p>{failure}</p>
+          {motion_url && <p className="note">The dancer below is from the last reading that worked.</p>}
+          <div className="row">
+            <Link href="?tab=corrections" className="button small">
+              Correct how it is read
+            </Link>
+            <Link href="?tab=files" className="button small">
+              Use another file
+            </Link>
+            <Action look="small" act={() => client.POST("/api/v1/curation/recordings/{id}/retry", byId(id))}>
+              Try again
+            </Action>
+          </div>
+        </div>
+      )}
+      {motion_url ? (
+        <Player sources={[motion_url]} playhead={playhead} label={title} poster={poster_url}>
+          {state === "pending" && (
+            <p className="mark bench-reading" role="status">
+              Reading the file again…
+            </p>
+          )}
+        </Player>
+      ) : (
+        state === "pending" && (
+          <div className="on-stage bench-waiting">
+            <Loading>Reading the capture…</Loading>
+          </div>
+        )
+      )}
+    </>
+  );
+}
+
+function Description({ recording }: { recording: Recording }) {
+  const links = (["dance_id", "performer_id", "rig_id"] as const).flatMap((link) => {
+    const id = recording[link];
+    return id ? { id, kind: DESCRIPTION[link].kind } : [];
+  });
+  return (
+    <>
+      {links.length > 0 && (
+        <p className="row note">
+          Also describe:
+          {links.map(({ id, kind }) => (
+            <Link key={id} href={`/curate/${kind}/${id}`}>
+              <LinkedName kind={kind} id={id} />
+            </Link>
+          ))}
+        </p>
+      )}
+      <RecordForm kind="recordings" record={recording} specs={DESCRIPTION} />
+    </>
+  );
+}
+
+function Performance({ id }: { id: string | null }) {
+  return (
+    <Loaded query={useNamed("performances", id)}>
+      {(performance) => (
+        <>
+          <p className="note">
+            The occasion on which this was danced.{" "}
+            <Link href={`/curate/performances/${id}`}>
+              {performance.recordings > 1 ? `${performance.recordings} recordings share it` : "Open its own page"}
+            </Link>
+            .
+          </p>
+          <RecordForm kind="performances" record={performance} specs={FIELDS.performances} />
+        </>
+      )}
+    </Loaded>
+  );
+}
