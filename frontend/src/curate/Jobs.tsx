@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import { api, client, type Schemas } from "../api/client";
 import { capitalised, caption } from "../design/format";
 import { Page, Section } from "../design/Page";
+import { Model } from "./Model";
 import { Action, Paged, Progress, useCursor } from "./parts";
 import { FRESH, POLL_MILLISECONDS, useOverview } from "./requests";
 import { moment, spoken } from "./words";
@@ -11,7 +12,15 @@ const WORK: Record<string, string> = {
   sign: "Make a recording’s signature",
   measure: "Measure a recording’s movement",
   train: "Train the model",
+  cover: "Go through the collection with the new model",
+  retire: "Remove an earlier model",
+  find_duplicates: "Look for duplicates",
+  learn: "Learn a movement quality",
   tree: "Grow the tree",
+"motion tree": "Grow the tree of motion",
+"style tree": "Grow the tree of style",
+check: "Check the stored files",
+scrub: "Wipe the last traces of an erasure",
   tidy: "Tidy old files away",
   release: "Remove a file that nothing uses",
 };
@@ -28,17 +37,20 @@ export function Jobs() {
   const pending = Object.entries(useOverview().data?.jobs ?? {});
   return (
     <Page title="Jobs" lede="What the museum is doing by itself. It goes on when you close this page.">
-      <Section title="In hand" lede={caption(...pending.map(([kind, number]) => `${work(kind)}: ${number}`))}>
-        <Paged query={jobs} empty={<p className="note">All is done. Nothing waits, and nothing has failed.</p>}>
-          {(items) => (
-            <ul className="workshop-lines">
-              {items.map((job) => (
-                <Job key={job.id} job={job} />
-              ))}
-            </ul>
-          )}
-        </Paged>
-      </Section>
+      <div className="columns">
+        <Section title="In hand" lede={caption(...pending.map(([kind, number]) => `${work(kind)}: ${number}`))}>
+          <Paged query={jobs} empty={<p className="note">All is done. Nothing waits, and nothing has failed.</p>}>
+            {(items) => (
+              <ul className="workshop-lines">
+                {items.map((job) => (
+                  <Job key={job.id} job={job} />
+                ))}
+              </ul>
+            )}
+          </Paged>
+        </Section>
+        <Model />
+      </div>
     </Page>
   );
 }

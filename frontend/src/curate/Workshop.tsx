@@ -10,6 +10,7 @@ import { Adding } from "./adding/Adding";
 import { HistoryPage } from "./History";
 import { Jobs } from "./Jobs";
 import { Action } from "./parts";
+import { Duplicates } from "./recordings/Duplicates";
 import { RecordingPage } from "./recordings/RecordingPage";
 import { Recordings } from "./recordings/Recordings";
 import { RecordPage } from "./records/RecordPage";
@@ -63,6 +64,7 @@ export default function Workshop() {
               <Route path="/curate" component={Recordings} />
               <Route path="/curate/recordings" component={Recordings} />
               <Route path="/curate/recordings/:id">{({ id }) => <RecordingPage key={id} id={id} />}</Route>
+              <Route path="/curate/duplicates" component={Duplicates} />
               <Route path="/curate/add" component={Adding} />
               <Route path="/curate/history" component={HistoryPage} />
               <Route path="/curate/jobs" component={Jobs} />

@@ -15,6 +15,7 @@ import { RecordHistory } from "../History";
 import { Action, Missing } from "../parts";
 import { byId, FRESH, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
 import { Access } from "./Access";
+import { Advice } from "./Advice";
 import { Corrections } from "./Corrections";
 import { Files } from "./Files";
 import { Quality } from "./Quality";
@@ -146,6 +147,7 @@ function Description({ recording }: { recording: Recording }) {
   });
   return (
     <>
+      {recording.state === "ready" && <Advice recording={recording} />}
       {links.length > 0 && (
         <p className="row note">
           Also describe:

@@ -10,6 +10,7 @@ import { DESCRIPTION } from "../forms/fields";
 import { LinkPicker } from "../forms/LinkPicker";
 import { Button, Fault, Paged, Search, useCursor } from "../parts";
 import { FRESH_LIST, POLL_MILLISECONDS, type Row, useOverview } from "../requests";
+import { DuplicatesLink } from "./Duplicates";
 import { allMatching, type Filters } from "./many";
 import { RecordingLine } from "./RecordingLine";
 import { Selection } from "./Selection";
@@ -54,7 +55,15 @@ export function Recordings() {
     );
   }
   return (
-    <Page title="Recordings" actions={add}>
+    <Page
+      title="Recordings"
+      actions={
+        <>
+          <DuplicatesLink />
+          {add}
+        </>
+      }
+    >
       <div className="stack">
         <div className="row">
           <Search
