@@ -17,6 +17,7 @@ from dance_museum.catalogue.views import API
 from dance_museum.curation import routes as curation
 from dance_museum.database import open_session
 from dance_museum.discovery import routes as discovery
+from dance_museum.exchange import openapi
 from dance_museum.exchange import routes as exchange
 from dance_museum.galleries import routes as galleries
 from dance_museum.lab import routes as lab
@@ -57,6 +58,7 @@ def create_app() -> FastAPI:
     app.mount("/assets", StaticFiles(directory=settings().site_dir / "assets", check_dir=False))
     app.router.default = request_response(pages.page)
     problems.install(app)
+    openapi.describe(app)
     app.add_middleware(guards.SizeLimit, is_curator=_is_curator)
     app.add_middleware(Observing)
     app.add_middleware(guards.ReplyHeaders)

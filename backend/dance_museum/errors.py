@@ -29,5 +29,5 @@ class TooLarge(Refusal):
     status = 413
 
 
-class Unavailable(Refusal):
+class MissingFile(Refusal, FileNotFoundError):
     status = 503

@@ -7,6 +7,7 @@ MODULES = [
     "catalogue.tables",
     "curation.jobs",
     "discovery.jobs",
+    "discovery.duplicates",
     "galleries.arranging",
     "lab.jobs",
     "preservation.fixity",

@@ -33,6 +33,7 @@ from dance_museum.catalogue.dates import year_bounds
         ("late 19th - early 20th century", 1866, 1932),
         ("1st century BC to 2nd century AD", -100, 199),
         ("before 1900", None, 1900),
+        ("19th century or earlier", None, 1899),
         ("1900/", 1900, None),
         ("since the 1950s", 1950, None),
         ("1998-03", 1998, 1998),

@@ -3,6 +3,8 @@ from sqlalchemy import select
 from dance_museum import storage
 from dance_museum.choreography import dance_bvh
 from dance_museum.database import Base, open_session
+from dance_museum.discovery.tables import Generation
+from dance_museum.settings import settings
 from tests.support.museums import both_databases
 
 CAPTURE = dance_bvh("salsa", 5, 4)
@@ -12,6 +14,11 @@ def everything_stored():
     with open_session() as session:
         rows = [row for table in Base.metadata.sorted_tables for row in session.execute(select(table))]
     return "\n".join(repr(tuple(row)) for row in rows).lower()
+
+
+def generations():
+    with open_session() as session:
+        return set(session.scalars(select(Generation.id)))
 
 
 @both_databases
@@ -32,7 +39,7 @@ def test_erasure_leaves_no_file_detail_or_history_and_retrains(museum):
     museum.curator.delete(f"/curation/recordings/{deleted}")
     museum.work()
     assert "marker" in everything_stored()
-    learnt = {key for key in storage.keys("") if not key.startswith(("originals/", "derived/"))}
+    learnt = generations()
 
     assert museum.signed_in("assistant").post(f"/curation/performers/{performer}/erase").status_code == 403
     assert museum.curator.post(f"/curation/performers/{performer}/erase").status_code == 204
@@ -42,7 +49,9 @@ def test_erasure_leaves_no_file_detail_or_history_and_retrains(museum):
     assert len(storage.keys("originals")) == 1
     assert not [key for key in storage.keys("") if id in key]
     assert learnt
-    assert learnt.isdisjoint(storage.keys(""))
+    assert generations()
+    assert learnt.isdisjoint(generations())
+    assert not [file for file in settings().data_dir.glob("*.*") if b"Marker" in file.read_bytes()]
 
 
 def test_a_rerun_of_an_import_does_not_bring_an_erased_capture_back(museum):

@@ -2,24 +2,35 @@
 # Installs the servers and the browser that the tests drive, or says how to.
 set -eu
 cd "$(dirname "$0")/../.."
-missing=$(.venv/bin/python -m tests.support.programs)
-[ -n "$missing" ] || exit 0
+missing() { .venv/bin/python -m tests.support.programs "$@"; }
 
-sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-if command -v apt-get >/dev/null && $sudo apt-get update &&
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends $missing; then
-    :
-elif command -v brew >/dev/null; then
-    brew install $(echo "$missing" | sed 's/redis-server/redis/; s/chromium/google-chrome/') || true
+needed=$(missing postgresql redis-server chromium)
+if [ -n "$needed" ]; then
+    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+    if command -v apt-get >/dev/null; then
+        $sudo apt-get update &&
+            $sudo env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends $needed || true
+    elif command -v brew >/dev/null; then
+        brew install $(echo "$needed" | sed 's/redis-server/redis/; s/chromium/google-chrome/') || true
+    fi
+    needed=$(missing $needed)
 fi
-
-missing=$(.venv/bin/python -m tests.support.programs)
-[ -n "$missing" ] || exit 0
-cat >&2 <<MESSAGE
-The tests need programs that could not be installed: $missing
-  Debian, Ubuntu:  sudo apt-get install $missing
+if [ -n "$needed" ]; then
+    cat >&2 <<MESSAGE
+The tests need programs that could not be installed: $needed
+  Debian, Ubuntu:  sudo apt-get install $needed
   Fedora:          sudo dnf install postgresql-server redis chromium
   macOS:           brew install postgresql redis google-chrome
 Put them on PATH (or name the browser in DANCE_MUSEUM_CHROMIUM), and run make test again.
 MESSAGE
-exit 1
+    exit 1
+fi
+
+# Debian has neither of these. Without them two tests are skipped, or in CI, fail.
+if [ -n "$(missing seaweedfs docker-compose)" ]; then
+    if command -v micromamba >/dev/null; then
+        micromamba create --yes --quiet --prefix "$PWD/.venv/programs" --channel conda-forge seaweedfs docker-compose
+    else
+        echo "For the S3 and compose tests, install micromamba, or put SeaweedFS and docker-compose on PATH." >&2
+    fi
+fi

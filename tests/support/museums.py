@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,10 @@ class Museum:
         self.app = create_app()
         self.visitor = self.client()
         self.site = TestClient(self.app, base_url=settings.settings().public_url)
-        self.curator = self.signed_in("head curator", "administrator")
+
+    @cached_property
+    def curator(self):
+        return self.signed_in("head curator", "administrator")
 
     def client(self, **options):
         return TestClient(self.app, base_url=f"{settings.settings().public_url}/api/v1", **options)

@@ -1,11 +1,13 @@
-"""Finding the programs that tests drive. Run as a module, it prints the Debian packages that are missing."""
+"""Finding the programs that tests drive. Run as a module with package names, it prints those that are missing."""
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+_CONDA = Path(sys.prefix, "programs/bin")
 _CANDIDATES = {
     "postgresql": [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True), "initdb"],
     "redis-server": ["redis-server", "valkey-server"],
@@ -15,6 +17,8 @@ _CANDIDATES = {
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     ],
+    "seaweedfs": [_CONDA / "weed", "weed"],
+    "docker-compose": [_CONDA / "docker-compose", "docker-compose"],
 }
 
 
@@ -25,9 +29,9 @@ def locate(package):
 def require(package):
     found = locate(package)
     if found is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} is not installed; `make test` installs it")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} is not installed; `make test` says how")
     return Path(found)
 
 
 if __name__ == "__main__":
-    print(*(package for package in _CANDIDATES if locate(package) is None))
+    print(*(package for package in sys.argv[1:] if locate(package) is None))

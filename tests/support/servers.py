@@ -1,4 +1,4 @@
-"""Throw-away PostgreSQL and Redis servers, and the museum's own processes."""
+"""Throw-away PostgreSQL, Redis and S3 servers, and the museum's own processes."""
 
 import os
 import re
@@ -94,6 +94,47 @@ class Redis(_Server):
         eventually(redis.from_url(self.url).ping, passing=redis.ConnectionError)
 
 
+class S3(_Server):
+    """SeaweedFS with one bucket. `variables` tell a museum's processes how to reach it."""
+
+    stop_signal = signal.SIGKILL
+
+    def prepare(self):
+        self.variables = {
+            "FSSPEC_S3_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
+            "AWS_ACCESS_KEY_ID": "museum",
+            "AWS_SECRET_ACCESS_KEY": uuid.uuid4().hex,
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def start(self):
+        ports = [
+            f"-{part}.port{kind}={free_port()}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")
+        ]
+        ports += [f"-s3.port={self.port}", f"-s3.port.grpc={free_port()}", "-s3.port.iceberg=0"]
+        alone = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none", "-master.telemetry=false"]
+        sockets = [f"-{part}.localSocket={self.folder}/{part}.sock" for part in ("filer", "s3")]
+        command = [
+            require("seaweedfs"),
+            "server",
+            "-s3",
+            "-dir=.",
+            "-master.volumeSizeLimitMB=64",
+            *ports,
+            *alone,
+            *sockets,
+        ]
+        self.process = subprocess.Popen(
+            command, cwd=self.folder, env=os.environ | self.variables, stderr=subprocess.DEVNULL
+        )
+        import s3fs
+
+        endpoint, key, secret, _ = self.variables.values()
+        self.files = s3fs.S3FileSystem(endpoint_url=endpoint, key=key, secret=secret, use_listings_cache=False)
+        eventually(lambda: socket.create_connection(("127.0.0.1", self.port)).close() is None, passing=OSError)
+        self.files.mkdir("museum")
+
+
 def environment(**settings):
     """The environment of a museum with these settings, and none of the developer's own but the site's folder."""
     kept = {name: value for name, value in os.environ.items() if "DANCE_MUSEUM_" not in name or "SITE_DIR" in name}
@@ -164,5 +205,5 @@ def run(*arguments, input=None, **settings):
     """`dance-museum ARGUMENTS`, run to its end."""
     command = [sys.executable, "-m", "dance_museum", *map(str, arguments)]
     return subprocess.run(
-        command, env=environment(**settings), input=input, capture_output=True, text=True, timeout=900
+        command, env=environment(**settings), input=input, capture_output=True, text=True, timeout=240
     )

@@ -3,7 +3,7 @@
 from dance_museum import storage
 from dance_museum.catalogue.fields import CorrectionFields
 from dance_museum.catalogue.tables import Recording
-from dance_museum.errors import Refusal, Unavailable
+from dance_museum.errors import MissingFile, Refusal
 from dance_museum.motion import FRAME_RATE, Body, CaptureError, Corrections, Reading, read_dancers
 
 
@@ -16,7 +16,7 @@ def read_derived(key: str) -> bytes:
     try:
         return storage.read(key)
     except FileNotFoundError:
-        raise Unavailable("This recording's motion is not there yet. It is being made again.") from None
+        raise MissingFile("This recording's motion is missing from the store until the museum is rebuilt.") from None
 
 
 def load_body(recording_id: str, body: str | None) -> Body:

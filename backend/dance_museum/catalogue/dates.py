@@ -46,6 +46,9 @@ def year_bounds(wording: str) -> Years:
     text = re.sub(r"[.'’`]", "", fold(wording))
     text = re.sub("|".join(reversed(_ORDINALS)), lambda word: f"{_ORDINALS.index(word[0]) + 1}th", text)
     text = re.sub(r"\b(early|mid|late)-|(?<=\d\w\w)-(?=cent)", lambda found: f"{found[1] or ''} ", text)
+    text = re.sub(
+        r"(.+) or (earlier|later)$", lambda found: f"{'by' if found[2] == 'earlier' else 'since'} {found[1]}", text
+    )
     if limit := re.fullmatch(r"(?:(before|by|until|pre)|after|since|from|post)[ -](.+)", text):
         years = _period(limit[2])
         if years and limit[1]:

@@ -14,7 +14,7 @@ from dance_museum.catalogue.visibility import CurrentViewer, SeenRecording, may_
 from dance_museum.errors import Forbidden, NotFound
 from dance_museum.web.dependencies import Database
 from dance_museum.web.paging import Page, Paging
-from dance_museum.web.replies import attachment, binary, stored_file
+from dance_museum.web.replies import attachment, binary, ranged, stored_file
 
 router = APIRouter(tags=["collection"])
 
@@ -77,7 +77,7 @@ def _made_from_body(recording: Recording, ending: str) -> bytes:
     return read_derived(body_key(recording.id, str(recording.body), ending))
 
 
-@router.get("/recordings/{id}/attachments/{attachment_id}", **binary("*/*"))
+@router.get("/recordings/{id}/attachments/{attachment_id}", **ranged("*/*"))
 def get_attachment(
     session: Database, request: Request, recording: SeenRecording, viewer: CurrentViewer, attachment_id: str
 ) -> Response:

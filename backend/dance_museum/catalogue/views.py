@@ -19,6 +19,7 @@ from dance_museum.catalogue.fields import (
     PerformerDetails,
     Status,
 )
+from dance_museum.catalogue.originals import original_withheld
 from dance_museum.catalogue.tables import Attachment, Dance, Measure, Performance, Performer, Publication, Recording
 from dance_museum.catalogue.visibility import PUBLIC, Viewer, may_download, visible
 from dance_museum.similarity.words import WORD_SECONDS
@@ -203,6 +204,7 @@ def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> R
             Download(name=name, url=recording_url(recording.id, part, viewer))
             for part, name in DOWNLOADS.items()
             if may_download(recording, viewer)
+            and not (part == "original.bvh" and original_withheld(session, recording, viewer))
         ],
         published_at=publication.published_at if publication else None,
         changed_at=publication.changed_at if publication else None,

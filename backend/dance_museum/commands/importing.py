@@ -13,7 +13,7 @@ from sqlalchemy.orm import undefer
 from dance_museum.catalogue.changes import chunked
 from dance_museum.catalogue.tables import Recording
 from dance_museum.commands.startup import open_museum
-from dance_museum.commands.waiting import progress_bars, wait_for_analysis
+from dance_museum.commands.waiting import pause, progress_bars, wait_for_analysis
 from dance_museum.curation.importing.importer import run_import
 from dance_museum.curation.importing.local import from_path
 from dance_museum.curation.importing.report import ImportReport
@@ -55,7 +55,7 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
     reading, unread, counted = progress.add_task("Reading", total=len(rows)), set(rows), 0.0
     while unread:
         if not (alone and runner.run_next(["read"])):
-            time.sleep(0.2)
+            pause()
         if time.monotonic() - counted > 0.2:
             with open_session() as session:
                 runner.sweep(session)

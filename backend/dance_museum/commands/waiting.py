@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from functools import cache
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -9,6 +10,8 @@ from sqlalchemy import select
 
 from dance_museum import jobs
 from dance_museum.database import open_session
+from dance_museum.errors import Refusal
+from dance_museum.jobs.clocks import STUCK_AFTER, queue_health
 from dance_museum.jobs.tables import Job
 
 
@@ -28,4 +31,19 @@ def wait_for_analysis(progress: Progress, since: datetime) -> list[Job]:
             progress.update(task, total=most, completed=most - left, description=session.scalar(busy) or "Analysing")
             if not left:
                 return list(session.scalars(select(Job).where(Job.state == "failed", Job.lease_until > since)))
-        time.sleep(0.3)
+        pause()
+
+
+def pause() -> None:
+    time.sleep(0.3)
+    with open_session() as session:
+        if any(queue.stuck for queue in queue_health(session).values()) and time.monotonic() > _patient_until():
+            raise Refusal(
+                "No worker has done anything for a minute. All is saved, and the jobs run once a worker does."
+            )
+
+
+@cache
+def _patient_until() -> float:
+    """Jobs may have been left waiting long ago, so workers that are only now starting get their minute too."""
+    return time.monotonic() + STUCK_AFTER.total_seconds()

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import asdict
 
-from sqlalchemy import select
+from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs, storage
@@ -11,6 +11,7 @@ from dance_museum.catalogue import bodies, changes
 from dance_museum.catalogue.tables import Recording
 from dance_museum.curation import editing
 from dance_museum.curation.originals import needed_originals
+from dance_museum.database import engine
 from dance_museum.figure import stream
 from dance_museum.figure.poster import poster
 from dance_museum.motion import Reading
@@ -96,3 +97,10 @@ def release(session: Session, running: jobs.Running) -> None:
     needed = needed_originals()
     if session.scalar(select(needed.c.sha256).where(needed.c.sha256 == running.subject).limit(1)) is None:
         storage.remove(storage.original_key(running.subject))
+
+
+@jobs.job("scrub", queue="slow", priority=-5, on=(jobs.Event.ERASURE,), waits_for=("train", "cover", "retire", "tidy"))
+def scrub(session: Session, _: jobs.Running) -> None:
+    """SQLite zeroes deleted rows in its file, but old pages linger in its write-ahead log."""
+    if engine().dialect.name == "sqlite":
+        session.execute(text("PRAGMA wal_checkpoint(TRUNCATE)")).all()

@@ -12,6 +12,7 @@ from dance_museum.settings import settings
 
 # The second worker helps with quick jobs while it has no slow one; the first is always free for an upload.
 _QUEUE_OPTIONS = [["--queue", "quick"], []]
+RESTART_SECONDS = 10
 
 
 @contextmanager
@@ -44,7 +45,9 @@ def _keep_running(finished: threading.Event) -> None:
     children = [_start(options) for options in _QUEUE_OPTIONS]
     while not finished.wait(0.5):
         for index, options in enumerate(_QUEUE_OPTIONS):
-            if children[index].poll() is not None:
+            status = children[index].poll()
+            # One that was killed comes back at once; one that failed by itself would likely fail again.
+            if status is not None and not finished.wait(RESTART_SECONDS if status > 0 else 0):
                 children[index] = _start(options)
     for child in children:
         child.communicate()

@@ -30,7 +30,11 @@ class Worker:
 
     def run(self) -> None:
         app = broker.celery_app()
-        app.task(name=broker.WORK)(lambda: self._drain())
+
+        @app.task(name=broker.WORK)
+        def work() -> None:
+            self._drain()
+
         # Celery leaves logging as we set it up only if something listens to this signal.
         signals.setup_logging.connect(lambda **_: None, weak=False)
         threading.Thread(target=self._watch, daemon=True).start()

@@ -82,7 +82,8 @@ class ReplyHeaders:
             await send(message)
 
         app = self.app
-        if "\0" in scope["path"] or b"%00" in scope["query_string"]:
+        # OAI-PMH has its own way of saying so.
+        if "\0" in scope["path"] or (b"%00" in scope["query_string"] and scope["path"] != "/oai"):
             app = problem(400, "The address holds a NUL character.")
         elif scope["method"] == "OPTIONS" and asked.get("Access-Control-Request-Method") in ("GET", "HEAD"):
             app = Response(status_code=204, headers={"Access-Control-Allow-Headers": "If-None-Match, If-Range, Range"})

@@ -28,14 +28,8 @@ class Problem(BaseModel):
     detail: str
 
 
-#: For the `responses` of a router.
-RESPONSES: dict[int | str, dict[str, Any]] = {
-    "default": {
-        "model": Problem,
-        "description": "A refusal, with its cause",
-        "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
-    }
-}
+#: For the `responses` of a router. It stops FastAPI from documenting its own kind of error.
+RESPONSES: dict[int | str, dict[str, Any]] = {"default": {"model": Problem}}
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:

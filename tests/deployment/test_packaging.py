@@ -1,0 +1,33 @@
+"""The museum as users install it. The dependencies are borrowed from this environment, to save downloading them."""
+
+import re
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import httpx2
+
+from tests.support.servers import Site
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_an_install_from_git_serves_the_site_and_migrates_outside_the_checkout(tmp_path):
+    venv.create(tmp_path / "env")
+    python = tmp_path / "env/bin/python"
+    install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--quiet"]
+    subprocess.run([*install, f"git+{ROOT.as_uri()}"], check=True, cwd=tmp_path)
+    (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = subprocess.check_output(
+        [python, "-I", "-c", "import dance_museum; print(dance_museum.__file__)"], text=True
+    )
+    assert where.startswith(str(packages))
+
+    with Site(program=[tmp_path / "env/bin/dance-museum"], data_dir=tmp_path / "museum", site_dir="") as site:
+        assert httpx2.get(f"{site.url}/api/v1/recordings").json()["items"] == []
+        assets = re.findall(r'(?:src|href)="(/assets/[^"]+)"', httpx2.get(site.url).text)
+        assert assets
+        assert {httpx2.get(site.url + asset).status_code for asset in assets} == {200}
