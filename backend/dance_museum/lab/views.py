@@ -169,7 +169,9 @@ def recurrence_view(plot: Plot) -> Recurrence:
 def picture(plot: np.ndarray) -> bytes:
     """A PNG, black where states recur and clear elsewhere. The first series' time runs right, the second's up."""
     stream = io.BytesIO()
-    Image.fromarray(~plot.T[::-1]).save(stream, "PNG", transparency=255)
+    image = Image.fromarray(plot.T[::-1].astype(np.uint8))
+    image.putpalette([255, 255, 255, 0, 0, 0])
+    image.save(stream, "PNG", transparency=0)
     return stream.getvalue()
 
 

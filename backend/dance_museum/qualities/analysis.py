@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
+from scipy import ndimage
 
 from dance_museum.motion.body import FRAME_RATE, INDEX, Body
 from dance_museum.qualities import balance, kinematics, recurrence, segmentation
@@ -17,6 +18,8 @@ from dance_museum.qualities.tempo import Tempo, find_tempo
 SHORTEST = 1.0
 #: Metres. A body none of whose points strays further is motionless.
 SMALLEST_MOVEMENT = 0.01
+#: m/s. While no end of the body is faster, its acceleration is mostly the capture's jitter and has no fluidity.
+STILLNESS = 0.15
 #: The pairs whose coordination the report measures.
 LIMB_PAIRS = {
     "wrists": ("left_wrist", "right_wrist"),
@@ -148,14 +151,15 @@ def analyse(body: Body) -> Analysis:
     ends = [INDEX[name] for name in ("pelvis", "head", *LIMB_PAIRS["wrists"], *LIMB_PAIRS["feet"])]
     centres, fluidity = kinematics.fluidity(acceleration[:, ends], rate)
     poses, speeds = _at(places, positions), _at(places, speed)
-    contacts = balance.floor_contacts(poses)
+    still = ndimage.uniform_filter1d(speeds[:, ends].max(axis=1), round(FRAME_RATE)) < STILLNESS
+    contacts = balance.floor_contacts(poses, FRAME_RATE)
     return Analysis(
         capture_rate=rate,
         speed=speeds,
         acceleration=_at(places, magnitude(acceleration)),
         jerk=jerk,
         rise=_at(places, rise),
-        fluidity=np.ma.masked_invalid(np.interp(times, centres, fluidity.filled(np.nan))),
+        fluidity=np.ma.masked_invalid(np.where(still, np.nan, np.interp(times, centres, fluidity.filled(np.nan)))),
         balance=balance.balance_on_support(poses, contacts),
         balance_on_feet=balance.balance_on_feet(poses, contacts),
         contacts=contacts,

@@ -1,6 +1,7 @@
 """How far the body's weight is from the middle of what carries it (WhoLoDancE deliverable 3.5, "Balance")."""
 
 import numpy as np
+from scipy import ndimage
 
 from dance_museum.motion.body import INDEX, POINTS
 from dance_museum.qualities.kinematics import MASS_SHARES, magnitude
@@ -24,6 +25,9 @@ SUPPORTS: dict[str, dict[str, float]] = {
 }
 #: Metres above its resting height at which a point still touches: the error of a capture fitted to another body.
 TOLERANCE = 0.04
+#: Seconds, and metres. Higher than this for longer than that, a dancer is lifted or carried.
+LONGEST_FLIGHT = 0.8
+HIGHEST_FLOOR = 0.15
 
 _FLOOR_PLANE = [0, 2]
 
@@ -33,13 +37,18 @@ def barycentre(positions: np.ndarray) -> np.ndarray:
     return MASS_SHARES.astype(positions.dtype) @ positions
 
 
-def floor_contacts(positions: np.ndarray) -> np.ndarray:
-    """Which of the 26 points touch the floor, (frames, 26)."""
-    limits = np.full(len(POINTS), -np.inf)
+def floor_contacts(positions: np.ndarray, frame_rate: float) -> np.ndarray:
+    """Which of the 26 points touch the floor, (frames, 26).
+
+    A body that hovers a little for longer than any leap lasts is standing: its capture's floor is uneven.
+    """
+    resting = np.full(len(POINTS), -np.inf)
     for points in SUPPORTS.values():
         for point, height in points.items():
-            limits[INDEX[point]] = height + TOLERANCE
-    return positions[..., 1] <= limits
+            resting[INDEX[point]] = height
+    clearance = positions[..., 1] - resting
+    floor = ndimage.grey_opening(clearance.min(axis=1), size=round(LONGEST_FLIGHT * frame_rate))
+    return clearance <= np.clip(floor, 0, HIGHEST_FLOOR)[:, None] + TOLERANCE
 
 
 def equilibrium(left_foot: np.ndarray, right_foot: np.ndarray, centre_of_mass: np.ndarray) -> np.ndarray:

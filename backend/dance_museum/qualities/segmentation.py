@@ -137,10 +137,15 @@ def scale_space_life(signals: np.ndarray, frame_rate: float) -> np.ndarray:
 
 
 def find_turns(signals: np.ndarray, frame_rate: float) -> Turns:
-    """Scores the critical points of accelerations (frames, signals). Persistence is relative to a signal's largest."""
+    """Scores the critical points of accelerations (frames, signals).
+
+    Persistence reaches 1 at the largest twentieth of a signal's swings, lest one glitch make all others look small.
+    """
     rows = np.ascontiguousarray(signals.T, float)
     swings = np.stack([persistence(row) for row in rows])
     swings[:, [0, -1]] = 0
-    signal, frame = np.nonzero(swings >= SMALLEST_SWING)
+    swings[swings < SMALLEST_SWING] = 0
+    signal, frame = np.nonzero(swings)
     life = scale_space_life(rows, frame_rate)
-    return Turns(signal, frame, life[signal, frame], swings[signal, frame] / swings.max(axis=1)[signal])
+    large = np.array([np.percentile(row[row > 0], 95) if row.any() else 1 for row in swings])
+    return Turns(signal, frame, life[signal, frame], np.minimum(1, swings[signal, frame] / large[signal]))

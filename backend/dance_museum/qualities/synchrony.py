@@ -22,7 +22,7 @@ from dance_museum.qualities.tempo import pooled_spectrum
 CLASSES = (*LIMB_PAIRS, "bounce")
 #: Seconds that two dancers must share, and seconds around each moment of a measure that is followed over time.
 SHORTEST = 4.0
-WINDOW = 4.0
+WINDOW = 6.0
 #: Seconds by which one dancer may follow the other.
 LONGEST_LAG = 1.0
 

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type FormEvent, useId, useState } from "react";
 import { api, client, queryClient, type Schemas } from "../api/client";
 import { Field } from "../design/controls";
-import { caption, clock } from "../design/format";
+import { capitalised, caption, clock } from "../design/format";
 import { Loaded } from "../design/states";
 import { usePlayheadValue } from "../player/playhead";
 import { about, address, type Bench, everyItem } from "./bench";
@@ -43,7 +43,15 @@ export function Annotations(bench: Passages) {
           ) : (
             <>
               <Bands span={span}>
-                <Band playhead={playhead} span={span} label="Passages" layers={[{ stretches: items }]} />
+                {[...new Set(items.map(({ quality }) => quality))].map((name) => (
+                  <Band
+                    key={name}
+                    playhead={playhead}
+                    span={span}
+                    label={capitalised(name ?? "remarks")}
+                    layers={[{ stretches: items.filter(({ quality }) => quality === name) }]}
+                  />
+                ))}
               </Bands>
               <ul className="lab-notes">
                 {items.map((item) => (

@@ -72,7 +72,7 @@ function portrait(standings: Bench["standings"]): string {
     ? `The body keeps a pulse of about ${Math.round(tempo.value)} a minute.`
     : "It keeps no steady pulse.";
   const words = standings
-    .filter(({ name }) => ["energy", "fluidity", "balance", "repetition", "time", "travel"].includes(name))
+    .filter(({ name }) => ["energy", "fluidity", "balance", "repetition", "travel"].includes(name))
     .flatMap((standing) => leaning(standing)?.toLowerCase() ?? []);
   if (!words.length) return beat;
   return `Beside the museum's other recordings, this one is ${new Intl.ListFormat("en-GB").format(words)}. ${beat}`;
