@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request, Response
 
 from dance_museum.catalogue.bodies import load_body
+from dance_museum.catalogue.originals import original_withheld
 from dance_museum.catalogue.tables import Recording
 from dance_museum.catalogue.visibility import CurrentViewer, DownloadableRecording
 from dance_museum.errors import Forbidden
-from dance_museum.exchange.originals import original_withheld
 from dance_museum.exchange.records import address, marked_title
 from dance_museum.figure.gltf import animated_glb
 from dance_museum.motion import Body, write_bvh

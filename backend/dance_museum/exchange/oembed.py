@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, HTTPException, Query, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from dance_museum.errors import Gone, NotFound
 from dance_museum.exchange.markup import branch, leaf, xml_reply
@@ -23,6 +23,8 @@ Bound = Annotated[int | None, Query(ge=1, description="Pixels")]
 
 
 class Embedding(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"xml": {"name": "oembed"}})
+
     version: Literal["1.0"]
     type: Literal["rich"]
     title: str
@@ -43,7 +45,7 @@ class Embedding(BaseModel):
     summary="Embed by oEmbed",
     response_model=Embedding,
     response_model_exclude_none=True,
-    responses={200: {"content": {"text/xml": {}}}},
+    responses={200: {"content": {"text/xml": {"schema": {"$ref": "#/components/schemas/Embedding"}}}}},
 )
 def get_embedding(
     session: Database,

@@ -30,9 +30,11 @@ _SHORT_FORMS = {
     r"share ?alike": "sa",
     r"no ?deriv(ative)?s": "nd",
 }
-_LICENCE = re.compile(r"cc (by(?: nc)?(?: sa| nd)?) ?(?:v|version )?(1 0|2 0|2 5|3 0|4 0|4)(?: (igo|[a-z]{2}))?")
-_DEDICATION = re.compile(r"(cc )?(cc ?0|zero)( 1 0)?( public domain( dedication)?)?")
-_MARK = re.compile(r"(cc )?(public domain( mark)?|pdm|mark)( 1 0)?")
+_LICENCE = re.compile(
+    r"cc (by(?: nc)?(?: sa| nd)?) ?(?:v|version )?(1 0|2 0|2 5|3 0|4 0|4)(?: (?!nc|nd|sa)(igo|[a-z]{2}))?"
+)
+_DEDICATION = re.compile(r"(cc )?(cc ?0|cc zero)( 1 0)?( public domain( dedication)?)?")
+_MARK = re.compile(r"((cc )?(public domain( mark)?|pdm)|cc mark)( 1 0)?")
 
 
 def _words(text: str) -> str:

@@ -1,9 +1,9 @@
 from fastapi import APIRouter
 
-from dance_museum.exchange import citations, downloads, feed, oai, oembed, sitemap
+from dance_museum.exchange import citations, downloads, feed, oai, oembed, research, sitemap
 
 router = APIRouter()
-for part in (downloads, feed, citations):
+for part in (downloads, research, feed, citations):
     router.include_router(part.router)
 
 #: The protocols that have their own addresses, outside the REST API.

@@ -28,7 +28,7 @@ GALLERIES = {
 }
 _NAMESPACE = {"xmlns": "http://www.sitemaps.org/schemas/sitemap/0.9"}
 # Crawlers that draw a page need the rest of the API. These are private, or endless and costly.
-_CLOSED = ("/curate", f"{API}/curation/", "/*preview=", "/search?", "/compare", "/collection?")
+_CLOSED = ("/curate", f"{API}/curation/", "/*preview=", "/search?recording=", "/compare")
 
 router = APIRouter(include_in_schema=False)
 

@@ -6313,6 +6313,15 @@ export interface operations {
                     "*/*": string;
                 };
             };
+            /** @description The part that `Range` asked for */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
             304: components["responses"]["Unchanged"];
             "4XX": components["responses"]["Refusal"];
             "5XX": components["responses"]["Refusal"];
@@ -9367,7 +9376,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Embedding"];
-                    "text/xml": unknown;
+                    "text/xml": components["schemas"]["Embedding"];
                 };
             };
             304: components["responses"]["Unchanged"];

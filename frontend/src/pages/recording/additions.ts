@@ -15,5 +15,5 @@ export interface AdditionProps {
 /** What other subjects add to a recording's page, each as `lazy(() => import(...))`. */
 export const additions: Record<"underPlayer" | "besideRecord", ComponentType<AdditionProps>[]> = {
   underPlayer: [lazy(() => import("../../lab/Lab"))],
-  besideRecord: [],
+  besideRecord: [lazy(() => import("../../exchange/CiteAndEmbed"))],
 };
