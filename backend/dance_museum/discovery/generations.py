@@ -7,7 +7,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from dance_museum.catalogue import changes
@@ -19,11 +19,9 @@ from dance_museum.errors import Conflict
 from dance_museum.motion import JOINTS, Body
 from dance_museum.settings import per_museum
 from dance_museum.similarity.model import Model, joined_fingerprints
+from dance_museum.similarity.phrases import quantized
 from dance_museum.similarity.recipes import ASPECTS
 from dance_museum.similarity.words import WORD_FRAMES
-
-#: A unit vector's parts are stored as bytes, at this scale.
-WORD_SCALE = 127
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +34,12 @@ def newest(session: Session) -> Generation | None:
 def current(session: Session) -> Generation | None:
     query = select(Generation).where(Generation.ready).order_by(Generation.id.desc()).limit(1)
     return session.scalar(query, execution_options={"populate_existing": True})
+
+
+def coverage(session: Session, generation: Generation) -> float:
+    """The share of the collection that a generation has signed."""
+    signed = session.execute(select(func.count()).where(Signature.generation_id == generation.id)).scalar_one()
+    return signed / max(1, signed, session.execute(select(func.count(Recording.body))).scalar_one())
 
 
 @per_museum
@@ -73,7 +77,7 @@ def signature_row(generation: int, recording_id: str, body: str) -> dict[str, An
     return row | {
         "fingerprints": joined_fingerprints(signed).astype("<f4").tobytes(),
         "motifs": np.column_stack([signed[aspect].motifs for aspect in ASPECTS]).astype("<u2").tobytes(),
-        "words": np.rint(signed["motion"].words * WORD_SCALE).astype(np.int8).tobytes(),
+        "words": quantized(signed["motion"].words).tobytes(),
     }
 
 

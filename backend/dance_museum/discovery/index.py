@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csc_array
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -18,7 +19,7 @@ from dance_museum.errors import Conflict
 from dance_museum.settings import per_museum
 from dance_museum.similarity import ranking
 from dance_museum.similarity.model import Model, Signed
-from dance_museum.similarity.recipes import ASPECTS, Ranking
+from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
 
 Positions = Sequence[int] | np.ndarray
 
@@ -60,6 +61,19 @@ class Index:
     @cached_property
     def rows(self) -> np.ndarray:
         return np.array([self.entries[id].row for id in self.ids], int)
+
+    @cached_property
+    def usage(self) -> dict[Aspect, csc_array]:
+        """How many words of each motif each recording has, (positions, motifs)."""
+
+        def counted(column: int, aspect: Aspect) -> csc_array:
+            size = len(self.model.signer(aspect).vocabulary)
+            counts = np.empty((len(self.ids), size), np.int32)
+            for row, id in zip(counts, self.ids, strict=True):
+                row[:] = np.bincount(self.entries[id].motifs[:, column], minlength=size)
+            return csc_array(counts)
+
+        return {aspect: counted(column, aspect) for column, aspect in enumerate(ASPECTS)}
 
     def fingerprint(self, id: str) -> np.ndarray:
         return self.fingerprints[self.entries[id].row]

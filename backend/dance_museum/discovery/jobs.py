@@ -24,8 +24,8 @@ from dance_museum.similarity.words import WORD_SECONDS
 #: While a job of one of these kinds is pending, signatures are still to change.
 SIGNING = ("read", "sign", "train", "cover")
 _SETTLING_SECONDS = 1
-_BATCH = 200
-_BATCH_SECONDS = 5
+BATCH = 200
+BATCH_SECONDS = 5
 
 
 @jobs.job("sign", queue="quick", priority=30, on=(jobs.Event.BODY,))
@@ -49,6 +49,10 @@ def changes_before_retraining(known: int) -> int:
     return max(1, min(known // 5, max(20, known // 50)))
 
 
+def changes_since(known: set[str], bodies: set[str]) -> int:
+    return max(len(bodies - known), len(known - bodies))
+
+
 def comparable_bodies(session: Session) -> dict[str, str]:
     """Each distinct body with a recording that has it, in an order that owes nothing to ids or names."""
     query = select(Recording.body, Recording.id).where(Recording.body.is_not(None), Recording.duration >= WORD_SECONDS)
@@ -63,7 +67,7 @@ def _still_serves(session: Session, generation: Generation, conditions: dict[str
     if generation.outdated or any(getattr(generation, name) != value for name, value in conditions.items()):
         return False
     known = known_bodies(session, generation)
-    return max(len(bodies - known), len(known - bodies)) < changes_before_retraining(len(known))
+    return changes_since(known, bodies) < changes_before_retraining(len(known))
 
 
 class _StoredBodies(Sequence):
@@ -128,11 +132,10 @@ def cover(session: Session, running: jobs.Running) -> None:
     if generation is None or generation.ready:
         return
     waiting = session.execute(unsigned(generation)).all()
-    total = session.execute(select(func.count(Recording.body))).scalar_one()
+    running.report(generations.coverage(session, generation), "Signing the collection")
     rows: list[dict[str, Any]] = []
-    deadline = time.monotonic() + _BATCH_SECONDS
-    for recording_id, body in waiting[:_BATCH]:
-        running.report(1 - (len(waiting) - len(rows)) / max(total, len(waiting)), "Signing the collection")
+    deadline = time.monotonic() + BATCH_SECONDS
+    for recording_id, body in waiting[:BATCH]:
         rows.append(generations.signature_row(generation.id, recording_id, body))
         if time.monotonic() > deadline:
             break
@@ -155,10 +158,10 @@ def retire(session: Session, _: jobs.Running) -> None:
     if (generation := generations.current(session)) is None:
         return
     old = Signature.generation_id < generation.id
-    batch = session.scalars(select(Signature.recording_id).where(old).limit(_BATCH)).all()
+    batch = session.scalars(select(Signature.recording_id).where(old).limit(BATCH)).all()
     changes.lock(session)
     session.execute(delete(Signature).where(old, Signature.recording_id.in_(batch)))
-    if len(batch) == _BATCH:
+    if len(batch) == BATCH:
         jobs.enqueue(session, "retire")
     else:
         session.execute(delete(Generation).where(Generation.id < generation.id))

@@ -1,6 +1,7 @@
 from fastapi import APIRouter
 
-from dance_museum.discovery import similar
+from dance_museum.discovery import advice, atlas, comparison, phrases, similar
 
 router = APIRouter()
-router.include_router(similar.router)
+for subject in (similar, comparison, phrases, atlas, advice):
+    router.include_router(subject.router)

@@ -2,8 +2,6 @@
 
 import base64
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -21,6 +19,7 @@ from dance_museum.errors import Conflict, Refusal
 from dance_museum.figure import stream
 from dance_museum.motion import Body, read_dancers
 from dance_museum.similarity.model import joined_fingerprints
+from dance_museum.similarity.recipes import Ranking
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, TooShortError
 from dance_museum.web.dependencies import COSTLY, COSTLY_RATE, Database, client_address, throttle
 
@@ -30,6 +29,7 @@ router = APIRouter(tags=["discovery"])
 # One capture is read at a time, which bounds the web process's memory.
 _reading = threading.Lock()
 
+State = Literal["ready", "pending", "too_short"]
 StyleWeight = Annotated[float, Query(ge=0, le=1, description="0 compares motion alone, 1 style alone")]
 
 
@@ -38,7 +38,7 @@ class Neighbour(RecordingSummary):
 
 
 class Similar(View):
-    state: Literal["ready", "pending", "too_short"] = Field(description="Unless it is ready, there are no items")
+    state: State = Field(description="Unless it is ready, there are no items")
     items: list[Neighbour] = Field(description="Nearest first")
 
 
@@ -60,15 +60,23 @@ def candidates(session: Session, index: Index, filters: Filters, without: str | 
     return index.among(matching_ids(session, filters) if filters else None, without)
 
 
+def neighbours(session: Session, distances: dict[str, float]) -> list[Neighbour]:
+    shown = summaries(session, distances)
+    return [Neighbour(**vars(summary), distance=round(distances[id], 6)) for id, summary in shown.items()]
+
+
+def state_of(index: Index, recording: Recording) -> State:
+    if recording.id in index.entries and index.entries[recording.id].body == recording.body:
+        return "ready"
+    return "too_short" if recording.body and recording.duration < WORD_SECONDS else "pending"
+
+
 def require_signed(index: Index, recording: Recording) -> None:
-    if recording.duration < WORD_SECONDS:
+    state = state_of(index, recording)
+    if state == "too_short":
         raise Refusal(str(TooShortError()))
-    if not _is_signed(index, recording):
+    if state == "pending":
         raise Conflict("This recording is still being analysed. Please try again shortly.")
-
-
-def _is_signed(index: Index, recording: Recording) -> bool:
-    return recording.id in index.entries and index.entries[recording.id].body == recording.body
 
 
 @dataclass
@@ -82,11 +90,8 @@ class _Ranked:
 
     def neighbours(self, session: Session, index: Index, query: np.ndarray, without: str | None) -> list[Neighbour]:
         among = candidates(session, index, self.filters, without)
-        found = index.nearest(query, among, self.limit, self.style_weight, "emd" if self.ranking == "emd" else None)
-        return [
-            Neighbour(**vars(summary), distance=round(found[id], 6))
-            for id, summary in summaries(session, found).items()
-        ]
+        by: Ranking | None = "emd" if self.ranking == "emd" else None
+        return neighbours(session, index.nearest(query, among, self.limit, self.style_weight, by))
 
 
 Ranked = Annotated[_Ranked, Depends()]
@@ -98,33 +103,33 @@ def list_similar(session: Database, request: Request, recording: SeenRecording, 
     if ranked.ranking == "emd":
         throttle(COSTLY_RATE, "costly", client_address(request))
     index = current_index(session)
-    if not _is_signed(index, recording):
-        return Similar(state="too_short" if recording.duration < WORD_SECONDS else "pending", items=[])
+    if (state := state_of(index, recording)) != "ready":
+        return Similar(state=state, items=[])
     return Similar(
         state="ready", items=ranked.neighbours(session, index, index.fingerprint(recording.id), recording.id)
     )
 
 
-@contextmanager
-def read_upload(file: UploadFile) -> Iterator[tuple[Body, Capture]]:
+def read_upload(file: UploadFile) -> tuple[Body, Capture]:
     with _reading:
         dancers = read_dancers(file.file.read())
-        body = dancers[0].body
-        if body.frames < WORD_FRAMES:
-            raise Refusal(str(TooShortError()))
-        if body.duration > MAX_SEARCH_SECONDS:
-            raise Refusal(f"A search takes up to {MAX_SEARCH_SECONDS // 60} minutes of motion, and this file has more.")
-        warnings = [finding.message for finding in dancers[0].findings]
-        motion = base64.b64encode(stream.encode(body)).decode()
-        yield body, Capture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
+    body = dancers[0].body
+    if body.frames < WORD_FRAMES:
+        raise Refusal(str(TooShortError()))
+    if body.duration > MAX_SEARCH_SECONDS:
+        raise Refusal(f"A search takes up to {MAX_SEARCH_SECONDS // 60} minutes of motion, and this file has more.")
+    warnings = [finding.message for finding in dancers[0].findings]
+    motion = base64.b64encode(stream.encode(body)).decode()
+    return body, Capture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
 
 
 @router.post("/search", dependencies=[COSTLY])
 def search_by_capture(session: Database, file: UploadFile, ranked: Ranked) -> SearchResult:
     """The public recordings that are danced most like a BVH file. The file is not kept."""
+    body, capture = read_upload(file)
     index = current_index(session)
-    with read_upload(file) as (body, capture):
-        if not index.ids:
-            return SearchResult(capture=capture, items=[])
+    if not index.ids:
+        return SearchResult(capture=capture, items=[])
+    with _reading:
         query = joined_fingerprints(index.model.sign(body))
     return SearchResult(capture=capture, items=ranked.neighbours(session, index, query, None))

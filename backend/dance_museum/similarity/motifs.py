@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from dance_museum.similarity.projection import nearest_columns
 
@@ -23,7 +23,8 @@ def _closeness(words: np.ndarray, motifs: np.ndarray) -> np.ndarray:
 
 def _k_means(words: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
     words = words[random.permutation(len(words))[:_CLUSTERED_WORDS]]
-    motifs = words[:count]
+    distinct = np.unique(words[: 4 * count], axis=0, return_index=True)[1]
+    motifs = words[np.sort(distinct)[:count]]
     for _ in range(_ROUNDS):
         nearest = _closeness(words, motifs).argmax(axis=1)
         members = csr_array((np.ones(len(words), np.float32), (nearest, np.arange(len(words)))))
@@ -57,6 +58,18 @@ class Vocabulary:
     def ground(self) -> np.ndarray:
         """The distance between each two motifs: what moving weight between them costs."""
         return cdist(self.motifs, self.motifs)
+
+    @cached_property
+    def variant_distance(self) -> float:
+        """Two motifs this near are variants of one: they are among the nearest twentieth of all pairs."""
+        return float(np.quantile(pdist(self.motifs), 0.05)) if len(self) > 1 else 0.0
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The motifs in a line, with like ones side by side."""
+        from scipy.cluster.hierarchy import leaves_list, linkage
+
+        return leaves_list(linkage(self.motifs, "ward")).tolist() if len(self) > 1 else [0]
 
     def nearest(self, words: np.ndarray) -> np.ndarray:
         """Each word's motif."""

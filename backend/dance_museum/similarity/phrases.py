@@ -1,0 +1,78 @@
+"""Finding a phrase of movement among many recordings, at any tempo from half to double, mirrored or not.
+
+A first pass reads only each word's motif, two bytes a word, and picks the recordings worth a closer look. The second
+warps the phrase onto their embedded words.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dance_museum.similarity.motifs import Vocabulary
+from dance_museum.similarity.projection import unit
+from dance_museum.similarity.warping import best_paths
+from dance_museum.similarity.words import POINT_CHANNELS, WORD_STRIDE, mirror_poses
+
+_WORDS_AT_A_TIME = 200_000
+
+
+@dataclass(frozen=True)
+class Match:
+    """`recording` counts through those that were searched; `first` and `last` are words of it."""
+
+    recording: int
+    first: int
+    last: int
+    distance: float
+
+
+def quantized(words: np.ndarray) -> np.ndarray:
+    """Embedded words at a byte a dimension, as they are stored and searched."""
+    return np.rint(words * 127).astype(np.int8)
+
+
+def promise(phrase: np.ndarray, vocabulary: Vocabulary, motifs: Sequence[np.ndarray]) -> np.ndarray:
+    """For each recording's (words,) motifs, how near its best stretch comes to the phrase: higher is nearer."""
+    affinity = (phrase @ vocabulary.motifs.T).max(axis=0)
+    affinity = (affinity - affinity.min()).astype(np.float32)
+    lengths = np.array([len(own) for own in motifs])
+    cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // _WORDS_AT_A_TIME)) + 1
+    best = []
+    for group in np.split(np.arange(len(motifs)), cuts):
+        sizes = lengths[group]
+        # Silence between recordings keeps a stretch within one.
+        silence = np.full(len(phrase), len(affinity), np.uint16)
+        joined = np.concatenate([part for index in group for part in (silence, motifs[index])])
+        sums = np.cumsum(np.append(affinity, 0).take(joined))
+        starts = np.cumsum(sizes + len(phrase)) - sizes - len(phrase)
+        stretches = np.maximum.reduceat(sums[len(phrase) :] - sums[: -len(phrase)], starts)
+        best.append(stretches / np.minimum(sizes, len(phrase)))
+    return np.concatenate(best)
+
+
+def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[Match]:
+    """The best match of (words, dimensions) unit vectors in each recording long enough to hold one, best first."""
+    matches = []
+    lengths = np.array([len(words) for words in recordings], int)
+    cuts = np.flatnonzero(np.diff(np.cumsum(lengths) * len(phrase) // (10 * _WORDS_AT_A_TIME))) + 1
+    for group in np.split(np.arange(len(recordings)), cuts) if len(recordings) else ():
+        # Two columns that no path can step over lie after each recording.
+        starts = np.cumsum(lengths[group] + 2) - lengths[group] - 2
+        cost = np.full((len(phrase), (lengths[group] + 2).sum()), np.inf, np.float32)
+        for index, start in zip(group, starts, strict=True):
+            cost[:, start : start + lengths[index]] = 1 - phrase @ unit(recordings[index].astype(np.float32)).T
+        totals, firsts = best_paths(cost)
+        for index, start in zip(group.tolist(), starts.tolist(), strict=True):
+            last = int(totals[start : start + lengths[index]].argmin())
+            if np.isfinite(total := float(totals[start + last])):
+                matches.append(Match(index, int(firsts[start + last]) - start, last, max(total, 0)))
+    return sorted(matches, key=lambda match: match.distance)
+
+
+def is_mirrored(phrase: np.ndarray, moment: np.ndarray) -> bool:
+    """Whether a moment follows a phrase more closely when mirrored; both are (frames, 52) poses."""
+    phrase = phrase[:: WORD_STRIDE // 2]
+    moment = moment[np.linspace(0, len(moment) - 1, len(phrase)).round().astype(int)]
+    plain, mirrored = (np.square(phrase - each)[:, :POINT_CHANNELS].sum() for each in (moment, mirror_poses(moment)))
+    return bool(mirrored < plain)
