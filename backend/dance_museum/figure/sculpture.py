@@ -77,16 +77,21 @@ def sculpt() -> Sculpture:
 def site_copy() -> bytes:
     """The figure as frontend/src/player/theatre/figure.ts reads it, before compression."""
     figure, stance = sculpt(), _stance()
+    # A blurred shadow is as well cast by a tenth of the triangles: those left when near vertices become one.
+    _, first, cell = np.unique(np.floor(figure.vertices / 0.04), axis=0, return_index=True, return_inverse=True)
+    rough = first[cell][figure.triangles]
+    rough = np.unique(rough[(rough != np.roll(rough, 1, axis=1)).all(axis=1)], axis=0)
     header = {
         "vertices": len(figure.vertices),
         "triangles": len(figure.triangles),
+        "shadowTriangles": len(rough),
         "positions": stance.positions[0, : len(JOINTS)].astype(float).round(5).ravel().tolist(),
         "rotations": stance.rotations[0].astype(float).round(5).ravel().tolist(),
     }
     # How much of the room a vertex sees, judged by how freely one can step away from it.
     openness = np.clip(_distance(figure.vertices + 0.025 * figure.normals) / 0.025, 0, 1)[:, None]
     columns = [figure.vertices * 4000, figure.normals * 100, openness * 50, figure.joints, figure.weights * 100]
-    return pack(json.dumps(header).encode(), np.hstack(columns).T, figure.triangles.T)
+    return pack(json.dumps(header).encode(), np.hstack(columns).T, figure.triangles.T, rough.T)
 
 
 @cache
@@ -168,10 +173,10 @@ def _planes(*stretches: tuple[float, float, float]) -> np.ndarray:
 def _surface_net() -> tuple[np.ndarray, np.ndarray]:
     """One vertex in each cell that the skin passes through, and two triangles round each edge that it cuts."""
     # The grid is finest at the face, hands and feet.
-    half = _planes((0.004, 0.045, 0.008), (0.056, 0.5, 0.0145), (0.505, 0.74, 0.0095))
-    heights = _planes((-0.02, 0.1, 0.011), (0.105, 0.88, 0.021), (0.892, 1.08, 0.0105), (1.095, 1.5, 0.015))
-    heights = np.concatenate([heights, _planes((1.51, 1.74, 0.009))])
-    depths = _planes((-0.135, 0.22, 0.0115))
+    half = _planes((0.0045, 0.045, 0.009), (0.056, 0.5, 0.017), (0.511, 0.74, 0.0105))
+    heights = _planes((-0.02, 0.1, 0.011), (0.105, 0.88, 0.027), (0.88, 1.08, 0.0125), (1.085, 1.5, 0.018))
+    heights = np.concatenate([heights, _planes((1.51, 1.74, 0.0105))])
+    depths = _planes((-0.14, 0.22, 0.0135))
     grid = np.stack(np.meshgrid(np.concatenate([-half[::-1], half]), heights, depths, indexing="ij"), axis=-1)
     left = _distance(grid[len(half) :].reshape(-1, 3)).reshape(len(half), len(heights), len(depths))
     field = np.concatenate([left[::-1], left])

@@ -6,12 +6,15 @@ import { add, multiply, type Quaternion, rotate, scaled, type Vector } from "../
 /** The skin that backend/dance_museum/figure/sculpture.py models, and the stance in which it was modelled. */
 export interface Sculpture {
   geometry: BufferGeometry;
+  rough: BufferGeometry;
   stance: { positions: number[]; rotations: number[] };
 }
 
 export function readSculpture(buffer: ArrayBuffer): Sculpture {
-  const { header, take } = unpack<Sculpture["stance"] & { vertices: number; triangles: number }>(buffer);
-  const geometry = new BufferGeometry();
+  const { header, take } = unpack<Sculpture["stance"] & Record<"vertices" | "triangles" | "shadowTriangles", number>>(
+    buffer,
+  );
+  const [geometry, rough] = [new BufferGeometry(), new BufferGeometry()];
   const attributes = [
     ["position", 3, 1 / 4000],
     ["normal", 3, 1 / 100],
@@ -20,10 +23,13 @@ export function readSculpture(buffer: ArrayBuffer): Sculpture {
     ["weights", 4, 1 / 100],
   ] as const;
   for (const [name, size, step] of attributes) {
-    geometry.setAttribute(name, new BufferAttribute(take(header.vertices, size, step), size));
+    const attribute = new BufferAttribute(take(header.vertices, size, step), size);
+    geometry.setAttribute(name, attribute);
+    rough.setAttribute(name, attribute);
   }
   geometry.setIndex(new BufferAttribute(Uint16Array.from(take(header.triangles, 3)), 1));
-  return { geometry, stance: header };
+  rough.setIndex(new BufferAttribute(Uint16Array.from(take(header.shadowTriangles, 3)), 1));
+  return { geometry, rough, stance: header };
 }
 
 export const MOST_GLOWS = 4;
@@ -120,14 +126,14 @@ export class Figure {
       glows: { value: new Float32Array(MOST_GLOWS * 4) },
       glowColours: { value: new Float32Array(MOST_GLOWS * 3) },
     };
-    const mesh = (vertex: string, fragmentShader: string, options = {}) => {
+    const mesh = (geometry: BufferGeometry, vertex: string, fragmentShader: string, options = {}) => {
       const uniforms = { ...this.uniforms, ...floorUniforms };
       const material = new ShaderMaterial({ vertexShader: skinning(joints) + vertex, fragmentShader, uniforms });
-      return Object.assign(new Mesh(sculpture.geometry, Object.assign(material, options)), { frustumCulled: false });
+      return Object.assign(new Mesh(geometry, Object.assign(material, options)), { frustumCulled: false });
     };
     // Figure and ghost are both blended, so that one compiled program serves them.
-    this.skin = mesh(skinVertex, skinFragment, { transparent: true });
-    this.shadow = mesh(shadowVertex, shadowFragment, {
+    this.skin = mesh(sculpture.geometry, skinVertex, skinFragment, { transparent: true });
+    this.shadow = mesh(sculpture.rough, shadowVertex, shadowFragment, {
       blending: CustomBlending,
       blendEquation: MaxEquation,
       depthTest: false,

@@ -58,7 +58,7 @@ const floorFragment = /* glsl */ `
     vec2 onPatch = (place - patchOfFloor.xy) / patchOfFloor.z * .5 + .5;
     float shade = min(1.25 * textureLod(shadow, onPatch, 0.).r, 1.);
     vec3 lit = mix(ground, pool * wood, light * light * light);
-    gl_FragColor = vec4(mix(lit, ground * .75, shade * light) + (noise(gl_FragCoord.xy) - .5) * light / 128., 1.);
+    gl_FragColor = vec4(mix(lit, ground * .75, shade * min(2. * light, 1.)) + (noise(gl_FragCoord.xy) - .5) * light / 128., 1.);
   }`;
 
 /** A pool of light on boards, and the soft shadows that fall in it. */
