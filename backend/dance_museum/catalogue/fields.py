@@ -55,7 +55,10 @@ JointMapping = Annotated[
     AfterValidator(_standard_joints),
     Field(description="From the standard body's joints to the file's", examples=[{"left_wrist": "LeftHand"}]),
 ]
-Formation = Annotated[Literal["solo", "couple", "group"], _choice(pair="couple", duet="couple", duo="couple")]
+Formation = Annotated[
+    Literal["solo", "couple", "group"],
+    _choice(pair="couple", duet="couple", duo="couple", line="group", circle="group"),
+]
 Gender = Annotated[
     Literal["female", "male", "mixed", "other"],
     _choice(f="female", woman="female", women="female", m="male", man="male", men="male", mix="mixed", both="mixed"),

@@ -38,7 +38,7 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
 
 
 def _stop_with_parent() -> None:
-    sys.stdin.buffer.read()
+    os.read(sys.stdin.fileno(), 1)
     try:
         from dance_museum.jobs.runner import hand_back
 

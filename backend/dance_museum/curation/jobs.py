@@ -14,7 +14,9 @@ from dance_museum.curation.originals import needed_originals
 from dance_museum.database import engine
 from dance_museum.figure import stream
 from dance_museum.figure.poster import poster
-from dance_museum.motion import Reading
+from dance_museum.motion import CaptureError, Reading
+from dance_museum.motion.hierarchy import parse_header
+from dance_museum.motion.limits import MAX_HEADER_BYTES
 
 #: How long a replaced body is kept for the requests and jobs that are still using it.
 GRACE_SECONDS = 5
@@ -25,6 +27,17 @@ def _reading_failed(session: Session, id: str, reason: str) -> None:
     recording = session.get(Recording, id)
     if recording and jobs.pending(session, ["read"], id) == 1:
         recording.state, recording.failure = "failed", reason
+        recording.reading = recording.reading | {"joint_names": _joint_names(recording)}
+
+
+def _joint_names(recording: Recording) -> list[str]:
+    """So that a curator can map by hand a skeleton that the museum could not. The motion is not read."""
+    try:
+        with storage.open_file(storage.original_key(recording.sha256)) as original:
+            nodes = parse_header(original.read(MAX_HEADER_BYTES)).skeletons[recording.dancer - 1]
+        return [node.name for node in nodes if not node.is_end]
+    except (CaptureError, OSError, IndexError):
+        return []
 
 
 @jobs.job("read", queue="quick", priority=20, on_failure=_reading_failed)

@@ -45,6 +45,8 @@ class RecordingRow(Saved):
     synthetic: bool
     dance_name: str | None
     performer_name: str | None
+    findings: int = Field(description="How many the quality report has")
+    dancers: int = Field(description="How many the file holds")
     poster_url: str | None
     motion_url: str | None
 
@@ -58,6 +60,7 @@ class CuratedRecording(fields.RecordingFields, RecordingRow):
     size: int
     dancer: int
     reading: ReadingReport | None
+    joint_names: list[str] = Field(description="The file's own, known even where no human was found in it")
     pending_jobs: int = Field(description="Analyses of this recording that have not finished")
     preview_url: str | None
     attachments: list[CuratedAttachment]
@@ -78,6 +81,7 @@ class CuratedPerformer(fields.PerformerFields, Used):
 
 
 class CuratedPerformance(fields.PerformanceFields, Used):
+    title: str = Field("", description="Its name, or else the title of one of its recordings")
     first_year: int | None
     last_year: int | None
 
@@ -92,6 +96,7 @@ class Change(View):
     author: str
     kind: str
     record_id: str
+    name: str = Field("", description="The record's title or name; empty once it is gone")
     action: Literal["created", "edited", "imported", "merged", "restored", "deleted", "erased"]
     before: dict[str, Any]
     after: dict[str, Any]
@@ -101,6 +106,7 @@ class JobView(View):
     id: int
     kind: str
     subject: str
+    title: str = Field("", description="Of the recording that is the subject")
     state: Literal["waiting", "running", "failed"]
     created_at: datetime
     attempts: int

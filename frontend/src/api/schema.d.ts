@@ -548,7 +548,7 @@ export interface paths {
         put?: never;
         /**
          * Import files
-         * @description Import up to 1,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them.
+         * @description Import up to 5,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them.
          */
         post: operations["import_files"];
         delete?: never;
@@ -2076,6 +2076,12 @@ export interface components {
             /** Record Id */
             record_id: string;
             /**
+             * Name
+             * @description The record's title or name; empty once it is gone
+             * @default
+             */
+            name: string;
+            /**
              * Action
              * @enum {string}
              */
@@ -2400,6 +2406,12 @@ export interface components {
              * @default
              */
             name: string;
+            /**
+             * Title
+             * @description Its name, or else the title of one of its recordings
+             * @default
+             */
+            title: string;
             /** First Year */
             first_year: number | null;
             /** Last Year */
@@ -2529,6 +2541,16 @@ export interface components {
             dance_name: string | null;
             /** Performer Name */
             performer_name: string | null;
+            /**
+             * Findings
+             * @description How many the quality report has
+             */
+            findings: number;
+            /**
+             * Dancers
+             * @description How many the file holds
+             */
+            dancers: number;
             /** Poster Url */
             poster_url: string | null;
             /** Motion Url */
@@ -2602,6 +2624,11 @@ export interface components {
             /** Dancer */
             dancer: number;
             reading: components["schemas"]["ReadingReport"] | null;
+            /**
+             * Joint Names
+             * @description The file's own, known even where no human was found in it
+             */
+            joint_names: string[];
             /**
              * Pending Jobs
              * @description Analyses of this recording that have not finished
@@ -3377,6 +3404,12 @@ export interface components {
             kind: string;
             /** Subject */
             subject: string;
+            /**
+             * Title
+             * @description Of the recording that is the subject
+             * @default
+             */
+            title: string;
             /**
              * State
              * @enum {string}
@@ -5132,6 +5165,16 @@ export interface components {
             dance_name: string | null;
             /** Performer Name */
             performer_name: string | null;
+            /**
+             * Findings
+             * @description How many the quality report has
+             */
+            findings: number;
+            /**
+             * Dancers
+             * @description How many the file holds
+             */
+            dancers: number;
             /** Poster Url */
             poster_url: string | null;
             /** Motion Url */

@@ -56,11 +56,11 @@ class BulkImport(BaseModel):
     dry_run: bool = False
 
 
-@router.post("/curation/imports")
+@router.post("/curation/imports", form_limits={"max_files": 5000})
 def import_files(
     session: Database, curator: Curator, form: Annotated[BulkImport, Form(media_type="multipart/form-data")]
 ) -> ImportReport:
-    """Import up to 1,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them."""
+    """Import up to 5,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them."""
     with ExitStack() as stack:
         source = from_files(map(Incoming.of_upload, form.files), stack)
         return run_import(session, source, curator.name, publish=form.publish, dry_run=form.dry_run)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Query, UploadFile
 from pydantic import BaseModel, Field
 from sqlalchemy import and_, or_, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session, joinedload, undefer
 
 from dance_museum import jobs
 from dance_museum.accounts.access import Administrator, Curator, curators_router
@@ -48,6 +48,8 @@ def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
     return {name: getattr(recording, name) for name in view.model_fields if hasattr(Recording, name)} | {
         "dance_name": recording.dance.name if recording.dance else None,
         "performer_name": recording.performer.name if recording.performer else None,
+        "findings": len(recording.reading.get("findings", ())),
+        "dancers": recording.reading.get("dancers", 1),
         "poster_url": version and recording_url(recording.id, "poster") + version,
         "motion_url": version and recording_url(recording.id, "motion") + version,
     }
@@ -63,7 +65,8 @@ def curated(session: Session, recording: Recording) -> CuratedRecording:
     attached = select(Attachment).where(Attachment.recording_id == recording.id).order_by(Attachment.created_at)
     token = recording.preview_token
     return CuratedRecording(
-        **_columns(recording, CuratedRecording) | {"reading": recording.reading or None},
+        **_columns(recording, CuratedRecording) | {"reading": recording.reading if recording.body else None},
+        joint_names=recording.reading.get("joint_names", []),
         pending_jobs=jobs.pending(session, subject=recording.id),
         preview_url=token and f"{settings().public_url}/recordings/{recording.id}?preview={token}",
         attachments=[curated_attachment(attachment) for attachment in session.scalars(attached)],
@@ -98,7 +101,9 @@ def list_curated_recordings(
         query = query.where(or_(and_(*public_words), *private))
     ids = paging.rows(session, query, [Recording.created_at, Recording.id], descending=True)
     page = select(Recording).where(Recording.id.in_(ids)).order_by(Recording.created_at.desc(), Recording.id.desc())
-    found = session.scalars(page.options(joinedload(Recording.dance), joinedload(Recording.performer)))
+    found = session.scalars(
+        page.options(joinedload(Recording.dance), joinedload(Recording.performer), undefer(Recording.reading))
+    )
     return paging.page([RecordingRow(**_columns(recording, RecordingRow)) for recording in found])
 
 

@@ -11,7 +11,7 @@ from dance_museum.accounts.access import Administrator, Curator, curators_router
 from dance_museum.catalogue.changes import REFERENCES
 from dance_museum.catalogue.fields import Reference
 from dance_museum.catalogue.filters import text_matches
-from dance_museum.catalogue.tables import Dance, NamedRecord, Performance, Performer, Rig
+from dance_museum.catalogue.tables import Dance, NamedRecord, Performance, Performer, Recording, Rig
 from dance_museum.catalogue.text import fold
 from dance_museum.curation import editing, removal, views
 from dance_museum.curation.routes.recordings import Version
@@ -33,16 +33,26 @@ def _add_routes(kind: type[NamedRecord], view: Any) -> None:
     )
 
     def with_counts(session: Session, records: list[Any]) -> list[Any]:
-        used = select(reference, func.count()).where(reference.in_([record.id for record in records]))
-        counts = {id: count for id, count in session.execute(used.group_by(reference))}  # noqa: C416
-        return [view.model_validate(r).model_copy(update={"recordings": counts.get(r.id, 0)}) for r in records]
+        used = select(reference, func.count(), func.min(Recording.title)).where(
+            reference.in_([record.id for record in records])
+        )
+        uses = {id: (count, title) for id, count, title in session.execute(used.group_by(reference))}
+        found = [view.model_validate(record) for record in records]
+        for record in found:
+            record.recordings, title = uses.get(record.id, (0, ""))
+            if kind is Performance:
+                record.title = record.name or title
+        return found
 
     @router.get(path, name=f"list_curated_{noun}s", response_model=Page[view])
     def list_records(session: Database, paging: Paging, q: Annotated[str, Query(max_length=200)] = "") -> Any:
         query = select(kind)
         if q.strip():
             by_name = kind.name_key.contains(fold(q), autoescape=True)
-            query = query.where(or_(by_name, and_(*text_matches(q, kind.search_text))))
+            by_words = and_(*text_matches(q, kind.search_text))
+            if kind is Performance:
+                by_words = kind.id.in_(select(reference).where(*text_matches(q, Recording.search_text)))
+            query = query.where(or_(by_name, by_words))
         return paging.page(with_counts(session, paging.rows(session, query, [kind.name_key, kind.id])))
 
     @router.post(path, name=f"create_{noun}", response_model=view, status_code=201)

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import Path
 from pydantic import BaseModel
-from sqlalchemy import case, func, select
+from sqlalchemy import case, func, select, union_all
+from sqlalchemy.orm import Session
 
 from dance_museum import jobs
 from dance_museum.accounts.access import Curator, curators_router
-from dance_museum.catalogue.tables import Recording
+from dance_museum.catalogue.tables import NamedRecord, Recording
 from dance_museum.curation import editing, history
 from dance_museum.curation.routes.recordings import Version
 from dance_museum.curation.tables import HistoryEntry
@@ -50,7 +51,18 @@ def get_overview(session: Database) -> Overview:
 def list_changes(session: Database, paging: Paging, record_id: str | None = None) -> Page[Change]:
     """Who changed what, newest first."""
     query = select(HistoryEntry).where(HistoryEntry.record_id == record_id) if record_id else select(HistoryEntry)
-    return paging.page([Change.model_validate(e) for e in paging.rows(session, query, [HistoryEntry.id], True)])
+    entries = paging.rows(session, query, [HistoryEntry.id], descending=True)
+    names = _names(session, [entry.record_id for entry in entries])
+    return paging.page(
+        [Change.model_validate(e).model_copy(update={"name": names.get(e.record_id, "")}) for e in entries]
+    )
+
+
+def _names(session: Session, ids: list[str]) -> dict[str, str]:
+    columns = [
+        (kind.id, kind.__table__.c["name" if issubclass(kind, NamedRecord) else "title"]) for kind in editing.FIELDS
+    ]
+    return dict(session.execute(union_all(*(select(id, name).where(id.in_(ids)) for id, name in columns))).all())
 
 
 @router.post("/history/{id}/restore", status_code=204)
@@ -64,7 +76,11 @@ def restore_record(session: Database, curator: Curator, id: Number, form: Restor
 def list_jobs(session: Database, paging: Paging) -> Page[JobView]:
     """Running jobs, then failed ones, then those that wait."""
     order = case((Job.state == "running", 0), (Job.state == "failed", 1), else_=2)
-    return paging.page([JobView.model_validate(job) for job in paging.rows(session, select(Job), [order, Job.id])])
+    found = paging.rows(session, select(Job), [order, Job.id])
+    titles = _names(session, [job.subject for job in found])
+    return paging.page(
+        [JobView.model_validate(j).model_copy(update={"title": titles.get(j.subject, "")}) for j in found]
+    )
 
 
 @router.post("/jobs/{id}/retry", status_code=204)
