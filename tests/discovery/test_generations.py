@@ -18,7 +18,7 @@ MODELLING = (*building.SIGNING, "retire")
 
 @pytest.fixture(autouse=True)
 def brief_training(monkeypatch):
-    monkeypatch.setattr(network, "_STEPS_PER_ROOT_WORD", 0)
+    monkeypatch.setattr(network, "_STEP_GROWTH", 0)
 
 
 def similar(museum, id):

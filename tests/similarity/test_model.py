@@ -88,20 +88,30 @@ def test_training_reads_only_a_sample_of_a_large_collection(monkeypatch):
     assert 0.9 < shares[-1] <= 1
 
 
+def test_a_large_collection_learns_from_kin_and_encodes_style_too(monkeypatch):
+    monkeypatch.setattr(training, "_RECORDINGS_PER_KIN", len(BODIES))
+    model = Model.from_bytes(train(BODIES).to_bytes())
+    assert model.style_placement.layers
+    test_a_mirror_image_is_the_same_dance(model)
+    for style_weight in (0, 1):
+        test_a_new_performer_is_nearest_to_their_own_dance(model, style_weight)
+
+
 def test_the_exported_encoder_computes_what_was_trained():
     import torch
 
-    from dance_museum.similarity.encoder import PoseScale
-    from dance_museum.similarity.network import _Network
+    from dance_museum.similarity.encoder import Encoder, PoseScale
+    from dance_museum.similarity.network import _MOTION_INPUTS, _MOTION_LAYERS, _Network
     from dance_museum.similarity.words import SHAPE_CHANNELS, mirror_poses
 
     channels = poses(BODIES[0])
-    scale, network = PoseScale.of([channels]), _Network()
+    scale, network = PoseScale.of([channels]), _Network(_MOTION_INPUTS, _MOTION_LAYERS)
     both = np.array([scale(channels), mirror_poses(scale(channels))])[:, 7:24]
     third_word = torch.from_numpy(np.dstack([both[:, 1:], np.diff(both[..., :SHAPE_CHANNELS], axis=1) / scale.change]))
     network(third_word)
     expected = network.eval()(third_word).mean(dim=0).detach().numpy()
-    encoder, head = network.exported(scale)
+    layers, head = network.exported()
+    encoder = Encoder(scale, layers)
     assert len(encoder(channels)) == word_count(len(channels))
     np.testing.assert_allclose(head(encoder(channels))[2], unit(expected), atol=1e-4)
 

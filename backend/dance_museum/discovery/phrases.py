@@ -63,14 +63,14 @@ class _Phrase:
             )
         index = current_index(session)
         ids = [index.ids[position] for position in candidates(session, index, self.filters, without).tolist()]
-        items = _matches(session, index, clip, ids, self.limit) if ids else []
+        items = find_moments(session, index, clip, ids, self.limit) if ids else []
         return PhraseMatches(phrase=Span(start=self.start, end=self.start + clip.duration), items=items)
 
 
 Phrase = Annotated[_Phrase, Depends()]
 
 
-def _matches(session: Session, index: Index, clip: Body, ids: list[str], limit: int) -> list[PhraseMatch]:
+def find_moments(session: Session, index: Index, clip: Body, ids: list[str], limit: int) -> list[PhraseMatch]:
     channels = poses(clip)
     phrase = index.model.motion_words(channels)
     promise = phrases.promise(phrase, index.model.motion.vocabulary, [index.entries[id].motifs[:, 0] for id in ids])

@@ -1,14 +1,10 @@
-"""The motion encoder as it is used once trained: three convolutions in NumPy, so that only training needs torch."""
+"""The networks as they are used once trained: in NumPy, so that only training needs torch."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from dance_museum.similarity.words import POSE_CHANNELS, SHAPE_CHANNELS, mirror_poses, windows
-
-#: Kernel and stride of each convolution. Together they see one word's 16 frames, and advance by a word's 4.
-LAYERS = ((4, 2), (3, 2), (3, 1))
-INPUT_CHANNELS = POSE_CHANNELS + SHAPE_CHANNELS
+from dance_museum.similarity.words import SHAPE_CHANNELS, mirror_poses, windows
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +34,26 @@ class PoseScale:
 
 
 @dataclass(frozen=True, eq=False)
+class Layer:
+    """A convolution over time and a ReLU. `weight` is (kernel × inputs, outputs)."""
+
+    kernel: int
+    stride: int
+    weight: np.ndarray
+    bias: np.ndarray
+
+
+def forward(layers: tuple[Layer, ...], series: np.ndarray) -> np.ndarray:
+    for layer in layers:
+        patches = np.ascontiguousarray(windows(series, layer.kernel, layer.stride))
+        series = np.maximum(patches.reshape(len(patches), -1) @ layer.weight + layer.bias, 0)
+    return series
+
+
+@dataclass(frozen=True, eq=False)
 class Encoder:
     scale: PoseScale
-    weights: tuple[np.ndarray, ...]
-    biases: tuple[np.ndarray, ...]
+    layers: tuple[Layer, ...]
 
     def __call__(self, poses: np.ndarray) -> np.ndarray:
         """The last layer for each word of (frames, 52) poses, (words, width): the mean of it and its mirror image."""
@@ -50,8 +62,4 @@ class Encoder:
 
     def _convolve(self, standard: np.ndarray) -> np.ndarray:
         changes = np.diff(standard[:, :SHAPE_CHANNELS], axis=0) / self.scale.change
-        layer = np.hstack([standard, np.vstack([changes[:1], changes])])
-        for (kernel, stride), weight, bias in zip(LAYERS, self.weights, self.biases, strict=True):
-            patches = np.ascontiguousarray(windows(layer, kernel, stride))
-            layer = np.maximum(patches.reshape(len(patches), -1) @ weight + bias, 0)
-        return layer
+        return forward(self.layers, np.hstack([standard, np.vstack([changes[:1], changes])]))

@@ -8,18 +8,18 @@ import numpy as np
 
 from dance_museum.motion.body import Body
 from dance_museum.similarity.coordination import coordination
-from dance_museum.similarity.encoder import Encoder, PoseScale
+from dance_museum.similarity.encoder import Encoder, Layer, PoseScale
 from dance_museum.similarity.kinship import Kinship
-from dance_museum.similarity.laban import MIRROR_ORDER, style_words
+from dance_museum.similarity.laban import style_words
 from dance_museum.similarity.motifs import Vocabulary
 from dance_museum.similarity.projection import Projection, unit
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Recipe
-from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle
+from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
 from dance_museum.similarity.words import poses
 
 # What kinship and coordination weigh in a fingerprint, beside the signature's 1.
-KINSHIP_WEIGHT = 1.0
-COORDINATION_WEIGHT = 1.0
+KINSHIP_WEIGHT = 2.0
+COORDINATION_WEIGHT = 1.5
 #: Kinship has its full weight from this many training recordings on. A graph of a handful says little.
 FULL_KINSHIP = 200
 
@@ -98,7 +98,7 @@ class Model:
         """Raises `TooShortError` for a dance shorter than one word."""
         channels = poses(body)
         motion = self.motion_words(channels)
-        style = self.style_placement(with_mirror_images(style_words(body)))
+        style = self.style_placement(style_words(body))
         return {
             "motion": self.motion(motion, motion, COORDINATION_WEIGHT**0.5 * self.coordination(channels)),
             "style": self.style(style[: len(motion)], style),
@@ -121,26 +121,8 @@ def joined_fingerprints(signed: Signed) -> np.ndarray:
     return np.concatenate([signed[aspect].fingerprint for aspect in ASPECTS])
 
 
-def with_mirror_images(words: np.ndarray) -> np.ndarray:
-    """Style words, then their mirror images: a style signature counts both, so that it has no left or right."""
-    return np.vstack([words, words[:, MIRROR_ORDER]])
-
-
-_PARTS: dict[str, Any] = {
-    part.__name__: part
-    for part in (
-        Model,
-        Recipe,
-        Encoder,
-        PoseScale,
-        Projection,
-        DiscriminantStyle,
-        ScaledStyle,
-        Signer,
-        Vocabulary,
-        Kinship,
-    )
-}
+_PLACEMENTS = (Encoder, Layer, PoseScale, StyleScale, Projection, DiscriminantStyle, ScaledStyle)
+_PARTS: dict[str, Any] = {part.__name__: part for part in (Model, Recipe, Signer, Vocabulary, Kinship, *_PLACEMENTS)}
 
 
 def _flattened(value: Any, path: str) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Linear maps onto the unit sphere, fitted to a collection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,23 +29,23 @@ class Projection:
         return unit((rows - self.centre) @ self.axes).astype(np.float32, copy=False)
 
 
-def discriminant(recordings: Sequence[np.ndarray], dimensions: int, scale: np.ndarray | float = 1.0) -> Projection:
+def discriminant(recordings: Iterable[np.ndarray], dimensions: int) -> Projection:
     """Fisher's discriminant with each recording as a class of its own: what lasts through a dance counts the most.
 
-    `recordings` holds each one's words, (words, features). Features are divided by `scale` first.
+    `recordings` yields each one's words, (words, features).
     """
-    counts = np.array([len(words) for words in recordings])
-    means = np.array([words.mean(axis=0) for words in recordings])
-    centre = counts @ means / counts.sum()
-    within = np.zeros((len(centre), len(centre)))
-    for words, mean in zip(recordings, means, strict=True):
-        deviations = (words - mean) / scale
-        within += deviations.T @ deviations
-    between = (means - centre) / scale * np.sqrt(counts)[:, None]
+    counts, means, within = [], [], np.zeros(())
+    for words in recordings:
+        counts.append(len(words))
+        means.append(words.mean(axis=0))
+        deviations = words - means[-1]
+        within = within + deviations.T @ deviations
+    centre = np.average(means, axis=0, weights=counts)
+    between = (np.array(means) - centre) * np.sqrt(counts)[:, None]
     total = within + between.T @ between
     ridge = (_SHRINKAGE * np.trace(total) / len(total) + 1e-6) * np.eye(len(total))
     axes = scipy.linalg.eigh(total, within + ridge)[1][:, -dimensions:]
-    return Projection(centre.astype(np.float32), (axes / np.reshape(scale, (-1, 1))).astype(np.float32))
+    return Projection(centre.astype(np.float32), axes.astype(np.float32))
 
 
 def principal(rows: np.ndarray, dimensions: int) -> Projection:

@@ -1,10 +1,16 @@
-"""Placing style words in a space where near means alike."""
+"""Placing style words in a space where near means alike.
+
+A style signature has no left or right. So each placement takes (words, 114) measurements and gives a row for each
+word, followed by one for each word's mirror image unless that has the same place.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from dance_museum.similarity.encoder import Layer, forward
+from dance_museum.similarity.laban import MIRROR_ORDER
 from dance_museum.similarity.projection import Projection, discriminant
 
 _DIMENSIONS = 64
@@ -17,20 +23,44 @@ def _compressed(words: np.ndarray) -> np.ndarray:
     return np.sign(words) * np.sqrt(abs(words))
 
 
+def _both_ways(words: np.ndarray) -> np.ndarray:
+    return np.vstack([words, words[:, MIRROR_ORDER]])
+
+
+@dataclass(frozen=True, eq=False)
+class StyleScale:
+    centre: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def of(cls, recordings: list[np.ndarray]) -> "StyleScale":
+        centre = np.mean([_both_ways(_compressed(words)).mean(axis=0) for words in recordings], axis=0)
+        squares = [np.square(_both_ways(_compressed(words)) - centre).mean(axis=0) for words in recordings]
+        return cls(centre, np.sqrt(np.mean(squares, axis=0)) + 0.01)
+
+    def __call__(self, words: np.ndarray) -> np.ndarray:
+        return (_compressed(words) - self.centre) / self.spread
+
+
+def _encoded(layers: tuple[Layer, ...], standard: np.ndarray) -> np.ndarray:
+    rows = forward(layers, _both_ways(standard))
+    return (rows[: len(standard)] + rows[len(standard) :]) / 2 if layers else rows
+
+
 @dataclass(frozen=True, eq=False)
 class DiscriminantStyle:
+    """Unit vectors of 64 dimensions, by way of trained `layers` where the collection is large enough to have any."""
+
+    scale: StyleScale
+    layers: tuple[Layer, ...]
     projection: Projection
 
     @classmethod
-    def of(cls, recordings: list[np.ndarray]) -> "DiscriminantStyle":
-        compressed = [_compressed(words) for words in recordings]
-        mean = np.mean([words.mean(axis=0) for words in compressed], axis=0)
-        spread = np.sqrt(np.mean([np.square(words - mean).mean(axis=0) for words in compressed], axis=0))
-        return cls(discriminant(compressed, _DIMENSIONS, spread + 0.01))
+    def of(cls, recordings: list[np.ndarray], scale: StyleScale, layers: tuple[Layer, ...] = ()) -> "DiscriminantStyle":
+        return cls(scale, layers, discriminant((_encoded(layers, scale(words)) for words in recordings), _DIMENSIONS))
 
     def __call__(self, words: np.ndarray) -> np.ndarray:
-        """(words, 114) measurements as (words, 64) unit vectors."""
-        return self.projection(_compressed(words))
+        return self.projection(_encoded(self.layers, self.scale(words)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +78,7 @@ class ScaledStyle:
 
     @classmethod
     def of(cls, recordings: list[np.ndarray], random: np.random.Generator) -> "ScaledStyle":
-        words = np.concatenate(recordings)
+        words = _both_ways(np.concatenate(recordings))
         low, high = np.quantile(words, [0.01, 0.99], axis=0).astype(np.float32)
         span = high - low + 1e-6
         landmarks = _running_sums(random.permutation(words)[:_LANDMARKS], low, span)
@@ -61,8 +91,7 @@ class ScaledStyle:
         return cls(low, span, landmarks, places)
 
     def __call__(self, words: np.ndarray) -> np.ndarray:
-        """(words, 114) measurements as (words, 10) places."""
-        distances = cdist(_running_sums(words, self.low, self.span), self.landmarks, "cityblock")
+        distances = cdist(_running_sums(_both_ways(words), self.low, self.span), self.landmarks, "cityblock")
         places = self.places[distances.argmin(axis=1)]
         for _ in range(10):
             places = _relaxed(places, self.places, distances)

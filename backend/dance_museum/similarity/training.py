@@ -9,12 +9,12 @@ from dance_museum.similarity.coordination import coordination
 from dance_museum.similarity.encoder import PoseScale
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.laban import style_words
-from dance_museum.similarity.model import Model, Signer, with_mirror_images
+from dance_museum.similarity.model import KINSHIP_WEIGHT, Model, Signer
 from dance_museum.similarity.motifs import Vocabulary
 from dance_museum.similarity.pairs import AdjacentOrWarpedPairs, DistantPairs
-from dance_museum.similarity.projection import discriminant, nearest_columns, principal, unit
+from dance_museum.similarity.projection import discriminant, nearest_columns, principal
 from dance_museum.similarity.recipes import RECIPES, Preset, Recipe
-from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle
+from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
 from dance_museum.similarity.words import WORD_FRAMES, TooShortError, poses, word_count, word_span
 
 #: Training reads at most this many recordings and about this many words, however large the collection.
@@ -35,29 +35,40 @@ def train(
 
     Only the sampled items of `bodies` are read, once each, so it may load them on demand.
     """
-    from dance_museum.similarity.network import train_encoder
+    from dance_museum.similarity.network import train_motion_encoder, train_style_encoder
+
+    def between(start: float, end: float) -> Progress:
+        return lambda share: progress(start + share * (end - start))
 
     recipe, random = RECIPES[preset], np.random.default_rng(seed)
-    channels, measured = _sample(bodies, random, lambda share: progress(0.1 * share))
-    scale = PoseScale.of(channels)
+    channels, measured = _sample(bodies, random, between(0, 0.1))
+    scale, style_scale = PoseScale.of(channels), StyleScale.of(measured)
     coordinations = np.array([coordination(scale(own)) for own in channels])
     coordination_placement = principal(coordinations, _COORDINATION_DIMENSIONS)
+    coordinations = coordination_placement(coordinations)
 
-    style_placement = (
-        ScaledStyle.of(measured, random) if recipe.style_placement == "scaling" else DiscriminantStyle.of(measured)
-    )
-    style = _signer([style_placement(words) for words in measured], recipe, random)
-    del measured
-
-    pairs: DistantPairs | AdjacentOrWarpedPairs
-    if recipe.loss == "contrastive":
-        pairs = DistantPairs(channels, _kin(style.kinship, coordination_placement(coordinations)))
+    style_placement: DiscriminantStyle | ScaledStyle
+    if recipe.style_placement == "scaling":
+        style_placement = ScaledStyle.of(measured, random)
     else:
-        pairs = AdjacentOrWarpedPairs(channels, random)
-    encoder, head = train_encoder(channels, scale, pairs, random, lambda share: progress(0.15 + 0.8 * share))
-    encoded = [encoder(own) for own in channels]
-    motion_placement = discriminant(encoded, _WORD_DIMENSIONS) if recipe.loss == "contrastive" else head
-    motion = _signer([motion_placement(words) for words in encoded], recipe, random)
+        style_placement = DiscriminantStyle.of(measured, style_scale)
+    style = _signer([style_placement(words) for words in measured], recipe, random)
+
+    # Each aspect learns from the kin that the other has found.
+    contrastive = recipe.loss == "contrastive"
+    pairs = (
+        DistantPairs(channels, _kin(style, coordinations)) if contrastive else AdjacentOrWarpedPairs(channels, random)
+    )
+    encoder, head = train_motion_encoder(channels, scale, pairs, random, between(0.15, 0.7))
+    motion_placement = discriminant(map(encoder, channels), _WORD_DIMENSIONS) if contrastive else head
+    motion = _signer([motion_placement(encoder(own)) for own in channels], recipe, random)
+
+    if recipe.style_placement == "discriminant" and (kin := _kin(motion, coordinations)).size:
+        standard = [style_scale(words) for words in measured]
+        layers = train_style_encoder(standard, DistantPairs(channels, kin), random, between(0.75, 0.95))
+        style_placement = DiscriminantStyle.of(measured, style_scale, layers)
+        style = _signer([style_placement(words) for words in measured], recipe, random)
+    progress(1)
     return Model(recipe, encoder, motion_placement, style_placement, coordination_placement, motion, style)
 
 
@@ -80,7 +91,7 @@ def _sample(
         first = int(random.integers(word_count(body.frames) - words + 1))
         excerpt = body.clip(*word_span(first, first + words - 1))
         channels.append(poses(excerpt))
-        measured.append(with_mirror_images(style_words(excerpt)))
+        measured.append(style_words(excerpt))
         progress(len(channels) / count)
         if len(channels) == count:
             break
@@ -94,12 +105,13 @@ def _signer(recordings: list[np.ndarray], recipe: Recipe, random: np.random.Gene
     return Signer(vocabulary, Kinship.of(np.sqrt([vocabulary.signature(words) for words in recordings])))
 
 
-def _kin(style: Kinship, coordinations: np.ndarray) -> np.ndarray:
-    """Each recording's likeliest kin by what needs no encoder, (recordings, few). A small collection has none."""
+def _kin(signer: Signer, coordinations: np.ndarray) -> np.ndarray:
+    """Each recording's likeliest kin by one aspect and coordination, (recordings, few). A small collection has none."""
     count = min(_MOST_KIN, len(coordinations) // _RECORDINGS_PER_KIN)
     if not count:
         return np.empty((len(coordinations), 0), int)
-    fingerprints = unit(np.hstack([style.landmarks, style(style.landmarks), coordinations]))
+    roots = signer.kinship.landmarks
+    fingerprints = np.hstack([roots, KINSHIP_WEIGHT**0.5 * signer.kinship(roots), coordinations])
     likeness = fingerprints @ fingerprints.T
     np.fill_diagonal(likeness, -np.inf)
     return nearest_columns(likeness, count)[0]
