@@ -96,7 +96,9 @@ def measure_rqa() -> None:
     one_wrist = recurrence.standard_states(speeds[:, :1])
     for states in (each[:count] for each in (whole_body, one_wrist) for count in (240, 1440, 4000)):
         np.testing.assert_allclose(our_rqa(states), their_rqa(states), rtol=1e-3)
-        ours, theirs = (cpu_seconds(partial(rqa, states)) * 1000 for rqa in (our_rqa, their_rqa))
+        ours, theirs = (
+            cpu_seconds(partial(rqa, states), 7 if len(states) > 1000 else 51) * 1000 for rqa in (our_rqa, their_rqa)
+        )
         print(f"RQA of {states.shape} states: {ours:.1f} ms, pyunicorn {theirs:.1f} ms, {theirs / ours:.1f}×")
 
 

@@ -126,7 +126,9 @@ def test_a_draft_leaves_no_trace(museum):
 @both_databases
 def test_qualities_rank_sort_and_filter_the_collection(museum):
     body = dance("polka", 0, 6)
-    ids = [measured(museum, write_bvh(Body(body.root, body.rotations, rate))) for rate in (20, 22, 24, 26, 28)]
+    ids = [museum.publish(write_bvh(Body(body.root, body.rotations, rate))) for rate in (20, 22, 24, 26, 28)]
+    assert get(museum, "/measures")["items"] == []
+    museum.work("measure")
     standings = [get(museum, f"/recordings/{id}/qualities")["standings"] for id in ids]
     for name in ("energy", "time"):
         assert [next(s["rank"] for s in each if s["name"] == name) for each in standings] == [0, 0.25, 0.5, 0.75, 1]

@@ -4,12 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 from pydantic import Field
-from sqlalchemy import and_, case, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
+from dance_museum.catalogue.changes import per_revision
 from dance_museum.catalogue.tables import Measure, Recording
 from dance_museum.catalogue.views import View
 from dance_museum.catalogue.visibility import visible
+from dance_museum.lab.tables import Measuring
 from dance_museum.qualities.analysis import Analysis
 from dance_museum.qualities.laban import TRAITS
 from dance_museum.qualities.synchrony import mean_coordination
@@ -65,10 +67,22 @@ def summarize(analysis: Analysis) -> dict[str, float]:
     return {name: float(value) for name, value in values.items() if value is not None and value is not np.ma.masked}
 
 
-def collection_scales(session: Session) -> list[CollectionScale]:
+@per_revision
+def _sorted_values(session: Session, _measured: int) -> dict[str, np.ndarray]:
     values = defaultdict(list)
     for name, value in session.execute(select(Measure.name, Measure.value).join(Recording).where(visible())):
         values[name].append(value)
+    return {name: np.sort(each) for name, each in values.items()}
+
+
+def _public_values(session: Session) -> dict[str, np.ndarray]:
+    # Measures arrive without a new revision, but each arrival raises this count.
+    measured = select(func.count()).select_from(Measuring).join(Recording).where(Measuring.body == Recording.body)
+    return _sorted_values(session, session.execute(measured.where(visible())).scalar_one())
+
+
+def collection_scales(session: Session) -> list[CollectionScale]:
+    values = _public_values(session)
     return [
         CollectionScale(**dict(scale), thirds=np.quantile(values[scale.name], [1 / 3, 2 / 3]).tolist())
         for scale in SCALES
@@ -76,21 +90,19 @@ def collection_scales(session: Session) -> list[CollectionScale]:
     ]
 
 
+def _rank(value: float, values: np.ndarray, among_them: bool) -> float | None:
+    others = len(values) - among_them
+    lower, equal = (values < value).sum(), (values == value).sum() - among_them
+    return float((lower + equal / 2) / others) if others >= FEWEST_OTHERS else None
+
+
 def standings(session: Session, recording_id: str) -> list[Standing]:
-    own = dict(session.execute(select(Measure.name, Measure.value).where(Measure.recording_id == recording_id)).all())
-    mine = aliased(Measure)
-    lower = case((Measure.value < mine.value, 1.0), (Measure.value == mine.value, 0.5), else_=0.0)
-    ranks = session.execute(
-        select(Measure.name, func.avg(lower))
-        .join(Recording)
-        .join(mine, and_(mine.name == Measure.name, mine.recording_id == recording_id))
-        .where(visible(), Recording.id != recording_id)
-        .group_by(Measure.name)
-        .having(func.count() >= FEWEST_OTHERS)
-    )
-    rank = dict(ranks.all())
-    return [
-        Standing(**dict(scale), value=own[scale.name], rank=rank.get(scale.name))
-        for scale in SCALES
-        if scale.name in own
-    ]
+    query = select(Measure.name, Measure.value, visible()).join(Recording).where(Recording.id == recording_id)
+    own, values = {name: rest for name, *rest in session.execute(query)}, _public_values(session)
+    found = []
+    for scale in SCALES:
+        if scale.name in own:
+            value, public = own[scale.name]
+            rank = _rank(value, values.get(scale.name, np.empty(0)), public)
+            found.append(Standing(**dict(scale), value=value, rank=rank))
+    return found

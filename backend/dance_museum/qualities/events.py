@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
+import scipy
 
 #: m/s by which a peak of speed must stand out to be an accent rather than jitter.
 SMALLEST_ACCENT = 0.1
@@ -25,10 +24,10 @@ class Synchronization:
 
 def accents(speed: np.ndarray, frame_rate: float) -> np.ndarray:
     """The times of the peaks of a speed in m/s that, once smoothed over 40 ms, stand out by half its quartile range."""
-    speed = gaussian_filter1d(speed, 0.04 * frame_rate)
+    speed = scipy.ndimage.gaussian_filter1d(speed, 0.04 * frame_rate)
     lower, upper = np.percentile(speed, [25, 75])
     prominence = max(SMALLEST_ACCENT, (upper - lower) / 2)
-    peaks, _ = find_peaks(speed, prominence=prominence, wlen=max(3, 4 * frame_rate))
+    peaks, _ = scipy.signal.find_peaks(speed, prominence=prominence, wlen=max(3, 4 * frame_rate))
     return peaks / frame_rate
 
 

@@ -54,13 +54,13 @@ def recurrence_plot(first: np.ndarray, second: np.ndarray, threshold: float = TH
     return plot
 
 
-def _run_lengths(lines: np.ndarray) -> np.ndarray:
-    """The lengths of the runs of True along rows that each end in False."""
-    cells = lines.ravel()
-    edges = np.flatnonzero(cells[1:] != cells[:-1])
-    if cells[0]:
-        edges = np.concatenate([[-1], edges])
-    return edges[1::2] - edges[::2]
+def _run_lengths(cells: np.ndarray, step: int) -> np.ndarray:
+    """The lengths of the runs of True that go `step` cells at a time. The first and last `step` cells are False."""
+    edges = np.flatnonzero(cells[step:] != cells[:-step])
+    if step > 1:
+        along, line = np.divmod(edges.astype(np.min_scalar_type(2 * len(cells))), step)
+        edges = np.sort(line * (len(cells) // step + 1) + along)
+    return (edges[1::2] - edges[::2]).astype(int)
 
 
 def line_lengths(plot: np.ndarray, cross: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -68,15 +68,14 @@ def line_lengths(plot: np.ndarray, cross: bool) -> tuple[np.ndarray, np.ndarray]
 
     Unless the plot is `cross`, the main diagonal, on which each state meets itself, is no diagonal line.
     """
-    rows, columns = plot.shape
-    # With rows one cell longer, the padded plot's diagonals become columns; the padding parts those that wrap around.
-    cells = np.zeros((rows + 1) * (columns + 2), bool)
-    padded = cells[: rows * (columns + 1)].reshape(rows, columns + 1)
-    padded[:, :columns] = plot
-    staying = _run_lengths(padded)
+    # Laid out flat, a diagonal goes one cell more than a row at a time. The blank border parts lines that wrap around.
+    bordered = np.zeros((plot.shape[0] + 2, plot.shape[1] + 2), bool)
+    bordered[1:-1, 1:-1] = plot
+    cells = bordered.ravel()
+    staying = _run_lengths(cells, 1)
     if not cross:
-        np.fill_diagonal(padded, False)
-    return _run_lengths(cells.reshape(rows + 1, columns + 2).T), staying
+        np.fill_diagonal(bordered, False)
+    return _run_lengths(cells, bordered.shape[1] + 1), staying
 
 
 def _line_measures(lengths: np.ndarray) -> tuple[float, float]:

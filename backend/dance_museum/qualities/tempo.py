@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
-from scipy.signal import windows
 
 from dance_museum.motion.body import INDEX, TWINS
 from dance_museum.qualities.kinematics import magnitude
@@ -36,13 +35,14 @@ class Tempo:
 
 
 def pooled_spectrum(signals: np.ndarray, frame_rate: float) -> tuple[np.ndarray, np.ndarray]:
-    """Frequencies in Hz and the power of (frames, signals) at each, summing to 1, over overlapping 12 s windows.
+    """Frequencies in Hz and the power of (frames, signals) at each, summing to 1, over 12 s Tukey windows.
 
     Each signal weighs by its amplitude rather than its power, so that a large gesture does not drown a small bounce.
     """
     width = min(len(signals), round(_WINDOW * frame_rate))
     length = fft.next_fast_len(round(frame_rate / _RESOLUTION), real=True)
-    taper = windows.tukey(width, 0.3).astype(np.float32)
+    from_the_ends = np.minimum(np.linspace(0, 1, width), np.linspace(1, 0, width))
+    taper = np.sin(np.pi / 2 * np.minimum(1, from_the_ends / 0.15), dtype=np.float32) ** 2
     views = sliding_window_view(signals.astype(np.float32), width, axis=0)
     total = np.full(length // 2 + 1, 1e-12)
     for start in np.linspace(0, len(views) - 1, 1 + round(2 * (len(views) - 1) / width)).astype(int):
