@@ -46,3 +46,9 @@ def test_each_family_takes_one_arc_of_the_neighbour_map():
     around = family[np.argsort(angles)]
     assert (around != np.roll(around, 1)).sum() == 4
     assert 0 == angles[0] <= angles.max() < 2 * np.pi
+
+
+@pytest.mark.parametrize("count", [5, 12, 32])
+def test_t_sne_of_a_few_unrelated_recordings_does_not_collapse(count):
+    points = np.random.default_rng(count).normal(size=(count, 200))
+    assert pdist(both_maps(points)[1]).min() > 0.05

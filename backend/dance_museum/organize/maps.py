@@ -54,6 +54,12 @@ def embed_neighbours(neighbours: Neighbours, start: np.ndarray, rounds: int = 40
     velocity, gains = np.zeros_like(points), np.ones_like(points)
     for step in range(rounds):
         exaggeration, momentum = (12, 0.5) if step < rounds // 4 else (1, 0.8)
+        # Among few points the exaggerated pull draws all into one, so they are kept from shrinking further.
+        points -= points.mean(axis=0)
+        if exaggeration > 1:
+            points *= max(1, 1e-2 / points.std())
+        elif step == rounds // 4:
+            points += (1e-1 * jitter).astype(np.float32)
         across, up = (axis[rows] - axis[columns] for axis in points.T.copy())
         pulls.data = affinities.data / (1 + across**2 + up**2)
         attraction = pulls.sum(axis=1)[:, None] * points - pulls @ points
@@ -61,7 +67,7 @@ def embed_neighbours(neighbours: Neighbours, start: np.ndarray, rounds: int = 40
         gains = np.where(gradient * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
         velocity = np.clip(momentum * velocity - count / exaggeration * gains * gradient, -3, 3)
         points = (points + velocity).astype(np.float32)
-    return points - points.mean(axis=0)
+    return points
 
 
 def _affinities(neighbours: Neighbours) -> sparse.csr_array:

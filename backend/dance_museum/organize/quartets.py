@@ -32,7 +32,7 @@ TRIES, LOCAL_SHARE = 150, 0.2
 #: A small collection gets more for each recording, up to this many in all.
 FEWEST_TRIES = 40_000
 #: The chance of drawing the k-th nearest falls as k to these powers: for a partner, and for the far pair.
-PARTNER_DECAY, FAR_DECAY = 0.5, 0.4
+PARTNER_DECAY, FAR_DECAY = 1.0, 0.4
 
 
 def reliable_quartets(distances: Distances, neighbours: Neighbours, recipe: Recipe = DEFAULT) -> np.ndarray:

@@ -1,0 +1,83 @@
+import pytest
+
+from dance_museum.galleries.places import kilometres, locations
+from tests.galleries.test_trees import get, of_dance, recordings
+
+
+def dances(museum):
+    return {dance["name"]: dance for dance in get(museum, "/lineage")["dances"]}
+
+
+def test_countries_lie_where_they_are():
+    assert locations()["GR"] == pytest.approx((38, 24), abs=1)
+    assert locations()["AR"] == pytest.approx((-32, -65), abs=4)
+    assert kilometres("AT", "CU") == pytest.approx(8700, rel=0.03)
+    assert kilometres("GR", "GR") == 0
+    assert kilometres("GR", None) == pytest.approx(float("nan"), nan_ok=True)
+
+
+def test_links_follow_the_dates_as_curators_change_them(demo):
+    link = get(demo, "/lineage")["links"][0]
+    first, second = link["source"], link["target"]
+    assert recordings(demo)[link["source_recording"]]["dance"]["id"] == first
+    demo.edit(first, "dances", first_known="1880's")
+    for first_known, expected in [
+        ("1920s", ("parent", first)),
+        ("16th century", ("parent", second)),
+        ("19th century", ("sibling", None)),
+        ("", ("undated", None)),
+    ]:
+        demo.edit(second, "dances", first_known=first_known)
+        link = get(demo, "/lineage")["links"][0]
+        assert {link["source"], link["target"]} == {first, second}
+        assert (link["relation"], link["source"] if link["relation"] == "parent" else None) == expected
+
+
+def test_pruning_and_borders(demo):
+    listed, whole = recordings(demo), get(demo, "/lineage", closest=10)
+
+    def differences(links, value):
+        return {value(listed[link["source_recording"]]) != value(listed[link["target_recording"]]) for link in links}
+
+    def country(recording):
+        return recording["dance"]["country"]
+
+    assert "not proof" in whole["caveat"]
+    assert differences(whole["across_borders"], country) == {True}
+    for field, value in (("origin", country), ("formation", lambda recording: recording["formation"])):
+        assert differences(whole["links"], value) == {True, False}
+        assert differences(get(demo, "/lineage", closest=10, same=field)["links"], value) == {False}
+    assert demo.visitor.get("/lineage", params={"same": "hat"}).status_code == 422
+
+
+@pytest.mark.parametrize("order", ["chronological", "geographical"])
+def test_the_film_keeps_its_order_and_loses_a_withdrawn_recording(demo, order):
+    first = dances(demo)["Salsa"]
+    demo.edit(first["id"], "dances", first_known="1700", country="Cuba", region="Oriente")
+    film = get(demo, f"/dances/{first['id']}/film", order=order)
+    shown = [scene["recording"]["dance"] for scene in film["scenes"]]
+    along = [
+        dance["last_year"] if order == "chronological" else kilometres("CU", dance["country_code"]) for dance in shown
+    ]
+    assert len(film["joins"]) == len(shown) - 1 >= 1
+    assert along == sorted(set(along))
+    assert film["scenes"][0]["caption"] == "Salsa · Oriente, Cuba · 1700 · synthetic study"
+    assert all(join["foot_slide"] <= join["source_foot_slide"] + 0.01 for join in film["joins"])
+    assert f'"frames":{round(24 * film["duration"])},'.encode() in demo.site.get(film["motion_url"]).content
+
+    gone = film["scenes"][1]["recording"]["id"]
+    demo.edit(gone, status="withdrawn")
+    assert demo.site.get(film["motion_url"]).status_code == 409
+    assert gone not in demo.visitor.get(f"/dances/{first['id']}/film", params={"order": order}).text
+
+
+def test_a_film_that_cannot_go_on_says_why(demo):
+    salsa = dances(demo)["Salsa"]["id"]
+    for first_known, reason in (("", "no known date"), ("2020", "no later dance")):
+        demo.edit(salsa, "dances", first_known=first_known)
+        film = get(demo, f"/dances/{salsa}/film")
+        assert len(film["scenes"]) == 1
+        assert reason in film["note"]
+    for id in of_dance(demo, "Salsa"):
+        demo.edit(id, status="withdrawn")
+    assert demo.visitor.get(f"/dances/{salsa}/film").status_code == 404
