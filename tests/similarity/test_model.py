@@ -145,6 +145,6 @@ def test_real_dances_are_told_apart_on_any_skeleton(real_captures):
     same_take = [
         name
         for name, others in nearest.items()
-        if any(takes.align(poses(bodies[name]), poses(bodies[other])).agreement >= takes.SAME_TAKE for other in others)
+        if any(takes.align(poses(bodies[name]), poses(bodies[other])).same_take for other in others)
     ]
     assert same_take == ["modern-20", "modern-20-other-rig"]

@@ -55,7 +55,7 @@ def test_promise_is_the_best_stretch_of_each_recording_alone(monkeypatch):
 def test_a_trimmed_and_mirrored_copy_is_the_same_take():
     body = dance("salsa", 0, 8)
     alignment = takes.align(poses(body.clip(2, 6).mirrored()), poses(body))
-    assert alignment.agreement > 0.98
+    assert alignment.same_take
     assert alignment.offset == 2
     assert takes.align(poses(body), poses(body.clip(2, 6))).offset == -2
 
@@ -63,5 +63,5 @@ def test_a_trimmed_and_mirrored_copy_is_the_same_take():
 def test_another_performance_or_mere_stillness_is_not_the_same_take():
     body = dance("salsa", 0, 8)
     still = replace(body, root=body.root[[0] * 50], rotations=body.rotations[[0] * 50])
-    assert takes.align(poses(dance("salsa", 1, 8)), poses(body)).agreement < takes.SAME_TAKE
-    assert takes.align(poses(still), poses(still)).agreement < takes.SAME_TAKE
+    assert not takes.align(poses(dance("salsa", 1, 8)), poses(body)).same_take
+    assert not takes.align(poses(still), poses(still)).same_take

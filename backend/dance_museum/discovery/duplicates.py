@@ -41,7 +41,7 @@ def _same_takes(index: Index, ids: list[str]) -> dict[str, dict[str, takes.Align
             first, second = map(channels, sorted((id, other)))
             if first is not None and second is not None:
                 alignment = takes.align(first, second)
-                if alignment.agreement >= takes.SAME_TAKE:
+                if alignment.same_take:
                     found[id][other] = alignment
         if time.monotonic() > deadline:
             break
@@ -67,7 +67,14 @@ def find_duplicates(session: Session, running: jobs.Running) -> None:
     for id in found.keys() & present:
         session.merge(DuplicateCheck(recording_id=id, body=index.entries[id].body))
         for other in found[id].keys() & present:
-            pair = {"first_id": min(id, other), "second_id": max(id, other), **vars(found[id][other])}
+            first, second = sorted((id, other))
+            alignment = found[id][other]
+            pair = {
+                "first_id": first,
+                "second_id": second,
+                "agreement": alignment.agreement,
+                "offset": alignment.offset,
+            }
             session.execute(upsert(Duplicate).values(pair).on_conflict_do_nothing())
     if len(found) < len(waiting):
         jobs.enqueue(session, "find_duplicates")

@@ -9,17 +9,27 @@ from dance_museum.motion.body import FRAME_RATE
 from dance_museum.similarity.projection import unit
 from dance_museum.similarity.words import POINT_CHANNELS, mirror_poses
 
-#: Two takes of one choreography, even by one dancer to the same music, stay below this agreement.
-SAME_TAKE = 0.84
+# Two takes of one choreography by one dancer stay below this agreement, unless the step is very regular.
+_SAME_TAKE = 0.84
+# A regular step agrees as well one repetition later. The same take leaves at most this share of that disagreement.
+_RIVAL_SHARE = 0.55
 _LEAST_OVERLAP = 0.6
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """`agreement` is a mean cosine, at most 1. The first recording begins `offset` seconds into the second."""
+    """The first recording begins `offset` seconds into the second.
+
+    `agreement` is a mean cosine, at most 1, and `rival` that of the next best way to align the two.
+    """
 
     agreement: float
     offset: float
+    rival: float
+
+    @property
+    def same_take(self) -> bool:
+        return self.agreement >= _SAME_TAKE and 1 - self.agreement <= _RIVAL_SHARE * (1 - self.rival) + 1e-5
 
 
 def _directions(poses: np.ndarray) -> np.ndarray:
@@ -45,7 +55,9 @@ def align(first: np.ndarray, second: np.ndarray) -> Alignment:
     # A few frames that agree amid stillness prove nothing.
     agreements = np.maximum(*products)[shifts] / np.maximum(np.sqrt(energy), overlap)
     best = agreements.argmax()
-    return Alignment(min(1.0, float(agreements[best])), float(shifts[best] / FRAME_RATE))
+    peaks = 1 + np.flatnonzero((agreements[1:-1] >= agreements[:-2]) & (agreements[1:-1] >= agreements[2:]))
+    rival = agreements[peaks[peaks != best]].max(initial=0)
+    return Alignment(min(1.0, float(agreements[best])), float(shifts[best] / FRAME_RATE), float(rival))
 
 
 def _energy(directions: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
