@@ -19,15 +19,14 @@ from dance_museum.errors import Conflict, Refusal
 from dance_museum.figure import stream
 from dance_museum.motion import Body, read_dancers
 from dance_museum.similarity.model import joined_fingerprints
-from dance_museum.similarity.recipes import Ranking
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, TooShortError
 from dance_museum.web.dependencies import COSTLY, COSTLY_RATE, Database, client_address, throttle
 
 MAX_SEARCH_SECONDS = 600
 
 router = APIRouter(tags=["discovery"])
-# One capture is read at a time, which bounds the web process's memory.
-_reading = threading.Lock()
+# One capture is read, and one search by EMD is made, at a time, which bounds the web process's memory.
+_reading, _solving = threading.Lock(), threading.Lock()
 
 State = Literal["ready", "pending", "too_short"]
 StyleWeight = Annotated[float, Query(ge=0, le=1, description="0 compares motion alone, 1 style alone")]
@@ -90,8 +89,10 @@ class _Ranked:
 
     def neighbours(self, session: Session, index: Index, query: np.ndarray, without: str | None) -> list[Neighbour]:
         among = candidates(session, index, self.filters, without)
-        by: Ranking | None = "emd" if self.ranking == "emd" else None
-        return neighbours(session, index.nearest(query, among, self.limit, self.style_weight, by))
+        if self.ranking == "default":
+            return neighbours(session, index.nearest(query, among, self.limit, self.style_weight))
+        with _solving:
+            return neighbours(session, index.nearest(query, among, self.limit, self.style_weight, "emd"))
 
 
 Ranked = Annotated[_Ranked, Depends()]
