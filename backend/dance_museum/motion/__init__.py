@@ -1,5 +1,48 @@
 """BVH in and out, and the standard body that every capture is put on."""
 
 from dance_museum.motion.body import FRAME_RATE, INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, Placement
+from dance_museum.motion.capture import Capture, Skeleton, parse_bvh
+from dance_museum.motion.corrections import UP_AXES, Corrections
+from dance_museum.motion.limits import (
+    MAX_BYTES,
+    MAX_DANCERS,
+    MAX_DEPTH,
+    MAX_FRAME_RATE,
+    MAX_FRAMES,
+    MAX_JOINTS,
+    MAX_SECONDS,
+    MAX_VALUES,
+    CaptureError,
+)
+from dance_museum.motion.quality import Finding
+from dance_museum.motion.reading import Reading, read_dancers
+from dance_museum.motion.writing import write_bvh
 
-__all__ = ["FRAME_RATE", "INDEX", "JOINTS", "OFFSETS", "PARENTS", "POINTS", "Body", "Placement"]
+__all__ = [
+    "FRAME_RATE",
+    "INDEX",
+    "JOINTS",
+    "MAX_BYTES",
+    "MAX_DANCERS",
+    "MAX_DEPTH",
+    "MAX_FRAMES",
+    "MAX_FRAME_RATE",
+    "MAX_JOINTS",
+    "MAX_SECONDS",
+    "MAX_VALUES",
+    "OFFSETS",
+    "PARENTS",
+    "POINTS",
+    "UP_AXES",
+    "Body",
+    "Capture",
+    "CaptureError",
+    "Corrections",
+    "Finding",
+    "Placement",
+    "Reading",
+    "Skeleton",
+    "parse_bvh",
+    "read_dancers",
+    "write_bvh",
+]

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from dance_museum.motion import quaternions
+from dance_museum.motion.resampling import resample
 
 FRAME_RATE = 24.0
 
@@ -128,6 +129,14 @@ class Body:
         """The part between two times, in seconds."""
         frames = slice(max(0, round(start * self.frame_rate)), max(0, round(end * self.frame_rate)))
         return replace(self, root=self.root[frames], rotations=self.rotations[frames])
+
+    def resampled(self, frame_rate: float) -> "Body":
+        """The same dance at another rate, filtered first where frames are dropped."""
+        if frame_rate == self.frame_rate or not self.frames:
+            return replace(self, frame_rate=frame_rate)
+        step = self.frame_rate / frame_rate
+        rotations = quaternions.normalized(resample(quaternions.continuous(self.rotations), step))
+        return replace(self, root=resample(self.root, step), rotations=rotations, frame_rate=frame_rate)
 
     def mirrored(self) -> "Body":
         """The same dance with left and right exchanged."""

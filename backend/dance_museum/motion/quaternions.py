@@ -32,3 +32,28 @@ def about(axis: np.ndarray | tuple[float, float, float], angle: np.ndarray | flo
     half = np.asarray(angle)[..., None] / 2
     vector = np.sin(half) * np.asarray(axis)
     return np.concatenate([vector, np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1))], axis=-1)
+
+
+def from_axes(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """The rotation that takes the coordinate axes to `x`, `y` and `z`, whose components are on their first axis."""
+    xy, xz, yz = x[1] + y[0], x[2] + z[0], y[2] + z[1]
+    xw, yw, zw = y[2] - z[1], z[0] - x[2], x[1] - y[0]
+    xx, yy = 1 + x[0] - y[1] - z[2], 1 - x[0] + y[1] - z[2]
+    zz, ww = 1 - x[0] - y[1] + z[2], 1 + x[0] + y[1] + z[2]
+    # Each row is the quaternion times one of its own components; the largest is the best conditioned.
+    first = np.where(xx > yy, np.array([xx, xy, xz, xw]), np.array([xy, yy, yz, yw]))
+    second = np.where(zz > ww, np.array([xz, yz, zz, zw]), np.array([xw, yw, zw, ww]))
+    best = np.where(np.maximum(xx, yy) > np.maximum(zz, ww), first, second)
+    return np.moveaxis(best / np.sqrt(np.square(best).sum(axis=0)), 0, -1)
+
+
+def normalized(rotation: np.ndarray) -> np.ndarray:
+    return rotation / np.sqrt(np.einsum("...k,...k->...", rotation, rotation))[..., None]
+
+
+def continuous(rotations: np.ndarray) -> np.ndarray:
+    """The same series (frames, ..., 4), with signs chosen so that neighbouring frames can be blended."""
+    flips = np.einsum("...k,...k->...", rotations[1:], rotations[:-1]) < 0
+    signs = np.ones(rotations.shape[:-1], rotations.dtype)
+    signs[1:][np.logical_xor.accumulate(flips)] = -1
+    return rotations * signs[..., None]

@@ -1,0 +1,61 @@
+"""`dance-museum inspect`: how a capture is read."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dance_museum.motion import MAX_BYTES, CaptureError, Reading, read_dancers
+from dance_museum.motion.capture import check_size
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: the first dancer, with any others under 'partners'.")
+@click.argument("file", type=click.Path(path_type=Path))
+def inspect(file: Path, as_json: bool) -> None:
+    """Show how a BVH capture is read, and what looks wrong in it."""
+    try:
+        check_size(file.stat().st_size)
+        with file.open("rb") as stream:
+            readings = read_dancers(stream.read(MAX_BYTES + 1))
+    except CaptureError as error:
+        raise click.ClickException(str(error)) from error
+    except OSError as error:
+        raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from error
+    if as_json:
+        first, *partners = map(_summary, readings)
+        click.echo(json.dumps(first | {"partners": partners}, indent=2))
+        return
+    for number, reading in enumerate(readings, 1):
+        if len(readings) > 1:
+            click.echo(f"Dancer {number} of {len(readings)}")
+        _describe(reading)
+
+
+def _summary(reading: Reading) -> dict[str, Any]:
+    return {
+        "frames": reading.frames,
+        "frame_rate": reading.frame_rate,
+        "duration": reading.body.duration,
+        "up_axis": reading.up_axis,
+        "calibration_frames": reading.calibration_frames,
+        "joints": reading.joints,
+        "joint_names": reading.joint_names,
+        "warnings": [finding.message for finding in reading.findings],
+        "findings": [asdict(finding) for finding in reading.findings],
+    }
+
+
+def _describe(reading: Reading) -> None:
+    click.echo(f"{reading.frames:,} frames at {reading.frame_rate:.5g} fps ({reading.body.duration:.1f} s)")
+    click.echo(f"Up is {reading.up_axis}; one metre of the standard body is {reading.body.placement.scale:.4g} units")
+    if reading.calibration_frames:
+        click.echo("The first frame is a calibration pose, and is dropped")
+    for joint, name in reading.joints.items():
+        click.echo(f"  {joint:<15} {name if name.isprintable() else ascii(name)}")
+    for finding in reading.findings:
+        click.secho(f"Warning: {finding.message}", fg="yellow")
+    if not reading.findings:
+        click.echo("Nothing looks wrong")

@@ -1,0 +1,170 @@
+"""Finding two legs and two arms in a skeleton, by its branching, its proportions and how it bends.
+
+Every run of two long, rigid bones is a possible limb. Limbs that mirror each other are paired, and the two pairs that
+together look most like a person win. Costs are squared deviations in units of their usual spread; a name can tip a
+close call and no more.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from dance_museum.motion import names
+from dance_museum.motion.capture import Skeleton
+from dance_museum.motion.vectors import length
+
+LEG = ("hip", "knee", "ankle")
+ARM = ("shoulder", "elbow", "wrist")
+
+#: Usual value and spread (of the logarithm) of upper over lower bone, and of other lengths over the leg's.
+_BONE_RATIO = {LEG: (1.02, 0.14), ARM: (1.15, 0.2)}
+_ARM, _TORSO, _HIP_WIDTH, _SHOULDER_WIDTH = (0.63, 0.14), (0.6, 0.2), (0.23, 0.35), (0.42, 0.25)
+_EQUAL = (1, 0.08)
+
+_MAX_BONES_IN_SEGMENT = 5
+_MAX_LIMBS = 150
+_MAX_PAIRS = 40
+_PINNED = -100.0
+
+
+@dataclass(frozen=True)
+class Limb:
+    joints: tuple[int, int, int]
+    upper: float
+    lower: float
+    costs: Mapping[tuple[str, ...], float]
+
+    @property
+    def length(self) -> float:
+        return self.upper + self.lower
+
+
+@dataclass(frozen=True)
+class Pair:
+    limbs: tuple[Limb, Limb]
+    fork: int
+    cost: float
+    lopsidedness: float
+    width: float
+    #: Midway between the two first joints, (3, frames).
+    middle: np.ndarray
+
+    @property
+    def length(self) -> float:
+        return (self.limbs[0].length + self.limbs[1].length) / 2
+
+
+@dataclass(frozen=True)
+class Frame:
+    legs: Pair
+    arms: Pair
+    #: How far the proportions are from a person's: near 0 for most people.
+    oddness: float
+
+
+def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, str]) -> Frame | None:
+    """`positions` is (3, nodes, frames). `pinned` gives the roles ("knee", ...) that a curator has assigned."""
+    parents = [max(node.parent, 0) for node in skeleton.nodes]
+    spans = length(positions - positions[:, parents])
+    bones = np.median(spans, axis=1)
+    # A joint that travels away from its parent, as hips do from a fixed root, does not end a bone.
+    bones[spans.std(axis=1) > 0.5 * bones] = 0
+    limbs = _candidates(skeleton, positions, bones.tolist(), pinned)
+    legs, arms = (_pairs(skeleton, positions, limbs, kind) for kind in (LEG, ARM))
+    longest = max((pair.length for pair in legs), default=0)
+    best, lowest = None, math.inf
+    for leg in legs:
+        for arm in arms:
+            # Fingers can look like limbs, but not beside limbs ten times their size.
+            cost = leg.cost + arm.cost + 4 * math.log(longest / leg.length) + _deviation(arm.length / leg.length, _ARM)
+            if cost - 2 >= lowest or not _are_apart(skeleton, leg, arm):
+                continue
+            proportions = (
+                _deviation(float(length(arm.middle - leg.middle).mean()) / leg.length, _TORSO)
+                + _deviation(leg.width / leg.length, _HIP_WIDTH)
+                + _deviation(arm.width / leg.length, _SHOULDER_WIDTH)
+            )
+            cost += proportions - (2 if arm.fork != leg.fork and leg.fork in skeleton.lineages[arm.fork] else 0)
+            if cost < lowest:
+                oddness = proportions + _deviation(arm.length / leg.length, _ARM) + leg.lopsidedness + arm.lopsidedness
+                best, lowest = Frame(leg, arm, oddness), cost
+    return best
+
+
+def _deviation(value: float, usual: tuple[float, float]) -> float:
+    """Quadratic near the usual value and linear far from it, so that one odd proportion does not decide."""
+    distance = abs(math.log(max(value, 1e-9) / usual[0])) / usual[1]
+    return distance**2 / 2 if distance < 2 else 2 * distance - 2
+
+
+def _candidates(skeleton: Skeleton, positions: np.ndarray, bones: list[float], pinned: Mapping[int, str]) -> list[Limb]:
+    nodes = skeleton.nodes
+    size = float(np.median(length(np.ptp(positions[:, 1:] if len(nodes) > 1 else positions, axis=1))))
+    size = min(size, sum(sorted(bones)[-6:]))
+    # Of several joints in one place, the first stands for all, unless the curator chose another.
+    distinct = [bone > 0.002 * size or index in pinned for index, bone in enumerate(bones)]
+    segments: dict[int, list[tuple[int, float, float]]] = {}
+    for end, lineage in enumerate(skeleton.lineages):
+        segments[end], path, passed = [], bones[end], 0
+        for start in reversed(lineage[1:-1]) if distinct[end] else ():
+            if distinct[start]:
+                if path > 0.04 * size:
+                    straight = float(length(positions[:, end] - positions[:, start]).mean()) if passed else path
+                    if straight > 0.8 * path:
+                        segments[end].append((start, straight, 0.5 * passed + 40 * (1 - straight / path)))
+                passed += 1
+            path += bones[start]
+            if passed == _MAX_BONES_IN_SEGMENT:
+                break
+
+    def hint(node: int, role: str) -> float:
+        if node in pinned:
+            return _PINNED if pinned[node] == role else -_PINNED
+        named = None if nodes[node].is_end else names.role(nodes[node].name)
+        return 1.0 if nodes[node].is_end or named == "helper" else -1.5 if named == role else 0.0
+
+    limbs = []
+    for end, lowers in segments.items():
+        for middle, lower, lower_cost in lowers:
+            for start, upper, upper_cost in segments[middle]:
+                if 0.4 < upper / lower < 3:
+                    joints = (start, middle, end)
+                    costs: dict[tuple[str, ...], float] = {
+                        kind: lower_cost + upper_cost + _deviation(upper / lower, usual) + sum(map(hint, joints, kind))
+                        for kind, usual in _BONE_RATIO.items()
+                    }
+                    limbs.append(Limb(joints, upper, lower, costs))
+    return sorted(limbs, key=lambda limb: min(limb.costs.values()) - 4 * math.log(limb.length))[:_MAX_LIMBS]
+
+
+def _pairs(skeleton: Skeleton, positions: np.ndarray, limbs: list[Limb], kind: tuple[str, ...]) -> list[Pair]:
+    lineages = skeleton.lineages
+    found = []
+    for first, second in combinations(limbs, 2):
+        if not 0.75 < first.length / second.length < 1.33:
+            continue
+        one, other = first.joints, second.joints
+        if one[0] in lineages[other[2]] or other[0] in lineages[one[2]]:
+            continue
+        lopsided = _deviation(first.upper / second.upper, _EQUAL) + _deviation(first.lower / second.lower, _EQUAL)
+        lopsided += 2 * sum(len(lineages[a]) != len(lineages[b]) for a, b in zip(one, other, strict=True))
+        cost = first.costs[kind] + second.costs[kind] + lopsided
+        found.append((cost - 4 * math.log(first.length), cost, lopsided, first, second))
+    pairs = []
+    for _, cost, lopsided, first, second in sorted(found, key=lambda entry: entry[0])[:_MAX_PAIRS]:
+        a, b = positions[:, first.joints[0]], positions[:, second.joints[0]]
+        fork = skeleton.fork(first.joints[0], second.joints[0])
+        pairs.append(Pair((first, second), fork, cost, lopsided, float(length(a - b).mean()), (a + b) / 2))
+    return pairs
+
+
+def _are_apart(skeleton: Skeleton, legs: Pair, arms: Pair) -> bool:
+    lineages = skeleton.lineages
+    return not any(
+        leg.joints[0] in lineages[arm.joints[2]] or arm.joints[0] in lineages[leg.joints[2]]
+        for leg in legs.limbs
+        for arm in arms.limbs
+    )

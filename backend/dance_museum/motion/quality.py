@@ -1,0 +1,186 @@
+"""The quality report: what looks wrong in a capture, in plain words and with times."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from dance_museum.motion.body import INDEX
+from dance_museum.motion.capture import Capture, Skeleton
+from dance_museum.motion.mapping import SIDES, JointMap
+from dance_museum.motion.vectors import Y, dot, length, unit
+
+#: The points of the standard body that `check_movement` follows.
+WATCHED = [INDEX["pelvis"], INDEX["head"]] + [
+    INDEX[f"{side}_{joint}"] for joint in ("wrist", "ankle", "hip", "shoulder") for side in SIDES
+]
+_PARTS = ("whole body", "head", "left hand", "right hand", "left foot", "right foot")
+_LIMBS = {"arm": ("shoulder", "wrist"), "leg": ("hip", "ankle")}
+_MOST_OF_A_KIND = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`start` and `end` are seconds on the clock that trims use, or None where the whole capture is meant."""
+
+    kind: str
+    message: str
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Tells the time of the frames that a trim keeps."""
+
+    frame_rate: float
+    first_frame: int
+
+    def report(self, kind: str, events: list[tuple[int, int, str]]) -> list[Finding]:
+        """One finding for each (first frame, end frame, message with `{when}`), and one for all past the first few."""
+        if len(events) > _MOST_OF_A_KIND + 1:
+            rest = events[_MOST_OF_A_KIND:]
+            more = (rest[0][0], rest[-1][1], f"There are {len(rest):,} more faults like this {{when}}.")
+            events = [*events[:_MOST_OF_A_KIND], more]
+        findings = []
+        for first, last, message in events:
+            start, end = ((self.first_frame + frame) / self.frame_rate for frame in (first, last))
+            when = f"at {start:.2f} s" if end - start < 0.1 else f"from {start:.2f} s to {end:.2f} s"
+            findings.append(Finding(kind, message.format(when=when), start, end))
+        return findings
+
+
+def _runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tuple[int, int]]:
+    """The (first, end) frames of each run of true flags, joined across pauses of up to `bridge` frames."""
+    frames = np.flatnonzero(flags)
+    if not len(frames):
+        return []
+    breaks = np.flatnonzero(np.diff(frames) > bridge + 1)
+    firsts, ends = frames[np.r_[0, breaks + 1]], frames[np.r_[breaks, -1]] + 1
+    return [(first, end) for first, end in zip(firsts.tolist(), ends.tolist(), strict=True) if end - first >= shortest]
+
+
+def check_file(capture: Capture, kept: slice, clock: Clock) -> list[Finding]:
+    gaps = []
+    for first, end in _runs(capture.gaps[kept]):
+        row, last = kept.start + first + 1, kept.start + end
+        rows = f"frame {row:,}" if row == last else f"frames {row:,} to {last:,}"
+        gaps.append((first, end, f"Values are missing {{when}} ({rows}). They were filled in from either side."))
+    findings = clock.report("gap", gaps)
+    declared, cause = capture.declared_frames or 0, None
+    if declared > capture.frames + 1:
+        cause = f"it declares {declared:,} frames and holds {capture.frames:,}"
+    elif capture.last_row_cut:
+        cause = "its last row is incomplete"
+    if cause and kept.stop == capture.frames:
+        frames = kept.stop - kept.start
+        findings += clock.report("cut_short", [(frames, frames, f"The file looks cut short {{when}}: {cause}.")])
+    return findings
+
+
+def check_skeleton(joint_map: JointMap, mirror: bool) -> list[Finding]:
+    findings = []
+    if not joint_map.looks_human:
+        message = "The skeleton is not shaped like a person. It may be an animal, or its joints may be mapped wrongly."
+        findings.append(Finding("not_human", message))
+    if joint_map.mirrored and not mirror:
+        message = (
+            "The joints named left are on the body's right. The dance is shown as it was recorded; "
+            "if the capture is a mirror image, as a depth camera's often is, set mirror."
+        )
+        findings.append(Finding("mirrored", message))
+    if joint_map.sides_guessed:
+        message = "Neither the joints' names nor the movement tell left from right. Map one joint to settle it."
+        findings.append(Finding("sides", message))
+    return findings
+
+
+def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[Finding]:
+    """Limbs whose channels repeat to the last digit, which a living dancer's never do."""
+    still = {}
+    for side in SIDES:
+        for limb, (top, end) in _LIMBS.items():
+            chain = skeleton.lineages[joint_map.nodes[f"{side}_{end}"]]
+            nodes = [skeleton.nodes[node] for node in chain[chain.index(joint_map.nodes[f"{side}_{top}"]) :]]
+            values = skeleton.values[:, [column for node in nodes for _, column in node.rotations + node.positions]]
+            still[f"{side} {limb}"] = (values[1:] == values[:-1]).all(axis=1)
+    shortest = max(clock.frame_rate, min(2 * clock.frame_rate, skeleton.frames - 1))
+    everything = np.logical_and.reduce(list(still.values()))
+    limbs: dict[tuple[int, int], list[str]] = {}
+    for limb, flags in still.items():
+        for first, last in _runs(flags, shortest):
+            # Many takes open and close on a held pose.
+            if not (everything[first:last].all() and (first == 0) != (last == len(flags))):
+                limbs.setdefault((first, last + 1), []).append(limb)
+    events = []
+    for (first, last), frozen in sorted(limbs.items()):
+        subject = "All four limbs are" if len(frozen) == 4 else f"The {' and '.join(frozen)} "
+        subject += {1: "is", 4: ""}.get(len(frozen), "are")
+        events.append((first, last, f"{subject} frozen {{when}}: tracking may have been lost."))
+    return clock.report("frozen", events)
+
+
+def check_movement(points: np.ndarray, clock: Clock, rate_given: bool) -> list[Finding]:
+    """`points` is (3, `WATCHED`, frames) in metres, at the capture's own rate."""
+    rate = clock.frame_rate
+    hips, shoulders = points[:, 6] - points[:, 7], points[:, 8] - points[:, 9]
+    trunk = unit(points[:, 8] + points[:, 9] - points[:, 6] - points[:, 7])
+    twisted = _runs(dot(unit(hips), unit(shoulders)) < -0.1, shortest=rate / 2, bridge=rate / 4)
+    message = "The pelvis is turned further from the chest than a spine allows {when}: a sensor may have slipped."
+    findings = clock.report("twisted", [(first, end, message) for first, end in twisted])
+    findings += clock.report("jump", _jumps(points[:, : len(_PARTS)], rate))
+    # Floor work and headspins leave the upright too, but with some part of the body on the floor.
+    if np.mean((trunk[Y] < 0.5) & (points[Y].min(axis=0) > 0.35)) > 0.2:
+        message = (
+            "The body tumbles or lies in mid-air for much of the capture. "
+            "The up axis may be wrong, or the tracking may have failed."
+        )
+        findings.append(Finding("tumbling", message))
+    elif not rate_given and (doubt := _rate_doubt(points, rate)):
+        findings.append(Finding("frame_rate", f"The stated {rate:.4g} frames a second look wrong: {doubt}."))
+    return findings
+
+
+def _jumps(points: np.ndarray, rate: float) -> list[tuple[int, int, str]]:
+    """Steps too long for one frame and far longer than those around them. A fast kick builds up; these do not."""
+    if points.shape[-1] < 5:
+        return []
+    steps = length(np.diff(points))
+    parts, frames = np.nonzero(steps > np.array([[0.15 + 5 / rate]] + [[0.2 + 10 / rate]] * (len(_PARTS) - 1)))
+    around = sliding_window_view(np.pad(steps, ((0, 0), (3, 3)), "reflect"), 7, axis=1)[parts, frames]
+    sudden = steps[parts, frames] > 4 * np.sort(around, axis=1)[:, 3]
+    jumps = np.zeros_like(steps)
+    jumps[parts[sudden], frames[sudden]] = steps[parts[sudden], frames[sudden]]
+    events = []
+    for first, end in _runs(jumps.any(axis=0), bridge=rate / 4):
+        longest = jumps[:, first:end].max(axis=1)
+        part = 0 if longest[0] else int(longest.argmax())
+        events.append((first, end, f"The {_PARTS[part]} jumps {longest[part]:.2f} m in one frame {{when}}."))
+    return events
+
+
+def _rate_doubt(points: np.ndarray, rate: float) -> str | None:
+    """Gravity is the one clock in a capture: nothing that a dancer does drops the trunk much faster than it."""
+    if rate < 5:
+        return "that is too few to show a dance"
+    stride = max(1, round(rate / 12))
+    centre = points[:, [0, 0, 8, 9]].mean(axis=1)
+    if centre.shape[-1] < max(rate, 2 * stride + 10):
+        return None
+    acceleration = (centre[:, 2 * stride :] - 2 * centre[:, stride:-stride] + centre[:, : -2 * stride]) / (
+        stride / rate
+    ) ** 2
+    speeds = length(points[:, 2:6, stride:] - points[:, 2:6, :-stride]) * rate / stride
+    if np.mean(acceleration[Y] < -1.5 * 9.81) > 0.03 or speeds.mean() > 4:
+        return "at that rate the body moves faster than a person can"
+    airborne = _runs(points[Y].min(axis=0) > 0.3, shortest=1.2 * rate)
+    if any(first > 0 and end < centre.shape[-1] and _is_flight(centre[Y, first:end]) for first, end in airborne):
+        return "at that rate a jump stays in the air longer than gravity allows"
+    return None
+
+
+def _is_flight(heights: np.ndarray) -> bool:
+    """A parabola, unlike a step onto a platform or a lift."""
+    times = np.linspace(-1, 1, len(heights))
+    curve = np.polyfit(times, heights, 2)
+    return bool(curve[0] < -0.1 and np.abs(np.polyval(curve, times) - heights).max() < -0.1 * curve[0])

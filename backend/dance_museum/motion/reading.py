@@ -1,0 +1,164 @@
+"""From the bytes of a BVH file to its dancers on the standard body."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dance_museum.motion import quality, quaternions, space
+from dance_museum.motion.body import FRAME_RATE, JOINTS, Body, Placement
+from dance_museum.motion.capture import Capture, Skeleton, parse_bvh
+from dance_museum.motion.corrections import UP_AXES, Corrections
+from dance_museum.motion.limits import CaptureError
+from dance_museum.motion.mapping import JointMap, map_joints
+from dance_museum.motion.quality import Finding
+from dance_museum.motion.retargeting import Retargeting
+from dance_museum.motion.vectors import length
+
+_SAMPLE_FRAMES = 160
+_SETTLING_SECONDS = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One dancer of a capture, and how the file was understood."""
+
+    body: Body
+    #: Rows in the file, and the rate that it states (0 if none).
+    frames: int
+    frame_rate: float
+    up_axis: str
+    #: Standard joint to the file's name, for the joints that the skeleton has.
+    joints: dict[str, str]
+    joint_names: tuple[str, ...]
+    findings: list[Finding]
+    #: Opening frames that held a calibration pose and were dropped.
+    calibration_frames: int
+
+
+@dataclass(frozen=True, eq=False)
+class _Dancer:
+    skeleton: Skeleton
+    joint_map: JointMap
+    sample: np.ndarray
+
+
+def read_dancers(
+    data: bytes, corrections: Corrections | None = None, frame_rate: float | None = FRAME_RATE
+) -> list[Reading]:
+    """Every dancer in a BVH file, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
+    corrections = corrections or Corrections()
+    capture = parse_bvh(data, corrections.frame_rate)
+    _check_names(capture, corrections)
+    calibration_frames = _drop_calibration(capture)
+    kept = _kept_frames(capture, calibration_frames, corrections)
+    dancers = _find_dancers(capture, kept, corrections)
+    evidence = np.mean([space.up_evidence(d.joint_map, d.sample[:, 3].swapaxes(0, 1)) for d in dancers], axis=0)
+    up_axis = corrections.up_axis or UP_AXES[evidence.argmax()]
+
+    clock = quality.Clock(capture.frame_rate, kept.start - calibration_frames)
+    of_file = quality.check_file(capture, kept, clock)
+    if others := len(capture.skeletons) - len(dancers):
+        message = f"Left out {others} of the file's {len(capture.skeletons)} skeletons, for having no human figure."
+        of_file.append(Finding("not_human", message))
+
+    readings = []
+    for dancer in dancers:
+        body, watched = _retarget(dancer, up_axis, capture.frame_rate)
+        findings = [
+            *of_file,
+            *quality.check_skeleton(dancer.joint_map, corrections.mirror),
+            *quality.check_frozen(dancer.skeleton, dancer.joint_map, clock),
+            *quality.check_movement(watched, clock, rate_given=corrections.frame_rate is not None),
+        ]
+        body = space.centred(body.resampled(frame_rate or capture.frame_rate))
+        readings.append(
+            Reading(
+                body.mirrored() if corrections.mirror else body,
+                capture.frames,
+                capture.stated_frame_rate,
+                up_axis,
+                dancer.joint_map.names(dancer.skeleton),
+                dancer.skeleton.joint_names,
+                findings,
+                calibration_frames,
+            )
+        )
+    return readings
+
+
+def _check_names(capture: Capture, corrections: Corrections) -> None:
+    known = {name for skeleton in capture.skeletons for name in skeleton.joint_names}
+    for joint, name in corrections.joints.items():
+        if name not in known:
+            raise CaptureError(f"The joint mapping gives {name!r} as {joint}, but the file has no joint of that name.")
+
+
+def _first_true_frame(skeleton: Skeleton, frame_rate: float) -> int:
+    """0, unless the take opens with a calibration pose that the body leaves in one impossible step.
+
+    A solver may need several more frames to settle after that step.
+    """
+    window = min(max(3, round(_SETTLING_SECONDS * frame_rate)), 40, skeleton.frames - 2)
+    if window < 1:
+        return 0
+    positions = skeleton.pose(slice(0, window + 5))[:, 3].swapaxes(0, 1)
+    size = length(np.ptp(positions[:, :, -1], axis=1))
+    steps = length(np.diff(positions)).mean(axis=0)
+    usual = steps[window:].max()
+    if steps[0] > 0.02 * size + 4 * steps[1:5].max() and steps[1] < 0.01 * size + 2 * usual:
+        return 1
+    if steps[: min(3, window)].max() <= 0.05 * size + 4 * usual:
+        return 0
+    return int(np.flatnonzero(steps[:window] > 0.003 * size + 2 * usual)[-1]) + 1
+
+
+def _drop_calibration(capture: Capture) -> int:
+    """The number of frames to drop. Settling frames are held still instead, so that partners' files stay in step."""
+    first = max(_first_true_frame(skeleton, capture.frame_rate) for skeleton in capture.skeletons)
+    values = capture.skeletons[0].values
+    values[1:first] = values[first]
+    return min(first, 1)
+
+
+def _kept_frames(capture: Capture, calibration_frames: int, corrections: Corrections) -> slice:
+    frames = capture.frames - calibration_frames
+    duration = frames / capture.frame_rate
+    start = round(min(corrections.trim_start or 0, duration) * capture.frame_rate)
+    if start >= frames:
+        raise CaptureError(
+            f"The trim start ({corrections.trim_start:g} s) is past the capture's end ({duration:.2f} s)."
+        )
+    end = round(min(corrections.trim_end or duration, duration) * capture.frame_rate)
+    return slice(calibration_frames + start, calibration_frames + max(end, start + 1))
+
+
+def _find_dancers(capture: Capture, kept: slice, corrections: Corrections) -> list[_Dancer]:
+    dancers, errors = [], []
+    for whole in capture.skeletons:
+        skeleton = replace(whole, values=whole.values[kept])
+        frames = np.linspace(0, skeleton.frames - 1, min(skeleton.frames, _SAMPLE_FRAMES)).round().astype(int)
+        sample = skeleton.pose(frames)
+        try:
+            joint_map = map_joints(skeleton, sample[:, 3].swapaxes(0, 1), corrections.joints)
+        except CaptureError as error:
+            errors.append(error)
+        else:
+            dancers.append(_Dancer(skeleton, joint_map, sample))
+    if not dancers:
+        raise errors[0]
+    return dancers
+
+
+def _retarget(dancer: _Dancer, up_axis: str, frame_rate: float) -> tuple[Body, np.ndarray]:
+    """The body at the capture's rate and place, and the points that the quality report watches."""
+    skeleton, upright = dancer.skeleton, space.UPRIGHT[up_axis]
+    retargeting = Retargeting.fit(skeleton, dancer.joint_map, upright @ dancer.sample)
+    root = np.empty((skeleton.frames, 3), np.float32)
+    rotations = np.empty((skeleton.frames, len(JOINTS), 4), np.float32)
+    watched = np.empty((3, len(quality.WATCHED), skeleton.frames), np.float32)
+    for frames in skeleton.chunks():
+        axes, points = retargeting.apply(skeleton.pose(frames, retargeting.wanted, upright))
+        root[frames] = points[0].T
+        watched[:, :, frames] = points[quality.WATCHED].swapaxes(0, 1)
+        rotations[frames] = quaternions.from_axes(*axes.transpose(1, 2, 0, 3)).swapaxes(0, 1)
+    return Body(root, rotations, frame_rate, Placement(scale=retargeting.scale)), watched

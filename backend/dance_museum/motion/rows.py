@@ -1,0 +1,166 @@
+"""The second half of a BVH file: one row of numbers for each frame."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from dance_museum.motion.hierarchy import Header
+from dance_museum.motion.limits import MAX_FRAMES, MAX_MAGNITUDE, MAX_SECONDS, MAX_VALUES, CaptureError
+
+_BLOCK_BYTES = 1 << 20
+_BLANK = re.compile(rb"[\s\0\x1a]*+")
+_SPACE = re.compile(rb"\s")
+_LINE_END = re.compile(rb"[\r\n]")
+
+
+@dataclass(frozen=True)
+class Rows:
+    #: (frames, channels), with missing values filled in from their neighbours.
+    values: np.ndarray
+    #: (frames,), true where a value was missing.
+    gaps: np.ndarray
+    last_row_cut: bool
+
+
+def parse_rows(data: bytes, header: Header, frame_rate: float) -> Rows:
+    start = _skip_blanks(data, header.end)
+    if start == len(data) or not header.channels:
+        raise CaptureError("The file holds a skeleton but no frames of motion.")
+    widths = [len(line.split()) for line in data[start : start + _BLOCK_BYTES // 8].splitlines()[:50]]
+    if header.channels in widths:
+        values, cut = _line_by_line(data, start, header.channels, frame_rate)
+    else:
+        values, cut = _across_lines(data, start, header, frame_rate, widths[0])
+    return Rows(values, _fill_gaps(values, header), cut)
+
+
+def _skip_blanks(data: bytes, position: int) -> int:
+    blanks = _BLANK.match(data, position)
+    return blanks.end() if blanks else position
+
+
+def _frame_limit(channels: int, frame_rate: float) -> tuple[int, CaptureError]:
+    limit, cause = min(
+        (MAX_FRAMES, f"has more frames than the limit of {MAX_FRAMES:,}"),
+        (MAX_VALUES // channels, f"has more numbers than the limit of {MAX_VALUES:,}"),
+        (
+            int(MAX_SECONDS * frame_rate),
+            f"lasts longer than the limit of {MAX_SECONDS // 3600} hours at {frame_rate:.3g} frames a second "
+            "(if that rate is wrong, set the frame rate)",
+        ),
+    )
+    return limit, CaptureError(f"The capture {cause}.")
+
+
+def _blocks(data: bytes, start: int, boundary: re.Pattern[bytes]) -> Iterator[bytes]:
+    while start < len(data):
+        found = boundary.search(data, start + _BLOCK_BYTES, start + 2 * _BLOCK_BYTES)
+        end = found.end() if found else start + 2 * _BLOCK_BYTES
+        yield data[start:end].replace(b",", b".").rstrip(b"\0\x1a")
+        start = end
+
+
+def _line_by_line(data: bytes, start: int, channels: int, frame_rate: float) -> tuple[np.ndarray, bool]:
+    """Rows that have a line each, so that a damaged row costs one frame and shifts no other."""
+    limit, too_long = _frame_limit(channels, frame_rate)
+    if len(data) - start > 2 * channels * limit and _count_rows(data, start, limit) > limit:
+        raise too_long
+    # Pages that are never written take no memory.
+    values = np.empty((min(limit, (len(data) - start) // channels + 1), channels), np.float32)
+    frames, last_line = 0, b""
+    for block in _blocks(data, start, _LINE_END):
+        lines = [line for line in block.splitlines() if line and not line.isspace()]
+        if frames + len(lines) > len(values):
+            raise too_long if len(values) == limit else CaptureError("Most rows of the motion are incomplete.")
+        if lines:
+            values[frames : frames + len(lines)] = _parse_lines(lines, channels)
+            frames, last_line = frames + len(lines), lines[-1]
+    cut = len(last_line.split()) < channels
+    return values[: frames - cut], cut
+
+
+def _count_rows(data: bytes, position: int, limit: int) -> int:
+    line_end = b"\n" if data.find(b"\n", position, position + _BLOCK_BYTES) >= 0 else b"\r"
+    rows = 0
+    while rows <= limit and position < len(data):
+        rows += 1
+        position = _skip_blanks(data, data.find(line_end, position) + 1 or len(data))
+    return rows
+
+
+def _parse_lines(lines: list[bytes], channels: int) -> np.ndarray:
+    try:
+        values = np.loadtxt(lines, np.float32, comments=None, ndmin=2, encoding="latin-1")
+        if values.shape == (len(lines), channels):
+            return values
+    except ValueError:
+        pass
+    values = np.full((len(lines), channels), np.nan, np.float32)
+    for row, line in zip(values, lines, strict=True):
+        if len(words := line.split()) == channels:
+            row[:] = _parse_words(words)
+    return values
+
+
+def _parse_words(words: list[bytes]) -> np.ndarray:
+    try:
+        return np.array(list(map(float, words)), np.float32)
+    except ValueError:
+        return np.array([_number_or_nan(word) for word in words], np.float32)
+
+
+def _number_or_nan(word: bytes) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return np.nan
+
+
+def _across_lines(data: bytes, start: int, header: Header, frame_rate: float, width: int) -> tuple[np.ndarray, bool]:
+    """Rows that are wrapped or run together. Only the declared frame count can vouch that they line up."""
+    channels, declared = header.channels, header.declared_frames or 0
+    if width < channels and not _LINE_END.search(data[start : start + _BLOCK_BYTES].rstrip()):
+        raise CaptureError("The file is cut short: it ends inside its first frame.")
+    mismatch = CaptureError(f"The skeleton declares {channels} channels, but the first row has {width} numbers.")
+    limit, too_long = _frame_limit(channels, frame_rate)
+    if declared > limit:
+        raise too_long
+    values, filled = np.empty(declared * channels, np.float32), 0
+    for block in _blocks(data, start, _SPACE):
+        words = block.split()
+        if filled + len(words) > len(values):
+            raise mismatch
+        values[filled : filled + len(words)] = _parse_words(words)
+        filled += len(words)
+    if not filled or filled < len(values):
+        raise mismatch
+    return values.reshape(declared, channels), False
+
+
+def _fill_gaps(values: np.ndarray, header: Header) -> np.ndarray:
+    """Interpolates, in place, over numbers that are missing and over rows of zeros inside the take."""
+    highest, lowest = values.max(axis=1), values.min(axis=1)
+    blank = (highest == 0) & (lowest == 0)
+    blank &= np.logical_or.accumulate(~blank)
+    values[blank] = np.nan
+    gaps = blank | ~(np.maximum(highest, -lowest) <= MAX_MAGNITUDE)
+    if not gaps.any():
+        return gaps
+    angles = {column for skeleton in header.skeletons for node in skeleton for _, column in node.rotations}
+    # Only the rows in and beside a gap take part.
+    frames = np.flatnonzero(np.convolve(gaps, np.ones(3))[1:-1])
+    lost = 0
+    for column in range(header.channels):
+        series = values[frames, column]
+        known = np.abs(series) <= MAX_MAGNITUDE
+        if not known.any():
+            values[frames, column] = 0
+            lost += 1
+        elif not known.all():
+            anchors = np.unwrap(series[known], period=360) if column in angles else series[known]
+            values[frames[~known], column] = np.interp(frames[~known], frames[known], anchors)
+    if lost > header.channels / 2:
+        raise CaptureError("The rows of the motion hold no usable numbers.")
+    return gaps
