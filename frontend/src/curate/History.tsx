@@ -80,12 +80,16 @@ export function RecordHistory({ record }: { record: Saved }) {
 
 function Heading({ change, named }: { change: Change; named?: boolean }) {
   const kind = `${change.kind}s` as Kind;
-  const subject = `${NOUNS[kind] ?? change.kind}`;
-  const there = kind in NOUNS && change.action !== "deleted" && change.action !== "erased";
+  const name = change.name || String(change.before.title ?? change.before.name ?? "");
+  const href = change.name && kind in NOUNS && `/curate/${kind}/${change.record_id}?tab=history`;
   return (
     <p>
       {capitalised(change.action)}{" "}
-      {named && (there ? <Link href={`/curate/${kind}/${change.record_id}?tab=history`}>{subject}</Link> : subject)}{" "}
+      {named && (
+        <>
+          {NOUNS[kind] ?? change.kind} {href ? <Link href={href}>{name}</Link> : name && `“${name}”`}{" "}
+        </>
+      )}
       <span className="note">
         by {change.author}, <time dateTime={change.at}>{moment(change.at)}</time>
       </span>

@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import { api, client, type Schemas } from "../api/client";
-import { capitalised, caption } from "../design/format";
+import { capitalised, caption, count } from "../design/format";
 import { Page, Section } from "../design/Page";
 import { Model } from "./Model";
 import { Action, Paged, Progress, useCursor } from "./parts";
@@ -17,10 +17,10 @@ const WORK: Record<string, string> = {
   find_duplicates: "Look for duplicates",
   learn: "Learn a movement quality",
   tree: "Grow the tree",
-"motion tree": "Grow the tree of motion",
-"style tree": "Grow the tree of style",
-check: "Check the stored files",
-scrub: "Wipe the last traces of an erasure",
+  "motion tree": "Grow the tree of motion",
+  "style tree": "Grow the tree of style",
+  check: "Check the stored files",
+  scrub: "Wipe the last traces of an erasure",
   tidy: "Tidy old files away",
   release: "Remove a file that nothing uses",
 };
@@ -34,11 +34,11 @@ export function Jobs() {
     { params: { query } },
     { ...FRESH, refetchInterval: 2 * POLL_MILLISECONDS },
   );
-  const pending = Object.entries(useOverview().data?.jobs ?? {});
+  const pending = Object.values(useOverview().data?.jobs ?? {}).reduce((sum, number) => sum + number, 0);
   return (
     <Page title="Jobs" lede="What the museum is doing by itself. It goes on when you close this page.">
       <div className="columns">
-        <Section title="In hand" lede={caption(...pending.map(([kind, number]) => `${work(kind)}: ${number}`))}>
+        <Section title="In hand" lede={pending > 0 && `${count(pending, "job")} to do.`}>
           <Paged query={jobs} empty={<p className="note">All is done. Nothing waits, and nothing has failed.</p>}>
             {(items) => (
               <ul className="workshop-lines">
@@ -56,13 +56,17 @@ export function Jobs() {
 }
 
 function Job({ job }: { job: Schemas["JobView"] }) {
-  const { id, kind, subject, state, message, progress, attempts, created_at } = job;
+  const { id, kind, subject, title, state, message, progress, attempts, created_at } = job;
   const retry = () => client.POST("/api/v1/curation/jobs/{id}/retry", { params: { path: { id } } });
   return (
     <li>
       <div>
-        <span className="workshop-title">{work(kind)}</span>{" "}
-        {subject && <Link href={`/curate/recordings/${subject}`}>{subject}</Link>}
+        <span className="workshop-title">{work(kind)}</span>
+        {title && (
+          <p className="note">
+            <Link href={`/curate/recordings/${subject}`}>{title}</Link>
+          </p>
+        )}
         <p className="note">{caption(`Asked for ${moment(created_at)}`, attempts > 1 && `attempt ${attempts}`)}</p>
         {message && <p className={state === "failed" ? "workshop-fault" : "note"}>{message}</p>}
       </div>

@@ -43,10 +43,10 @@ export function Model() {
 }
 
 const facts = (model: Schemas["CurrentModel"]) => ({
-  "In use": `Generation ${model.generation}, of ${moment(model.created_at)}`,
+  "In use": `Made ${moment(model.created_at)}`,
   Trained: `On a collection of ${count(model.trained_on, "recording")}, in ${Math.ceil(model.training_seconds)} s`,
   Compares: count(model.signed, "recording"),
   Motifs: `${model.motion_motifs} of motion, ${model.style_motifs} of style`,
-  Since: `${count(model.changes, "recording")} added or removed. It trains again by itself at ${model.changes_before_retraining}.`,
-  Settings: `Preset “${model.preset}”, seed ${model.seed}`,
+  Since: `${count(model.changes, "recording")} added or removed. It trains again by itself after ${count(model.changes_before_retraining, "change")}.`,
+  Settings: `Generation ${model.generation}, preset “${model.preset}”, seed ${model.seed}`,
 });

@@ -7,6 +7,7 @@ import { Loaded } from "../design/states";
 import { NotFound } from "../shell/NotFound";
 import { AccountPage } from "./Account";
 import { Adding } from "./adding/Adding";
+import { Unsaved } from "./forms/Unsaved";
 import { HistoryPage } from "./History";
 import { Jobs } from "./Jobs";
 import { Action } from "./parts";
@@ -60,6 +61,7 @@ export default function Workshop() {
                 </Action>
               </div>
             </div>
+            <Unsaved />
             <Switch>
               <Route path="/curate" component={Recordings} />
               <Route path="/curate/recordings" component={Recordings} />

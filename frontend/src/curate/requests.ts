@@ -44,8 +44,8 @@ export function useOverview() {
 export const fetchRecord = async (kind: Kind, id: string) =>
   (await client.GET(`/api/v1/curation/${kind}/{id}`, byId(id))).data as Saved;
 
-export const saveRecord = (kind: Kind, { id, version }: Saved, values: Values) =>
-  client.PATCH(`/api/v1/curation/${kind}/{id}`, { ...byId(id), body: { ...values, version } });
+export const saveRecord = async (kind: Kind, { id, version }: Saved, values: Values) =>
+  (await client.PATCH(`/api/v1/curation/${kind}/{id}`, { ...byId(id), body: { ...values, version } })).data as Saved;
 
 export const createRecord = async (kind: NamedKind, values: Values) =>
   (await client.POST(`/api/v1/curation/${kind}`, { body: values })).data as Named;

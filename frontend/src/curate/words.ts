@@ -1,4 +1,3 @@
-import { caption } from "../design/format";
 import type { Kind, Named } from "./requests";
 
 export const NOUNS: Record<Kind, string> = {
@@ -10,9 +9,7 @@ export const NOUNS: Record<Kind, string> = {
 };
 export const STATUSES = { draft: "Draft", published: "Published", withdrawn: "Withdrawn" };
 
-export function nameOf(record: Named): string {
-  return record.name || ("place" in record && caption(record.place, record.date)) || "Unnamed performance";
-}
+export const nameOf = (record: Named) => record.name || ("title" in record && record.title) || "Unnamed performance";
 
 export const moment = (time: string) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

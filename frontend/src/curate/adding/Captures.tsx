@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Controls } from "../forms/Control";
@@ -6,7 +5,7 @@ import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
 import { toTyped } from "../forms/values";
 import { Button } from "../parts";
 import { fileSize } from "../words";
-import { changeTray, setChosen, tray, type Upload, uploadChosen } from "./tray";
+import { changeTray, setChosen, tray, uploadChosen } from "./tray";
 
 /** By the catalogue's columns. */
 const SHARED: Specs = {
@@ -19,15 +18,15 @@ const SHARED: Specs = {
 
 /** Chosen captures without a spreadsheet, and what is true of them all. */
 export function Captures() {
-  const { chosen } = tray.useValue();
-  const [cells, setCells] = useState<Upload["cells"]>({});
+  const { chosen, cells } = tray.useValue();
   return (
     <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
       <form
         className="columns"
         onSubmit={(event) => {
           event.preventDefault();
-          uploadChosen(cells);
+          uploadChosen();
+          scrollTo(0, 0);
         }}
       >
         <ul className="adding-chosen">
@@ -61,13 +60,13 @@ export function Captures() {
           <Controls
             specs={SHARED}
             typed={(name) => toTyped(SHARED[name], cells[name])}
-            onChange={(name, value) => setCells({ ...cells, [name]: value as string | boolean })}
+            onChange={(name, value) => changeTray({ cells: { ...cells, [name]: value as string | boolean } })}
           />
           <div className="row workshop-save" data-unsaved>
             <Button type="submit" look="primary">
               Upload {count(chosen.length, "capture")}
             </Button>
-            <Button look="quiet" onClick={() => setChosen([])}>
+            <Button look="quiet" onClick={() => changeTray({ chosen: [], cells: {}, leftOut: [] })}>
               Start again
             </Button>
           </div>

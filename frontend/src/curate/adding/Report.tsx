@@ -100,7 +100,11 @@ function Reading() {
       <span role="status" className="note">
         {pending ? `${count(pending, "file")} still being read.` : "No file is waiting to be read."}
       </span>
-      {failed > 0 && <Link href="/curate/recordings?show=failed">{count(failed, "file")} could not be read</Link>}
+      {failed > 0 && (
+        <Link className="note" href="/curate/recordings?show=failed">
+          {count(failed, "file")} in the museum could not be read
+        </Link>
+      )}
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { editMany, inBatches } from "../recordings/many";
 import { RecordingLine } from "../recordings/RecordingLine";
 import { FRESH, POLL_MILLISECONDS, type Row } from "../requests";
 import { fileSize } from "../words";
-import { changeTray, dropWaiting, sendAgain, type Upload } from "./tray";
+import { changeTray, chooseAgain, dropWaiting, type Upload } from "./tray";
 
 /** As many ids as the list takes in one request. */
 const IDS_AT_ONCE = 200;
@@ -75,7 +75,8 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
   );
 }
 
-function OnItsWay({ upload: { key, path, file, share, id, refusal } }: { upload: Upload }) {
+function OnItsWay({ upload }: { upload: Upload }) {
+  const { path, file, share, id, refusal } = upload;
   return (
     <li>
       <div className="workshop-thumbnail" />
@@ -86,8 +87,14 @@ function OnItsWay({ upload: { key, path, file, share, id, refusal } }: { upload:
       {share !== undefined ? (
         <Progress share={share} label={`Sending ${path}`} />
       ) : refusal ? (
-        <Button look="small" onClick={() => sendAgain(key)}>
-          Send again
+        <Button
+          look="small"
+          onClick={() => {
+            chooseAgain(upload);
+            scrollTo(0, 0);
+          }}
+        >
+          Try again
         </Button>
       ) : (
         <span className="mark">{id ? "Being read" : "Waiting"}</span>

@@ -3,7 +3,9 @@ import { formData, type Recording, refresh, sendFiles } from "../requests";
 import { createStore } from "../store";
 import { isArchive, isCapture, isLitter, isSheet, type Picked } from "./picking";
 
-export interface Upload extends Picked {
+type Chosen = Picked & { title?: string };
+
+export interface Upload extends Chosen {
   key: number;
   cells: Record<string, string | boolean>;
   /** The share sent, while it is on its way. */
@@ -15,7 +17,9 @@ export interface Upload extends Picked {
 
 interface Tray {
   /** Files that are chosen, and not yet on their way. */
-  chosen: (Picked & { title?: string })[];
+  chosen: Chosen[];
+  /** What is true of all the chosen captures, by the catalogue's columns. */
+  cells: Upload["cells"];
   leftOut: string[];
   uploads: Upload[];
   importing?: { share: number; dryRun: boolean; stop: () => void };
@@ -26,14 +30,14 @@ interface Tray {
 const isUnsent = (upload: Upload) => !upload.id && !upload.refusal;
 
 export const tray = createStore<Tray>(
-  { chosen: [], leftOut: [], uploads: [] },
+  { chosen: [], cells: {}, leftOut: [], uploads: [] },
   ({ uploads, importing }) => Boolean(importing) || uploads.some(isUnsent),
 );
 
 export const changeTray = (changes: Partial<Tray>) => tray.set({ ...tray.get(), ...changes });
 
 /** Another choice of files makes the last dry run's report untrue. */
-export const setChosen = (chosen: Tray["chosen"], leftOut: string[] = []) =>
+export const setChosen = (chosen: Chosen[], leftOut: string[] = []) =>
   changeTray({ chosen, leftOut, report: undefined, importError: undefined });
 
 export function choose(picked: Picked[]) {
@@ -56,16 +60,19 @@ function changeUpload(key: number, changes: Partial<Upload>) {
   changeTray({ uploads: tray.get().uploads.map((each) => (each.key === key ? { ...each, ...changes } : each)) });
 }
 
-export function uploadChosen(cells: Upload["cells"]) {
-  const { chosen, uploads } = tray.get();
-  const added = chosen.map(({ title = "", ...picked }) => ({ ...picked, key: keys++, cells: { ...cells, title } }));
-  changeTray({ chosen: [], leftOut: [], uploads: [...uploads, ...added] });
+export function uploadChosen() {
+  const { chosen, cells, uploads } = tray.get();
+  const added = chosen.map((picked) => ({ ...picked, key: keys++, cells }));
+  changeTray({ chosen: [], cells: {}, leftOut: [], uploads: [...uploads, ...added] });
   sendWaiting();
 }
 
-export function sendAgain(key: number) {
-  changeUpload(key, { refusal: undefined });
-  sendWaiting();
+/** Puts the files that were refused with these cells back in the form, to be mended and sent again. */
+export function chooseAgain(refused: Upload) {
+  const { chosen, uploads } = tray.get();
+  const batch = uploads.filter((each) => each.refusal && each.cells === refused.cells);
+  changeTray({ cells: refused.cells, uploads: uploads.filter((each) => !batch.includes(each)) });
+  setChosen([...chosen, ...batch.map(({ file, path, title }) => ({ file, path, title }))]);
 }
 
 export function dropWaiting() {
@@ -76,9 +83,9 @@ async function sendWaiting() {
   if (sending) return;
   sending = true;
   for (let next = tray.get().uploads.find(isUnsent); next; next = tray.get().uploads.find(isUnsent)) {
-    const { key, cells, file } = next;
+    const { key, cells, file, title = "" } = next;
     const onProgress = (share: number) => changeUpload(key, { share });
-    const outcome = await sendFiles<Recording>("/recordings", formData({ ...cells, file }), { onProgress }).then(
+    const outcome = await sendFiles<Recording>("/recordings", formData({ ...cells, title, file }), { onProgress }).then(
       ({ id }) => ({ id }),
       (error: Error) => ({ refusal: error.message }),
     );

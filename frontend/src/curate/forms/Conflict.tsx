@@ -22,7 +22,9 @@ export function Conflict({ specs, record, draft, changed, onDraft }: Props) {
   const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } }, FRESH);
   const authors = changed.map((name) => history.data?.items.find((change) => name in change.after)?.author);
   const panel = useRef<HTMLDivElement>(null);
-  useEffect(() => panel.current?.scrollIntoView({ block: "center" }), []);
+  useEffect(() => {
+    panel.current?.scrollIntoView({ block: "center" });
+  }, []);
   return (
     <div ref={panel} className="panel stack workshop-notice" role="alert">
       <h3>{[...new Set(authors.filter(Boolean))].join(" and ") || "Somebody"} changed this while you were editing</h3>

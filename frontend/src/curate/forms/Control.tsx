@@ -144,12 +144,15 @@ function Joints({ spec, value, onChange, error }: Props<Pair[]>) {
   const mapping = Object.fromEntries(value);
   function specOf(joint: string): Spec {
     const label = capitalised(spoken(joint));
-    if (!spec.offered) return { label };
+    if (!spec.offered?.length) return { label };
     const found = !mapping[joint] && spec.found?.[joint];
     const names = [...spec.offered, mapping[joint]].filter(Boolean).map((name) => [name, name]);
     return {
       label,
-      choices: { "": found ? `As found: ${found}` : "Let the museum tell", ...Object.fromEntries(names) },
+      choices: {
+        "": found ? `${found} (as found)` : spec.found && !mapping[joint] ? "None found" : "Let the museum tell",
+        ...Object.fromEntries(names),
+      },
     };
   }
   return (

@@ -15,7 +15,7 @@ const differing = (specs: Specs, one: Values, other: Values) =>
   Object.keys(specs).filter((name) => !same(one[name], other[name]));
 
 /** The server names each field that it refuses: "height_cm: Input should be…; weight_kg: …". */
-export function faultsByField(error: Error | null, specs: Specs): Record<string, string> {
+function faultsByField(error: Error | null, specs: Specs): Record<string, string> {
   const faults = [...(error?.message ?? "").matchAll(/(?:^|; )(?:values\.)?(\w+)[^:;]*: (.*?)(?=; \w[^:;]*: |$)/g)];
   const plain = (reason: string) => reason.replace(/^(Input|String)/, "This").replace(/, unable to parse.*/, "");
   return Object.fromEntries(faults.filter(([, name]) => name in specs).map(([, name, why]) => [name, plain(why)]));
@@ -26,8 +26,8 @@ interface FormProps {
   id: string;
   specs: Specs;
   record: Values;
-  /** Is given only the fields that were typed in. */
-  save: (values: Values) => Promise<unknown>;
+  /** Is given only the fields that were typed in, and returns the record as it then is. */
+  save: (values: Values) => Promise<Values>;
   verb?: string;
   /** Helpers that fill in fields. */
   children?: (fill: (name: string, value: Typed) => void) => ReactNode;
@@ -37,9 +37,11 @@ export function Form({ id, specs, record, save, verb = "Save", children }: FormP
   const draft: Draft | undefined = drafts.useValue()[id];
   const saving = useAction(async (sent: Draft) => {
     const typed = Object.entries(sent.typed);
-    await save(Object.fromEntries(typed.map(([name, value]) => [name, fromTyped(specs[name], value)])));
+    const saved = await save(Object.fromEntries(typed.map(([name, value]) => [name, fromTyped(specs[name], value)])));
     await refresh();
-    keepDraft(id);
+    // The curator may have typed on while that was on its way.
+    const since = Object.entries(drafts.get()[id]?.typed ?? {}).filter(([name, value]) => value !== sent.typed[name]);
+    keepDraft(id, { ...sent, base: saved, typed: Object.fromEntries(since) });
   });
   const changed = draft && !saving.isPending ? differing(specs, draft.base, record) : [];
   const errors = faultsByField(saving.error, specs);
@@ -47,8 +49,11 @@ export function Form({ id, specs, record, save, verb = "Save", children }: FormP
 
   function fill(name: string, value: Typed) {
     const { base, typed } = drafts.get()[id] ?? { base: record, typed: {} };
-    const next = { base, typed: { ...typed, [name]: value } };
-    keepDraft(id, same(value, toTyped(specs[name], record[name])) ? withoutField(next, name) : next);
+    const next = { base, typed: { ...typed, [name]: value }, address: location.pathname + location.search };
+    keepDraft(
+      id,
+      !saving.isPending && same(value, toTyped(specs[name], record[name])) ? withoutField(next, name) : next,
+    );
   }
 
   function discard() {
@@ -67,15 +72,15 @@ export function Form({ id, specs, record, save, verb = "Save", children }: FormP
       {draft && changed.length > 0 && (
         <Conflict {...{ specs, record, draft, changed }} onDraft={(next) => keepDraft(id, next)} />
       )}
-      <fieldset inert={saving.isPending}>
-        <Controls
-          specs={specs}
-          typed={(name) => draft?.typed[name] ?? toTyped(specs[name], record[name])}
-          onChange={fill}
-          errors={errors}
-        />
-        {children?.(fill)}
-      </fieldset>
+
+      <Controls
+        specs={specs}
+        typed={(name) => draft?.typed[name] ?? toTyped(specs[name], record[name])}
+        onChange={fill}
+        errors={errors}
+      />
+      {children?.(fill)}
+
       <div className="row workshop-save" data-unsaved={Boolean(draft)}>
         <Button type="submit" look="primary" aria-disabled={!draft || changed.length > 0 || saving.isPending}>
           {verb}
@@ -106,13 +111,13 @@ export function RecordForm({ kind, ...form }: RecordFormProps) {
   const { record, specs } = form;
   async function save(values: Values) {
     try {
-      await saveRecord(kind, record, values);
+      return await saveRecord(kind, record, values);
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       const latest = await fetchRecord(kind, record.id);
       if (latest.version === record.version) throw error;
       if (differing(specs, record, latest).length) throw new Overtaken();
-      await saveRecord(kind, latest, values);
+      return saveRecord(kind, latest, values);
     }
   }
   const id = `${record.id} ${Object.keys(specs)[0]}`;

@@ -6,6 +6,8 @@ export interface Draft {
   /** The record as it was when the curator began to type. */
   base: Values;
   typed: Record<string, Typed>;
+  /** Where the form is. */
+  address: string;
 }
 
 /** What has been typed and not saved, by form. It survives a change of page and an expired sign-in. */
@@ -16,7 +18,7 @@ export function keepDraft(form: string, draft?: Draft) {
   drafts.set(draft && Object.keys(draft.typed).length ? { ...others, [form]: draft } : others);
 }
 
-export const withoutField = ({ base, typed }: Draft, name: string): Draft => {
-  const { [name]: _, ...others } = typed;
-  return { base, typed: others };
+export const withoutField = (draft: Draft, name: string): Draft => {
+  const { [name]: _, ...typed } = draft.typed;
+  return { ...draft, typed };
 };

@@ -14,7 +14,7 @@ export function Corrections({ recording, playhead }: { recording: Recording; pla
     ...CORRECTIONS,
     up_axis: { ...CORRECTIONS.up_axis, hint: `If the dancer lies down.${reading ? ` Now ${reading.up_axis}.` : ""}` },
     frame_rate: { ...CORRECTIONS.frame_rate, hint: CORRECTIONS.frame_rate.hint + stated },
-    joints: { ...CORRECTIONS.joints, offered: reading?.joint_names, found: reading?.joints },
+    joints: { ...CORRECTIONS.joints, offered: recording.joint_names, found: reading?.joints },
   };
   const now = () => (playhead.time + (recording.trim_start ?? 0)).toFixed(2);
   return (

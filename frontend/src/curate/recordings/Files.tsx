@@ -67,11 +67,13 @@ export function Files({ recording }: { recording: Recording }) {
 
 function Attachment({ attachment }: { attachment: Schemas["CuratedAttachment"] }) {
   const { id, version, kind, file_name, url } = attachment;
-  const save = (values: Values) =>
-    client.PATCH("/api/v1/curation/attachments/{id}", {
-      ...byId(id),
-      body: { ...values, ...(values.offset === null && { offset: 0 }), version },
-    });
+  const save = async (values: Values) =>
+    (
+      await client.PATCH("/api/v1/curation/attachments/{id}", {
+        ...byId(id),
+        body: { ...values, ...(values.offset === null && { offset: 0 }), version },
+      })
+    ).data as Values;
   const timed = kind === "audio" || kind === "video" || kind === "facial_capture";
   return (
     <section className="panel stack" aria-label={file_name}>

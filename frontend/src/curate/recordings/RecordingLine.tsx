@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { SyntheticMark } from "../../design/cards";
-import { caption, clock } from "../../design/format";
+import { caption, clock, count } from "../../design/format";
 import type { Row } from "../requests";
 import { STATUSES } from "../words";
 
@@ -11,6 +11,7 @@ export function Marks({ row }: { row: Row }) {
   return (
     <span className="workshop-marks">
       {row.synthetic && <SyntheticMark />}
+      {row.findings > 0 && <span className="mark">{count(row.findings, "finding")}</span>}
       {(row.state !== "ready" || row.status === "draft") && (
         <span className="mark" data-mark={row.state}>
           {STATES[row.state]}
@@ -25,6 +26,7 @@ export function Marks({ row }: { row: Row }) {
 
 /** One item of a `<ul className="workshop-lines">`. Children come first: a checkbox. */
 export function RecordingLine({ row, children }: { row: Row; children?: ReactNode }) {
+  const company = row.dancers > 1 && `one of ${row.dancers} dancers, each a recording of its own`;
   const duration = row.motion_url && clock(row.duration);
   return (
     <li>
@@ -34,7 +36,7 @@ export function RecordingLine({ row, children }: { row: Row; children?: ReactNod
         <Link href={`/curate/recordings/${row.id}`} className="workshop-title">
           {row.title}
         </Link>
-        <p className="note">{caption(row.dance_name, row.performer_name, duration, row.file_name)}</p>
+        <p className="note">{caption(row.dance_name, row.performer_name, duration, row.file_name, company)}</p>
         {row.state === "failed" && <p className="workshop-fault">{row.failure}</p>}
       </div>
       <Marks row={row} />

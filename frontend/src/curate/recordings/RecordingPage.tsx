@@ -7,7 +7,7 @@ import { Loaded, Loading } from "../../design/states";
 import { Player } from "../../player/Player";
 import { type Playhead, usePlayhead } from "../../player/playhead";
 import { useViewState } from "../../shell/useViewState";
-import { drafts } from "../forms/drafts";
+
 import { DESCRIPTION, FIELDS } from "../forms/fields";
 import { RecordForm } from "../forms/RecordForm";
 import { LinkedName } from "../forms/Shown";
@@ -38,7 +38,7 @@ export function RecordingPage({ id }: { id: string }) {
   });
   const [view, setView] = useViewState({ tab: "record", cursor: "" });
   const playhead = usePlayhead({ autoplay: true });
-  const unsaved = Object.keys(drafts.useValue()).some((form) => form.startsWith(`${id} `));
+
   const recording = query.data;
   if (!recording || hasStatus(query.error, 404)) return <Missing query={query} />;
 
@@ -56,9 +56,7 @@ export function RecordingPage({ id }: { id: string }) {
             value={view.tab}
             onChange={(tab) => setView({ tab, cursor: "" })}
           />
-          {unsaved && view.tab !== "record" && view.tab !== "corrections" && (
-            <p className="note">There are unsaved changes under Record or Corrections.</p>
-          )}
+
           {view.tab === "performance" ? (
             <Performance id={recording.performance_id} />
           ) : view.tab === "corrections" ? (

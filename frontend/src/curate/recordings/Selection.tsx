@@ -48,7 +48,11 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
   }
 
   async function remove() {
-    await stepThrough(rows, 1, ([{ id }]) => client.DELETE("/api/v1/curation/recordings/{id}", byId(id)));
+    await stepThrough(rows, 1, ([{ id }]) =>
+      client.DELETE("/api/v1/curation/recordings/{id}", byId(id)).catch((error) => {
+        if (!hasStatus(error, 404)) throw error;
+      }),
+    );
     finish(rows, "deleted");
   }
 

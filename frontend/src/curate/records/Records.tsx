@@ -66,8 +66,9 @@ export function Records({ kind }: { kind: NamedKind }) {
 
 export function NewRecord({ kind }: { kind: NamedKind }) {
   async function save(values: Values) {
-    const { id } = await createRecord(kind, values);
-    navigate(`/curate/${kind}/${id}`, { replace: true });
+    const record = await createRecord(kind, values);
+    navigate(`/curate/${kind}/${record.id}`, { replace: true });
+    return record;
   }
   return (
     <Page title={`New ${NOUNS[kind]}`}>
