@@ -1,5 +1,7 @@
 """Refusals whose message is written for the user. `status` is how HTTP says the same."""
 
+import errno
+
 
 class Refusal(Exception):
     status = 422
@@ -31,3 +33,7 @@ class TooLarge(Refusal):
 
 class MissingFile(Refusal, FileNotFoundError):
     status = 503
+
+
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)

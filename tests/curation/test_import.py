@@ -74,7 +74,8 @@ def test_a_dry_run_saves_nothing_and_a_rerun_updates(museum):
 @pytest.mark.parametrize(
     "saved",
     [
-        'File;Identifier;Title;Dance;Country;First known;Frame rate\r\nWALTZ.BVH;w;Wałc, slow;waltz;AUSTRIA;1780s;"29,97"\r\n'
+        "File;Identifier;Title;Dance;Country;First known;Frame rate\r\n"
+        'WALTZ.BVH;w;Wałc, slow;waltz;AUSTRIA;1780s;"29,97"\r\n'
         "polka;p;Polka;Polka;CZ;1830s;n/a\r\n".encode("utf-8-sig"),
         ("Our dances\n\n" + CLEAN.replace("\npolka", "\n,,,\n\nC:\\takes\\polka") + ",,,\n").encode(),
         CLEAN.replace(",", "\t").replace("\t slow", ", slow").encode("utf-16"),
@@ -110,7 +111,8 @@ def test_a_bad_row_names_its_cause_and_stops_no_other(museum):
     sheet = (
         "file,dance,first_known,frame_rate,formation,story\n"
         'waltz.bvh,Waltz,1780s\nwaltz.bvh\nlost.bvh\npolka.bvh,Waltz,1900s\npolka.bvh,New,,"1,200"\n'
-        "polka.bvh,New,,,crowd\npolka.bvh,,,,,A story\npolka.bvh,New,1900-1850\npolka.bvh,New,,,,One,two\nsalsa.bvh,Salsa,long ago\n"
+        "polka.bvh,New,,,crowd\npolka.bvh,,,,,A story\npolka.bvh,New,1900-1850\n"
+        "polka.bvh,New,,,,One,two\nsalsa.bvh,Salsa,long ago\n"
     )
     report = send(museum, sheet)
     causes = [

@@ -1,6 +1,8 @@
 """Claiming a job, running it under a lease, and recovering those whose worker was lost."""
 
 import logging
+import os
+import socket
 import threading
 import time
 import uuid
@@ -9,11 +11,11 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, Select, and_, delete, exists, select, update
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.orm import Session, aliased
 
 from dance_museum.database import now, open_session, upsert
-from dance_museum.errors import Refusal
+from dance_museum.errors import Refusal, is_disk_full
 from dance_museum.jobs.kinds import KINDS, Kind, Running
 from dance_museum.jobs.queue import pending
 from dance_museum.jobs.tables import Job
@@ -22,6 +24,7 @@ LEASE = timedelta(seconds=20)
 RENEWAL_SECONDS = 1.0
 MAX_ATTEMPTS = 3
 RETRY_SECONDS = 3.0
+OUTAGE_SECONDS = 10.0
 
 log = logging.getLogger(__name__)
 _held: list[Job] = []
@@ -43,11 +46,12 @@ def due_kinds(session: Session, names: Collection[str]) -> Iterator[tuple[Kind, 
 
 
 def claim(session: Session, names: Collection[str]) -> Job | None:
+    holder = f"{socket.gethostname()} {os.getpid()} {uuid.uuid4().hex}"
     for _, query in due_kinds(session, names):
         claimed = session.scalar(
             update(Job)
             .where(Job.id == query.with_for_update(skip_locked=True).scalar_subquery())
-            .values(state="running", claim=uuid.uuid4().hex, lease_until=now() + LEASE, attempts=Job.attempts + 1)
+            .values(state="running", claim=holder, lease_until=now() + LEASE, attempts=Job.attempts + 1)
             .returning(Job),
             execution_options={"synchronize_session": False, "populate_existing": True},
         )
@@ -78,7 +82,13 @@ def run_next(names: Collection[str]) -> bool:
         except Exception as error:
             log.exception("The %s job failed for %r", claimed.kind, claimed.subject)
             session.rollback()
-            _retry(session, claimed, f"{type(error).__name__}: {error}")
+            if isinstance(error, OperationalError) or is_disk_full(error):
+                # No fault of the job's: it waits, uncounted, until the museum can work again.
+                _wait_again(
+                    session, claimed, claimed.attempts - 1, "Waiting for the disk or the database", OUTAGE_SECONDS
+                )
+            else:
+                _retry(session, claimed, f"{type(error).__name__}: {error}")
     log.info("job", extra={"kind": claimed.kind, "subject": claimed.subject, "seconds": time.monotonic() - began})
     return True
 
@@ -93,7 +103,7 @@ def hand_back() -> None:
     """For a process that is about to exit: let another worker start its job at once, with no attempt counted."""
     with open_session() as session:
         for claimed in list(_held):
-            _wait_again(session, claimed, claimed.attempts - 1, "")
+            _wait_again(session, claimed, claimed.attempts - 1, "", 0)
 
 
 def _still_held(claimed: Job) -> ColumnElement[bool]:
@@ -104,12 +114,12 @@ def _retry(session: Session, claimed: Job, reason: str) -> None:
     if claimed.attempts >= MAX_ATTEMPTS:
         _give_up(session, claimed, f"Gave up after {MAX_ATTEMPTS} attempts: {reason}")
     else:
-        _wait_again(session, claimed, claimed.attempts, reason)
+        _wait_again(session, claimed, claimed.attempts, reason, RETRY_SECONDS * claimed.attempts**2)
 
 
-def _wait_again(session: Session, claimed: Job, attempts: int, reason: str) -> None:
+def _wait_again(session: Session, claimed: Job, attempts: int, reason: str, delay: float) -> None:
     if session.scalar(delete(Job).where(_still_held(claimed)).returning(Job.id)):
-        later = now() + timedelta(seconds=RETRY_SECONDS * attempts**2)
+        later = now() + timedelta(seconds=delay)
         again = {"kind": claimed.kind, "subject": claimed.subject, "attempts": attempts, "message": reason}
         session.execute(upsert(Job).values(**again, run_after=later).on_conflict_do_nothing())
     session.commit()

@@ -25,6 +25,7 @@ class Job(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
     run_after: Mapped[datetime]
     attempts: Mapped[int] = mapped_column(default=0)
+    #: The host and process that took it, and a number that is new for each claim.
     claim: Mapped[str | None]
     lease_until: Mapped[datetime | None]
     progress: Mapped[float | None]

@@ -1,6 +1,5 @@
 """Errors as RFC 9457 problem details."""
 
-import errno
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -13,7 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from dance_museum.errors import Refusal
+from dance_museum.errors import Refusal, is_disk_full
 from dance_museum.motion import CaptureError
 
 MEDIA_TYPE = "application/problem+json"
@@ -68,7 +67,7 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(OSError)
     async def disk_full(_: Request, error: OSError) -> JSONResponse:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        if not is_disk_full(error):
             raise error
         return problem(507, "The museum's disk is full, so nothing was saved.")
 

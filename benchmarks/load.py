@@ -1,0 +1,85 @@
+"""Hold a steady rate of mixed browsing against a museum served on loopback.
+
+    python -m benchmarks.load MUSEUM_FOLDER [RATE [SECONDS]]
+
+The mix is that of visits: each opens a page of the collection with its posters, then one recording, chosen at random,
+with its motion, neighbours and their posters. No request has a cached copy. Requests leave on a fixed schedule, and
+latency counts from the scheduled moment, so a server that falls behind cannot hide it.
+"""
+
+import asyncio
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import urlsplit
+
+import httpx2
+import numpy as np
+import psutil
+import uvloop
+
+from tests.support.servers import Site
+
+CONNECTIONS = 64
+
+
+def visits(recordings: list[dict], chance: random.Random) -> Iterator[str]:
+    while True:
+        chosen, *cards = chance.sample(recordings, 13)
+        api, dance = f"/api/v1/recordings/{chosen['id']}", chosen["dance"]
+        filters = chance.choice(
+            ["", f"dance={dance['id']}", f"q={dance['name'][:4]}", f"country={dance['country_code']}"]
+        )
+        yield from ("/collection", f"/api/v1/recordings?limit=24&{filters}", f"/api/v1/facets?{filters}")
+        yield from (card["poster_url"] for card in cards[:8])
+        yield from (f"/recordings/{chosen['id']}", api, f"{api}/motion", f"{api}/similar?limit=8")
+        yield from (card["poster_url"] for card in cards[8:])
+        yield chance.choice(
+            [f"{api}/neighbours", f"{api}/qualities", f"{api}/citation", f"/api/v1/dances/{dance['id']}"]
+        )
+
+
+async def hold(url: str, paths: list[str], rate: float) -> tuple[list[float], Counter[int]]:
+    address, latencies, statuses = urlsplit(url), [], Counter[int]()
+    schedule, began = iter(enumerate(paths)), time.perf_counter()
+
+    async def connection() -> None:
+        reader, writer = await asyncio.open_connection(address.hostname, address.port)
+        for number, path in schedule:
+            due = began + number / rate
+            await asyncio.sleep(max(0, due - time.perf_counter()))
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: {address.netloc}\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+            head = (await reader.readuntil(b"\r\n\r\n")).lower()
+            await reader.readexactly(int(head.partition(b"content-length: ")[2].split()[0]))
+            latencies.append(time.perf_counter() - due)
+            statuses[int(head.split()[1])] += 1
+        writer.close()
+
+    await asyncio.gather(*(connection() for _ in range(CONNECTIONS)))
+    return latencies, statuses
+
+
+def main(museum: str, rate: float = 500, seconds: float = 120) -> None:
+    with Site(data_dir=museum) as site, httpx2.Client(timeout=60) as client:
+        recordings, page = [], f"{site.url}/api/v1/recordings?limit=500"
+        while page:
+            reply = client.get(page).json()
+            recordings, page = recordings + reply["items"], reply["next"]
+        site.wait_until_idle()
+        browsing, server = visits(recordings, random.Random(0)), psutil.Process(site.process.pid)
+        for path in islice(browsing, 200):
+            client.get(site.url + path)
+        began, used = time.perf_counter(), sum(server.cpu_times()[:2])
+        latencies, statuses = uvloop.run(hold(site.url, list(islice(browsing, int(rate * seconds))), rate))
+        took, used = time.perf_counter() - began, sum(server.cpu_times()[:2]) - used
+        p50, p95, p99 = 1000 * np.percentile(latencies, [50, 95, 99])
+        print(f"{len(recordings):,} recordings: {len(latencies) / took:.0f} requests a second for {took:.0f} s")
+        print(f"statuses {dict(statuses)}; p50 {p50:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms")
+        print(f"the site: {1000 * used / len(latencies):.2f} ms a request, {server.memory_info().rss / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], *map(float, sys.argv[2:]))
