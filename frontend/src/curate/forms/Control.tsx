@@ -31,7 +31,7 @@ export function Controls({ specs, typed, onChange, errors }: ControlsProps) {
       {fields
         .filter(([, spec]) => spec.group === group)
         .map(([name, spec]) => (
-          <div key={name} data-control={spec.control}>
+          <div key={name} data-field={name} data-control={spec.control}>
             <Control spec={spec} value={typed(name)} error={errors?.[name]} onChange={(next) => onChange(name, next)} />
           </div>
         ))}

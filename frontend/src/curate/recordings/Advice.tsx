@@ -7,11 +7,11 @@ import { overlap } from "./Duplicates";
 
 /** What the rest of the collection says of a recording: which dance it may be, and whether it is here already. */
 export function Advice({ recording }: { recording: Recording }) {
-  const { data } = api.useQuery("get", "/api/v1/curation/recordings/{id}/suggestions", byId(recording.id), {
+  const { data, error } = api.useQuery("get", "/api/v1/curation/recordings/{id}/suggestions", byId(recording.id), {
     ...FRESH,
     refetchInterval: ({ state }) => state.data?.state === "pending" && 2 * POLL_MILLISECONDS,
   });
-  if (!data) return null;
+  if (!data) return error && <p className="note">No dance could be suggested just now.</p>;
   const { state, duplicates, dances, neighbours } = data;
   const agrees = dances[0]?.dance.id === recording.dance_id;
   const suggested = dances.slice(0, 3).map(({ dance, neighbours: votes }) => (

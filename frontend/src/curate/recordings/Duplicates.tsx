@@ -31,10 +31,10 @@ export function Duplicates() {
     <Page title="Likely duplicates" lede={lede}>
       <Paged query={useDuplicates({ cursor: useCursor(), limit: 24 })} empty={<Empty title="None found" />}>
         {(pairs) => (
-          <div className="columns">
+          <div className="workshop-duplicates">
             {pairs.map((pair) => (
-              <div key={pair.first.id + pair.second.id} className="stack">
-                <ul className="cards workshop-pair">
+              <div key={pair.first.id + pair.second.id} className="panel stack">
+                <ul className="cards">
                   {[pair.first, pair.second].map((each) => (
                     <RecordingCard key={each.id} recording={each} href={`/curate/recordings/${each.id}`} />
                   ))}

@@ -20,7 +20,8 @@ export function Quality({ recording, playhead }: { recording: Recording; playhea
     };
     const [from, to] = [start, end ?? start].map((seconds) => clock(played(seconds), 1));
     return (
-      <Button look="small" aria-label={`Go to ${from}`} onClick={show}>
+      <Button look="small" onClick={show}>
+        <span className="visually-hidden">Go to </span>
         {from === to ? from : `${from}–${to}`}
       </Button>
     );
@@ -40,8 +41,11 @@ export function Quality({ recording, playhead }: { recording: Recording; playhea
         </ul>
       ) : (
         <p className="note">
-          The museum found nothing amiss. It cannot tell a wrong speed or a mirrored dance: you can.
+          The museum found nothing amiss. Watch the speed and the sides all the same: you know the dance.
         </p>
+      )}
+      {reading.findings.length > 0 && Boolean(recording.trim_start) && (
+        <p className="note">The buttons give the player’s time. Times in the text count from before the trim.</p>
       )}
       <details>
         <summary className="note">How the file was read</summary>

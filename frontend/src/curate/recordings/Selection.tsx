@@ -3,17 +3,20 @@ import { client, hasStatus } from "../../api/client";
 import { Check } from "../../design/controls";
 import { count } from "../../design/format";
 import { Control } from "../forms/Control";
-import { CORRECTIONS, DESCRIPTION, pick, RIGHTS } from "../forms/fields";
+import { CORRECTIONS, DESCRIPTION, pick, RIGHTS, type Specs } from "../forms/fields";
 import { fromTyped, type Typed, toTyped } from "../forms/values";
 import { Action, Button, Confirm } from "../parts";
 import { byId, type Row, type Values } from "../requests";
 import { editMany, stepThrough } from "./many";
 
-const SHAREABLE = {
+const SHAREABLE: Specs = {
   ...pick(DESCRIPTION, "dance_id", "performer_id", "performance_id", "rig_id", "performer_age", "description"),
+  ...pick(CORRECTIONS, "up_axis", "frame_rate"),
   ...RIGHTS,
-  ...pick(CORRECTIONS, "up_axis", "frame_rate", "mirror"),
+  mirror: CORRECTIONS.mirror,
 };
+
+const ANSWERS = { "": "Leave as they are", true: "Yes", false: "No" };
 
 /** What can be done to the selected recordings at once. */
 export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
@@ -57,7 +60,7 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
   }
 
   const values = Object.fromEntries(
-    Object.entries(typed).map(([name, value]) => [name, fromTyped(SHAREABLE[name as keyof typeof SHAREABLE], value)]),
+    Object.entries(typed).map(([name, value]) => [name, fromTyped(SHAREABLE[name], value)]),
   );
   const skipped = failed.length ? ` Left as they were: ${failed.length} that could not be read.` : "";
   return (
@@ -120,13 +123,23 @@ function SharedValues(props: { typed: Record<string, Typed>; onChange: (typed: R
       <p className="note">Tick what to change. A field that is ticked and left blank is emptied in all of them.</p>
       {Object.entries(SHAREABLE).map(([name, spec]) => {
         const { [name]: value, ...others } = typed;
+        if (spec.control === "check") {
+          return (
+            <Control
+              key={name}
+              spec={{ label: spec.label, choices: ANSWERS }}
+              value={String(value ?? "")}
+              onChange={(answer) => onChange(answer ? { ...typed, [name]: answer === "true" } : others)}
+            />
+          );
+        }
         return (
           <div key={name}>
             <Check
               checked={name in typed}
               onChange={(checked) => onChange(checked ? { ...typed, [name]: toTyped(spec, null) } : others)}
             >
-              {spec.control === "check" ? `Whether: ${spec.label.toLowerCase()}` : spec.label}
+              {spec.label}
             </Check>
             {name in typed && (
               <div>
