@@ -19,8 +19,10 @@ from dance_museum.organize.lineage import precedes
 
 Order = Literal["chronological", "geographical"]
 
-#: The film is cast from the dances most like the first, with a few recordings of each.
-MOST_DANCES, TAKES_EACH, MOST_OPENINGS = 8, 3, 64
+#: The film is cast from the dances most like the first, which share the takes equally with it.
+MOST_DANCES, MOST_TAKES = 8, 27
+#: The first dance's takes are chosen among this many of its longest recordings.
+MOST_OPENINGS = 64
 #: A shorter recording leaves little room between two joins, and is cast only for want of others.
 ROOMY_SECONDS = 15
 #: Only this many seconds of a recording are searched for transitions.
@@ -109,9 +111,10 @@ def _cast(
     distances = collection.distances("both", [recording.id for recording in own + others])
     apart = distances(np.arange(len(own)), len(own) + np.arange(len(others)))
     starts = np.cumsum([0, *map(len, later)])[:-1]
+    share = MOST_TAKES // (1 + min(len(later), MOST_DANCES))
 
     def nearest(recordings: list[RecordingSummary], away: np.ndarray) -> np.ndarray:
-        return np.lexsort((away, np.array([each.duration < ROOMY_SECONDS for each in recordings])))[:TAKES_EACH]
+        return np.lexsort((away, np.array([each.duration < ROOMY_SECONDS for each in recordings])))[:share]
 
     openings = nearest(own, np.minimum.reduceat(apart, starts, axis=1).mean(axis=1))
     away = np.split(apart[openings].min(axis=0), starts[1:])

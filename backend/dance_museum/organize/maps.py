@@ -11,7 +11,7 @@ from dance_museum.organize.distances import NEAREST, Distances, Neighbours
 
 LANDMARKS = 400
 #: Up to this many points repel one another pair by pair; more do so through a grid.
-MOST_EXACT = 300
+MOST_EXACT = 500
 
 
 def scale_to_plane(count: int, distances: Distances, rounds: int = 40) -> np.ndarray:
@@ -61,9 +61,13 @@ def embed_neighbours(neighbours: Neighbours, start: np.ndarray, rounds: int = 40
         elif step == rounds // 4:
             points += (1e-1 * jitter).astype(np.float32)
         across, up = (axis[rows] - axis[columns] for axis in points.T.copy())
-        pulls.data = affinities.data / (1 + across**2 + up**2)
-        attraction = pulls.sum(axis=1)[:, None] * points - pulls @ points
-        gradient = exaggeration * attraction - (_repulsion if count <= MOST_EXACT else _grid_repulsion)(points)
+        squares = across**2 + up**2
+        repulsion, total, softening = (_repulsion if count <= MOST_EXACT else _grid_repulsion)(points)
+        # The grid blurs what is close. Between neighbours the exact repulsion is put back, or they would pile up.
+        kernel, blurred = 1 / (1 + squares), 1 / (1 + softening + squares)
+        total += float((kernel - blurred).sum())
+        pulls.data = exaggeration * affinities.data * kernel - (kernel**2 - blurred**2) / total
+        gradient = pulls.sum(axis=1)[:, None] * points - pulls @ points - repulsion / total
         gains = np.where(gradient * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
         velocity = np.clip(momentum * velocity - count / exaggeration * gains * gradient, -3, 3)
         points = (points + velocity).astype(np.float32)
@@ -87,12 +91,13 @@ def _affinities(neighbours: Neighbours) -> sparse.csr_array:
     return (directed + directed.T) / np.float32(2 * count)
 
 
-def _repulsion(points: np.ndarray) -> np.ndarray:
+def _repulsion(points: np.ndarray) -> tuple[np.ndarray, float, float]:
+    """The force on each point, the sum of the kernel over all pairs, and what was added to each squared distance."""
     kernel = 1 / (1 + cdist(points, points, "sqeuclidean"))
-    return ((kernel**2).sum(axis=1, keepdims=True) * points - kernel**2 @ points) / (kernel.sum() - len(points))
+    return (kernel**2).sum(axis=1, keepdims=True) * points - kernel**2 @ points, float(kernel.sum()) - len(points), 0.0
 
 
-def _grid_repulsion(points: np.ndarray) -> np.ndarray:
+def _grid_repulsion(points: np.ndarray) -> tuple[np.ndarray, float, float]:
     low, span = points.min(axis=0), float(np.ptp(points, axis=0).max())
     # Sizes come from short ladders so that the kernels' transforms are reused from step to step.
     size = 32 * int(np.clip(np.ceil(span / 12), 1, 10))
@@ -106,15 +111,16 @@ def _grid_repulsion(points: np.ndarray) -> np.ndarray:
     padded = (2 * size, 2 * size)
     fields = fft.irfft2(fft.rfft2(density, padded) * _kernels(size, cell), padded)[:, :size, :size].reshape(3, -1)
     felt = (fields[:, cells] * shares).sum(axis=1)
-    return felt[1:].T / max(felt[0].sum() - len(points), 1.0)
+    softening = 4 * cell**2
+    return felt[1:].T, max(float(felt[0].sum()) - len(points) / (1 + softening), 1.0), softening
 
 
 @lru_cache(maxsize=1)
 def _kernels(size: int, cell: float) -> np.ndarray:
-    """Transforms of the Student kernel and of its two components of force."""
+    """Transforms of the Student kernel, softened over two cells, and of its two components of force."""
     offsets = fft.fftfreq(2 * size, 1 / (2 * size * cell)).astype(np.float32)
     x, y = np.meshgrid(offsets, offsets, indexing="ij")
-    kernel = 1 / (1 + x**2 + y**2)
+    kernel = 1 / (1 + 4 * cell**2 + x**2 + y**2)
     return fft.rfft2(np.array([kernel, x * kernel**2, y * kernel**2]))
 
 
