@@ -23,7 +23,7 @@ import psutil
 from benchmarks.large_museum import IMPORTED, row
 from dance_museum.choreography import dance_bvh
 from dance_museum.spreadsheets import write_csv
-from tests.support.routes import Subject, oai_prefix, public_reads
+from tests.support.routes import Subject, public_reads
 from tests.support.servers import Site, environment, run
 
 ROUNDS = 20
@@ -50,9 +50,8 @@ def time_reads(museum: Path) -> dict[str, str]:
     times = defaultdict(list)
     with Site(data_dir=museum) as site, httpx2.Client(base_url=site.url, timeout=120) as client:
         site.wait_until_idle()
-        document, prefix = client.get("/api/v1/openapi.json").json(), oai_prefix(client)
         for turn, subject in enumerate(subjects(client, ROUNDS + 1)):
-            reads = [(*read, {}) for read in public_reads(document, subject, site.url, prefix)]
+            reads = [(*read, {}) for read in public_reads(client, subject)]
             signed_in = {"Authorization": f"Bearer {token}"}
             reads += [(f"/api/v1/curation/{path}",) * 2 + (signed_in,) for path in CURATORS_LISTS]
             for name, address, headers in reads:

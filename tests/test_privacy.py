@@ -8,9 +8,8 @@ from sqlalchemy import select
 from dance_museum import storage
 from dance_museum.choreography import dance_bvh
 from dance_museum.database import Base, open_session
-from dance_museum.settings import settings
 from dance_museum.web import dependencies
-from tests.support.routes import Subject, oai_prefix, public_reads
+from tests.support.routes import Subject, public_reads
 
 PRIVATE = {
     "performer": "Marker name",
@@ -53,9 +52,8 @@ def add(museum, seed, **cells):
 
 
 def walk(museum, subject):
-    document = museum.visitor.get("/openapi.json").json()
     replies = {}
-    for _, address in public_reads(document, subject, settings().public_url, oai_prefix(museum.site)):
+    for _, address in public_reads(museum.site, subject):
         reply = museum.site.get(address)
         assert reply.status_code < 500, address
         content = re.sub(rb"<responseDate>.*?</responseDate>", b"", reply.content)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from urllib.parse import urlencode
 
+_HARVEST = "/oai?verb=ListIdentifiers&metadataPrefix=oai_dc"
 PAGES = [
     *("/", "/collection", "/tree", "/timeline", "/motifs", "/search", "/compare", "/curate", "/api/docs"),
     *("/sitemap.xml", "/robots.txt", "/recordings/{id}", "/recordings/{id}/neighbours", "/embed/{id}"),
@@ -23,16 +24,18 @@ class Subject:
     attachment: str = "none"
 
 
-def public_reads(document, subject, site_url, oai_prefix):
+def public_reads(client, subject):
     """For each route and each of its listed choices, a name and an address."""
+    document = client.get("/api/v1/openapi.json").json()
+    oai_prefix = re.search(r"<identifier>(.+?:)\w+</", client.get(_HARVEST).text)[1]
     for path in PAGES:
         yield path, path.format(id=_id(path, subject))
     for path, operations in document["paths"].items():
         if "get" not in operations or "/curation/" in path or path == "/oai":
             continue
         known = {"id": _id(path, subject), "a": subject.recording, "b": subject.other, "row": subject.recording}
-        known |= {"attachment_id": subject.attachment, "number": 0, "joint": "left_wrist", "start": 0, "end": 4}
-        known["url"] = f"{site_url}/recordings/{subject.recording}"
+        known |= {"attachment_id": subject.attachment, "number": None, "joint": "left_wrist", "start": 0, "end": 4}
+        known["url"] = f"{str(client.base_url).rstrip('/')}/recordings/{subject.recording}"
         choices = {}
         for parameter in operations["get"].get("parameters", []):
             name, listed = parameter["name"], _choices(document, parameter["schema"])
@@ -44,6 +47,8 @@ def public_reads(document, subject, site_url, oai_prefix):
                 assert not parameter.get("required"), f"{path} needs a value for {name}"
         for values in product(*choices.values()):
             chosen = dict(zip(choices, values, strict=True))
+            if "number" in chosen:
+                chosen["number"] = client.get(f"/api/v1/motifs?aspect={chosen['aspect']}").json()["items"][0]["number"]
             query = urlencode({name: value for name, value in chosen.items() if f"{{{name}}}" not in path})
             label = " ".join([path, *(str(value) for name, value in chosen.items() if name not in known)])
             yield label, path.format(**chosen) + (f"?{query}" if query else "")
@@ -52,10 +57,6 @@ def public_reads(document, subject, site_url, oai_prefix):
     for verb, format in product(("ListIdentifiers", "ListRecords", "GetRecord"), ("oai_dc", "edm")):
         identifier = f"&identifier={oai_prefix}{subject.recording}" if verb == "GetRecord" else ""
         yield f"/oai {verb} {format}", f"/oai?verb={verb}&metadataPrefix={format}{identifier}"
-
-
-def oai_prefix(client):
-    return re.search(r"<identifier>(.+?:)\w+</", client.get("/oai?verb=ListIdentifiers&metadataPrefix=oai_dc").text)[1]
 
 
 def _id(path, subject):

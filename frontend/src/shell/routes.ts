@@ -8,6 +8,11 @@ export const routes: [path: string, page: ComponentType][] = [
   ["/performers/:id", lazy(() => import("../pages/Performer"))],
   ["/recordings/:id", lazy(() => import("../pages/recording/Recording"))],
   ["/embed/:id", lazy(() => import("../pages/recording/Embed"))],
+  ["/tree", lazy(() => import("../tree/Tree"))],
+  ["/search", lazy(() => import("../search/Search"))],
+  ["/compare", lazy(() => import("../compare/Compare"))],
+  ["/motifs", lazy(() => import("../motifs/Motifs"))],
+  ["/motifs/:name", lazy(() => import("../motifs/Motif"))],
   ["/api/docs", lazy(() => import("../exchange/Reference"))],
   ["/curate/*?", lazy(() => import("../curate/Workshop"))],
 ];

@@ -20,7 +20,7 @@ interface ListProps<T> {
   card: (item: T) => ReactNode;
 }
 
-function List<T>({ queryKey, fetchPage, card }: ListProps<T>) {
+export function List<T>({ queryKey, fetchPage, card }: ListProps<T>) {
   const list = useInfiniteQuery({
     queryKey,
     queryFn: async ({ pageParam }) => (await fetchPage({ limit: PAGE, cursor: pageParam })).data,

@@ -1,0 +1,173 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { Link } from "wouter";
+import { client, type Schemas } from "../api/client";
+import { Check, useDraft } from "../design/controls";
+import { caption } from "../design/format";
+import { Legend, Swatch } from "../design/Legend";
+import { Section } from "../design/Page";
+import { Empty, Loaded } from "../design/states";
+import { useDanceColours } from "../design/useDanceColours";
+import { Duet, Side } from "../moments/Duet";
+import { Moment, Troupe } from "../moments/Troupe";
+import { inStep, momentLink, type Span, spanText } from "../moments/timing";
+import { type Playhead, usePlayhead } from "../player/playhead";
+import { figureColour } from "../player/Stage";
+import { roundTime } from "../player/useLinkedPlayhead";
+import type { Source } from "../player/useMotions";
+import { useViewState } from "../shell/useViewState";
+
+const FIRST_PHRASE_SECONDS = 4;
+const SETTLE_MILLISECONDS = 500;
+
+type Match = Schemas["PhraseMatch"];
+
+interface PhrasesProps {
+  own: { source: Source; title: string; duration: number; poster?: string; synthetic?: boolean };
+  queryKey: unknown[];
+  find: (span: Span) => Promise<Schemas["PhraseMatches"] | undefined>;
+}
+
+export function PhraseOfRecording({
+  recording,
+  preview,
+}: {
+  recording: Schemas["RecordingSummary"];
+  preview?: string;
+}) {
+  const { id, title, duration, synthetic } = recording;
+  return (
+    <Phrases
+      own={{ source: recording.motion_url, title, duration, poster: recording.poster_url, synthetic }}
+      queryKey={["phrases", id]}
+      find={async (span) => {
+        const params = { path: { id }, query: { ...span, preview } };
+        return (await client.GET("/api/v1/recordings/{id}/phrases", { params })).data;
+      }}
+    />
+  );
+}
+
+/** The playhead loops over the phrase, and the address follows it once the visitor's hand rests. */
+function usePhrase(playhead: Playhead, duration: number): Span {
+  const [view, setView] = useViewState({ start: 0, end: 0, match: "" });
+  const chosen = view.start >= 0 && view.end > view.start;
+  const start = chosen ? view.start : roundTime(Math.max(0, (duration - FIRST_PHRASE_SECONDS) / 2));
+  const end = chosen ? view.end : roundTime(Math.min(duration, start + FIRST_PHRASE_SECONDS));
+  const [, report] = useDraft({ start, end }, (span) => setView({ ...span, match: "" }), SETTLE_MILLISECONDS);
+  useEffect(() => {
+    playhead.loop([start, end]);
+    let known = playhead.range;
+    return playhead.subscribe(() => {
+      if (playhead.range === known) return;
+      known = playhead.range;
+      if (known) report({ start: roundTime(known[0]), end: roundTime(known[1]) });
+    });
+  }, [playhead, start, end]);
+  return { start, end };
+}
+
+export function Phrases({ own, queryKey, find }: PhrasesProps) {
+  const [view, setView] = useViewState({ match: "", distances: false });
+  const playhead = usePlayhead({ autoplay: true });
+  const phrase = usePhrase(playhead, own.duration);
+  const query = useQuery({ queryKey: [...queryKey, phrase], queryFn: () => find(phrase) });
+  const matches = query.data?.items ?? [];
+  const chosen = matches.find(({ recording }) => recording.id === view.match) ?? matches.at(0);
+  const colourOf = useDanceColours();
+
+  return (
+    <div>
+      <Duet playhead={playhead}>
+        <Side
+          sources={[own.source]}
+          playhead={playhead}
+          label={own.title}
+          poster={own.poster}
+          synthetic={own.synthetic}
+        >
+          <span>{own.title}</span>
+          <span className="note">{spanText(phrase)}</span>
+        </Side>
+        {chosen ? <Echo leader={playhead} phrase={phrase} match={chosen} /> : <div className="duet-side" />}
+      </Duet>
+      <Legend>
+        The phrase is on the left and its match on the right, slowed, hurried or mirrored so that the two keep in step.
+      </Legend>
+      <Section
+        title="The nearest moments"
+        lede="The best moment of each recording. Choose one to see it beside the phrase."
+        actions={
+          <Check checked={view.distances} onChange={(distances) => setView({ distances }, { replace: true })}>
+            Numbers
+          </Check>
+        }
+      >
+        <Loaded query={query}>
+          {() => (
+            <Troupe paused>
+              {!matches.length && <Empty title="Nothing to compare it with yet" />}
+              <ol className="cards">
+                {matches.map((match) => (
+                  <li key={match.recording.id} className="card">
+                    <Moment {...match} />
+                    <button
+                      type="button"
+                      className="card-title"
+                      aria-pressed={match === chosen}
+                      onClick={() => {
+                        setView({ match: match.recording.id });
+                        document.querySelector(".duet")?.scrollIntoView({ block: "nearest" });
+                      }}
+                    >
+                      {match.recording.title}
+                    </button>
+                    <p className="note">
+                      {match.recording.dance && <Swatch colour={colourOf(match.recording.dance.id)} />}
+                      {caption(
+                        match.recording.dance?.name,
+                        manner(match),
+                        view.distances && `Distance ${match.distance.toFixed(2)}`,
+                      )}
+                    </p>
+                  </li>
+                ))}
+              </ol>
+            </Troupe>
+          )}
+        </Loaded>
+      </Section>
+    </div>
+  );
+}
+
+function manner(match: Match): string {
+  const change = Math.round(Math.abs(match.tempo - 1) * 100);
+  const pace = change >= 8 && `${change}% ${match.tempo > 1 ? "faster" : "slower"}`;
+  return caption(spanText(match), pace, match.mirrored && "mirrored");
+}
+
+function Echo({ leader, phrase, match }: { leader: Playhead; phrase: Span; match: Match }) {
+  const playhead = usePlayhead();
+  const { recording } = match;
+  const { start, end } = phrase;
+  useEffect(() => {
+    const follow = () => playhead.seek(inStep(leader.time, { start, end }, match));
+    follow();
+    return leader.subscribe(follow);
+  }, [leader, playhead, start, end, match]);
+  return (
+    <Side
+      sources={[recording.motion_url]}
+      playhead={playhead}
+      label={recording.title}
+      poster={recording.poster_url}
+      synthetic={recording.synthetic}
+      mirror={match.mirrored}
+      colours={[figureColour(1)]}
+    >
+      <Link href={momentLink(recording.id, match)}>{recording.title}</Link>
+      <span className="note">{manner(match)}</span>
+    </Side>
+  );
+}
