@@ -1,6 +1,5 @@
 """Seeded performances of the basic steps, alone and as a couple."""
 
-import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from dance_museum.choreography.notation import Pattern
 from dance_museum.choreography.patterns import FOLLOWING, LEADING, PATTERNS
 from dance_museum.choreography.performer import Performer
 from dance_museum.choreography.posing import Pose, arm_poses, set_arms, stand
-from dance_museum.motion import FRAME_RATE, INDEX, OFFSETS, PARENTS, Body, write_bvh
+from dance_museum.motion import FRAME_RATE, INDEX, OFFSETS, Body, write_bvh
 from dance_museum.motion.quaternions import rotate
 
 _BVH_FRAME_RATE = 30.0
@@ -107,15 +106,7 @@ def _name(seed: int) -> str:
 
 def _bvh(pose: Pose) -> bytes:
     """The standard body's file, with the performer's bones in place of its own."""
-    standard = write_bvh(Body(pose.root, pose.rotations, _BVH_FRAME_RATE))
-    bones = (b"OFFSET %.2f %.2f %.2f" % tuple(100 * pose.build[point] * bool(point)) for point in _depth_first(0))
-    return re.sub(rb"OFFSET .*", lambda _: next(bones), standard)
-
-
-def _depth_first(point: int) -> Iterator[int]:
-    yield point
-    for child in np.flatnonzero(point == PARENTS):
-        yield from _depth_first(int(child))
+    return write_bvh(Body(pose.root, pose.rotations, _BVH_FRAME_RATE), pose.build)
 
 
 def _beats(pattern: Pattern, performer: Performer, seconds: float, frame_rate: float) -> np.ndarray:

@@ -124,7 +124,10 @@ def _candidates(skeleton: Skeleton, positions: np.ndarray, bones: list[float], p
         if node in pinned:
             return _PINNED if pinned[node] == role else -_PINNED
         named = None if nodes[node].is_end else names.role(nodes[node].name)
-        return 1.0 if nodes[node].is_end or named == "helper" else -1.5 if named == role else 0.0
+        if nodes[node].is_end or named == "helper":
+            return 1.0
+        has_digits = role == "wrist" and len(skeleton.children[node]) > 1
+        return -1.5 * (named == role) - has_digits
 
     limbs = []
     for end, lowers in segments.items():

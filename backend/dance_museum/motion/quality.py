@@ -14,6 +14,9 @@ from dance_museum.motion.vectors import Y, dot, length, unit
 WATCHED = [INDEX["pelvis"], INDEX["head"]] + [
     INDEX[f"{side}_{joint}"] for joint in ("wrist", "ankle", "hip", "shoulder") for side in SIDES
 ]
+#: Roughly, the share of the body's mass that moves with each.
+_MASSES = np.array([0.26, 0.08, 0.025, 0.025, 0.06, 0.06, 0.11, 0.11, 0.135, 0.135])
+_GRAVITY = 9.81
 _PARTS = ("whole body", "head", "left hand", "right hand", "left foot", "right foot")
 _LIMBS = {"arm": ("shoulder", "wrist"), "leg": ("hip", "ankle")}
 _MOST_OF_A_KIND = 5
@@ -114,8 +117,7 @@ def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[
                 limbs.setdefault((first, last + 1), []).append(limb)
     events = []
     for (first, last), frozen in sorted(limbs.items()):
-        subject = "All four limbs are" if len(frozen) == 4 else f"The {' and '.join(frozen)} "
-        subject += {1: "is", 4: ""}.get(len(frozen), "are")
+        subject = f"The {', '.join(frozen[:-1])} and {frozen[-1]} are" if frozen[1:] else f"The {frozen[0]} is"
         events.append((first, last, f"{subject} frozen {{when}}: tracking may have been lost."))
     return clock.report("frozen", events)
 
@@ -163,18 +165,18 @@ def _rate_doubt(points: np.ndarray, rate: float) -> str | None:
     """Gravity is the one clock in a capture: nothing that a dancer does drops the trunk much faster than it."""
     if rate < 5:
         return "that is too few to show a dance"
-    stride = max(1, round(rate / 12))
-    centre = points[:, [0, 0, 8, 9]].mean(axis=1)
-    if centre.shape[-1] < max(rate, 2 * stride + 10):
+    stride = max(1, round(rate / 10))
+    height = _MASSES @ points[Y]
+    if len(height) < max(rate, 2 * stride + 10):
         return None
-    acceleration = (centre[:, 2 * stride :] - 2 * centre[:, stride:-stride] + centre[:, : -2 * stride]) / (
-        stride / rate
-    ) ** 2
-    speeds = length(points[:, 2:6, stride:] - points[:, 2:6, :-stride]) * rate / stride
-    if np.mean(acceleration[Y] < -1.5 * 9.81) > 0.03 or speeds.mean() > 4:
+    fall = (2 * height[stride:-stride] - height[2 * stride :] - height[: -2 * stride]) * (rate / stride) ** 2
+    step = max(1, round(rate / 30))
+    speeds = length(np.diff(points[:, 2:6, ::step])) * rate / step
+    # The margins leave room for captures fitted to video, which overshoot.
+    if np.mean(fall > 2.2 * _GRAVITY) > 0.03 or speeds.mean() > 4.5:
         return "at that rate the body moves faster than a person can"
     airborne = _runs(points[Y].min(axis=0) > 0.3, shortest=1.2 * rate)
-    if any(first > 0 and end < centre.shape[-1] and _is_flight(centre[Y, first:end]) for first, end in airborne):
+    if any(first > 0 and end < len(height) and _is_flight(height[first:end]) for first, end in airborne):
         return "at that rate a jump stays in the air longer than gravity allows"
     return None
 

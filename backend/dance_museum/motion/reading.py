@@ -52,8 +52,8 @@ def read_dancers(
     calibration_frames = _drop_calibration(capture)
     kept = _kept_frames(capture, calibration_frames, corrections)
     dancers = _find_dancers(capture, kept, corrections)
-    evidence = np.mean([space.up_evidence(d.joint_map, d.sample[:, 3].swapaxes(0, 1)) for d in dancers], axis=0)
-    up_axis = corrections.up_axis or UP_AXES[evidence.argmax()]
+    evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in dancers]
+    up_axis = corrections.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
 
     clock = quality.Clock(capture.frame_rate, kept.start - calibration_frames)
     of_file = quality.check_file(capture, kept, clock)

@@ -141,11 +141,11 @@ def _across_lines(data: bytes, start: int, header: Header, frame_rate: float, wi
 
 def _fill_gaps(values: np.ndarray, header: Header) -> np.ndarray:
     """Interpolates, in place, over numbers that are missing and over rows of zeros inside the take."""
-    highest, lowest = values.max(axis=1), values.min(axis=1)
-    blank = (highest == 0) & (lowest == 0)
+    squares = np.einsum("fc,fc->f", values, values)
+    blank = squares == 0
     blank &= np.logical_or.accumulate(~blank)
     values[blank] = np.nan
-    gaps = blank | ~(np.maximum(highest, -lowest) <= MAX_MAGNITUDE)
+    gaps = blank | ~(squares <= MAX_MAGNITUDE**2)
     if not gaps.any():
         return gaps
     angles = {column for skeleton in header.skeletons for node in skeleton for _, column in node.rotations}

@@ -4,6 +4,7 @@ import numpy as np
 
 from dance_museum.motion import quaternions
 from dance_museum.motion.body import Body, Placement
+from dance_museum.motion.capture import Skeleton
 from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.mapping import SIDES, JointMap
 from dance_museum.motion.vectors import X, Z, unit
@@ -24,14 +25,15 @@ _DIRECTIONS = np.array([UPRIGHT[axis][1] for axis in UP_AXES])
 _HABIT = np.array([{"+Y": 0.35, "+Z": 0.25}.get(axis, 0) for axis in UP_AXES])
 
 
-def up_evidence(joint_map: JointMap, positions: np.ndarray) -> np.ndarray:
+def up_evidence(skeleton: Skeleton, joint_map: JointMap, positions: np.ndarray) -> np.ndarray:
     """A score for each of `UP_AXES`, from a sample of positions (3, nodes, frames).
 
     Shoulders are mostly above the feet, but not a breaker's or a floor dancer's. A floor is the better sign: along the
     true axis the body's lowest point keeps one height while the rest moves, and that height is usually zero.
     """
     nodes = joint_map.nodes
-    points = positions[:, list(nodes.values())] / joint_map.leg_length
+    crown = skeleton.children[nodes["head"]] if "head" in nodes else []
+    points = positions[:, [*nodes.values(), *crown]] / joint_map.leg_length
     line = np.sum(
         [positions[:, nodes[f"{side}_shoulder"]] - positions[:, nodes[f"{side}_ankle"]] for side in SIDES], axis=0
     )

@@ -1,0 +1,132 @@
+import csv
+import itertools
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dance_museum.motion import CaptureError, Corrections, read_dancers
+from tests.motion.rigs import LIMB_JOINTS, SIDES, dance, distance, export, hang, insert, plain, remove
+
+
+def roll_bones(rig):
+    for (side, _), joint in itertools.product(SIDES, ("elbow", "wrist", "knee", "ankle")):
+        insert(rig, f"{side}_{joint}_roll1", f"{side}_{joint}", 0.33)
+        insert(rig, f"{side}_{joint}_roll2", f"{side}_{joint}", 0.5)
+
+
+def twist_leaves_and_fingers(rig):
+    for side, sign in SIDES:
+        for joint, step in (("shoulder", (0.14 * sign, 0, 0)), ("elbow", (0.13 * sign, 0, 0)), ("hip", (0, -0.2, 0))):
+            hang(rig, f"{side}_{joint}_twist", f"{side}_{joint}", step, 1)
+        remove(rig, f"{side}_hand_tip")
+        for finger, spread in enumerate((0.03, 0.008, 0, -0.006, -0.012)):
+            hang(rig, f"{side}_finger{finger}_", f"{side}_wrist", (0.04 * sign, 0, spread), 3)
+
+
+def costume(rig):
+    hang(rig, "tail", "pelvis", (0, -0.05, -0.15), 5)
+    hang(rig, "sword", "right_wrist", (0, 0, 0.45), 2)
+    for side, sign in SIDES:
+        hang(rig, f"{side}_skirt", "pelvis", (0.1 * sign, -0.18, 0.05), 4)
+        hang(rig, f"{side}_braid", "head", (0.04 * sign, -0.12, -0.05), 5)
+
+
+def biped(rig):
+    for side, _ in SIDES:
+        rig[f"{side}_collar"] = replace(rig[f"{side}_collar"], parent="hub")
+    insert(rig, "hub", "neck", 0.9)
+
+
+def separate_hips(rig):
+    rig["hips"] = replace(rig["pelvis"], parent="pelvis")
+    for side, _ in SIDES:
+        rig[f"{side}_hip"] = replace(rig[f"{side}_hip"], parent="hips")
+
+
+def one_joint_for_each_axis(rig):
+    for joint in [name for name, joint in rig.items() if joint.parent and not joint.is_end]:
+        for child in [name for name, other in rig.items() if other.parent == joint]:
+            rig[f"{joint}_x"] = replace(rig[joint], parent=joint)
+            rig[child] = replace(rig[child], parent=f"{joint}_x")
+
+
+def no_end_sites(rig):
+    remove(rig, *[name for name, joint in rig.items() if joint.is_end])
+
+
+def depth_camera(rig):
+    no_end_sites(rig)
+    remove(rig, "spine", "neck", "left_collar", "right_collar", "left_toe", "right_toe")
+
+
+RIGS = [roll_bones, twist_leaves_and_fingers, costume, biped, separate_hips, one_joint_for_each_axis, no_end_sites]
+
+
+@pytest.mark.parametrize("own_axes", [False, True], ids=["standing", "tangled"])
+@pytest.mark.parametrize("build", [*RIGS, depth_camera])
+def test_skeletons_map_without_names(build, own_axes):
+    rig = plain()
+    build(rig)
+    aliases = {name: f"j{number}" for number, name in enumerate(rig)}
+    [reading] = read_dancers(export(rig, rename=aliases.get, own_axes=own_axes), frame_rate=None)
+    assert {joint: reading.joints[joint] for joint in LIMB_JOINTS} == {joint: aliases[joint] for joint in LIMB_JOINTS}
+    assert reading.findings == []
+    if build in RIGS and not own_axes:
+        assert distance(reading.body, dance()) < 0.04
+    assert np.linalg.norm(reading.body.positions - dance().positions, axis=-1).mean() < (0.06 if own_axes else 0.04)
+
+
+def test_names_stay_whole():
+    [reading] = read_dancers(export(rename=lambda name: f"Χορός 1:{name}.#/-"))
+    assert reading.joints["left_knee"] == "Χορός 1:left_knee.#/-"
+
+
+def test_a_curator_can_move_a_joint():
+    rig = plain()
+    insert(rig, "cuff", "left_wrist", 0.8)
+    assert read_dancers(export(rig))[0].joints["left_wrist"] == "left_wrist"
+    [reading] = read_dancers(export(rig), Corrections(joints={"left_wrist": "cuff", "head": "neck"}))
+    assert (reading.joints["left_wrist"], reading.joints["head"]) == ("cuff", "neck")
+
+
+@pytest.mark.parametrize("joints", [{"left_wrist": "nowhere"}, {"left_knee": "head"}, {"head": "left_toe"}, {"x": "y"}])
+def test_a_wrong_mapping_is_named(joints):
+    with pytest.raises(CaptureError, match="joint mapping"):
+        read_dancers(export(), Corrections(joints=joints))
+
+
+def test_a_dog_with_human_names_is_reported():
+    rig = plain()
+    remove(rig, "left_collar", "right_collar")
+    rig["chest"] = replace(rig["chest"], place=(0, 0.96, 0.6))
+    for name, joint in rig.items():
+        x, y, _ = joint.place
+        if re.search("shoulder|elbow|wrist|hand", name):
+            rig[name] = replace(joint, place=(np.sign(x) * 0.12, 1.13 - 1.4 * abs(x), 0.65), follows="pelvis")
+        elif re.search("neck|head", name):
+            rig[name] = replace(joint, place=(0, y - 0.35, 0.8))
+    assert "not_human" in [finding.kind for finding in read_dancers(export(rig))[0].findings]
+
+
+@pytest.mark.parametrize(("nameless", "share"), [(False, 1), (True, 0.9)])
+def test_real_rigs(real_captures, nameless, share):
+    folder = real_captures("rigs")
+    with (folder / "expected.csv").open(encoding="utf-8") as stream:
+        rows = [row for row in csv.DictReader(stream) if row["expect"] == "read" and "edited" not in row["file"]]
+    wrong = []
+    for row in rows:
+        data = (folder / row["file"]).read_bytes()
+        [reading] = read_dancers(data)
+        original = {name: name for name in reading.joint_names}
+        if nameless:
+            original = {f"j{number}": name for number, name in enumerate(reading.joint_names, 1)}
+            aliases = iter(original)
+            renamed = re.sub(rb"(ROOT|JOINT)\s[^\r\n{]*", lambda m, a=aliases: m[1] + b" " + next(a).encode(), data)
+            [reading] = read_dancers(renamed)
+        found = {joint: original[name] for joint, name in reading.joints.items() if joint in row}
+        if reading.up_axis != row["up_axis"] or any(row[joint] != name for joint, name in found.items()):
+            wrong.append(row["file"])
+    print(f"{len(rows) - len(wrong)} of {len(rows)} right; wrong: {wrong}")
+    assert len(wrong) <= (1 - share) * len(rows)

@@ -1,0 +1,190 @@
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from scipy.spatial.transform import Rotation
+
+from dance_museum.commands.inspect import inspect
+from dance_museum.motion import INDEX, UP_AXES, Body, CaptureError, Corrections, parse_bvh, quaternions, read_dancers
+from dance_museum.motion.space import UPRIGHT
+from tests.motion.rigs import SIDES, dance, distance, edit_rows, export, plain
+
+
+def read(data, **corrections):
+    return read_dancers(data, Corrections(**corrections), None)[0]
+
+
+def kinds(reading):
+    return [finding.kind for finding in reading.findings]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_space_units_names_and_rotation_order_do_not_matter(seed):
+    random, up_axis = np.random.default_rng(seed), UP_AXES[seed % 6]
+    turn = Rotation.from_matrix(UPRIGHT[up_axis].T) * Rotation.from_euler("y", random.uniform(0, 7))
+    data = export(
+        order="".join(random.permutation(list("XYZ"))),
+        scale=10 ** random.uniform(-1, 3),
+        turn=turn,
+        shift=random.uniform(-9, 9, 3),
+        rename=lambda name: f"j{INDEX[name]}",
+    )
+    reading = read(data)
+    assert (reading.up_axis, reading.findings) == (up_axis, [])
+    assert distance(reading.body, read(export()).body) < 0.002
+
+
+@pytest.mark.parametrize("rate", [25, 50, 120, 480])
+def test_the_capture_rate_does_not_matter(rate):
+    slow = dance("waltz").resampled(120)
+    first, second = (read_dancers(export(body=body))[0].body.clip(0, 3.5) for body in (slow, slow.resampled(rate)))
+    assert distance(first, second) < 0.01
+
+
+def test_resampling_keeps_slow_movement_and_removes_what_would_alias():
+    times = np.arange(480) / 240
+    root = np.stack([np.sin(2 * np.pi * hertz * times) for hertz in (1, 23, 0)], axis=1)
+    slow = Body(root, np.tile([0.0, 0, 0, 1], (480, 21, 1)), 240).resampled(24)
+    np.testing.assert_allclose(slow.root[:, 0], root[::10, 0], atol=0.005)
+    assert np.abs(slow.root[3:-3, 1]).max() < 0.02
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3])
+def test_the_shortest_clips(frames):
+    body = dance().clip(0, frames / dance().frame_rate)
+    np.testing.assert_allclose(read_dancers(export(body=body))[0].body.positions[0], body.positions[0], atol=0.03)
+
+
+def test_a_dancer_who_is_upside_down_throughout():
+    flip = quaternions.about((0, 0, 1), np.pi)
+    body = Body(dance().root * [-1, -1, 1], quaternions.multiply(flip, dance().rotations), dance().frame_rate)
+    body = replace(body, root=body.root - body.positions[:, :, 1].min(axis=1)[:, None] * [0, 1, 0])
+    assert read(export(body=body)).up_axis == "+Y"
+    assert read(export(body=body), up_axis="-Y").body.positions[0, INDEX["head"], 1] > 1.3
+
+
+def test_two_roots_keep_their_shared_space():
+    files = [export(), export(scale=90, turn=Rotation.from_euler("y", 2), shift=(1, 0, 2))]
+    (first, rows), (second, more_rows) = (re.split(rb"MOTION\n.*\n.*\n", data) for data in files)
+    timing = b"MOTION\nFrame Time: %f\n" % (1 / dance().frame_rate)
+    joined = b"\n".join(map(b" ".join, zip(rows.splitlines(), more_rows.splitlines(), strict=True)))
+    for reading, data in zip(read_dancers(first + second + timing + joined, frame_rate=None), files, strict=True):
+        place = reading.body.placement
+        restored = place.scale * Rotation.from_euler("y", place.heading).apply(reading.body.root)
+        recorded = parse_bvh(data).skeletons[0].world_positions()[:, 0]
+        np.testing.assert_allclose(restored + np.array([place.x, 0, place.z]), recorded, atol=1)
+
+
+@pytest.mark.parametrize("settling", [0, 3])
+def test_a_calibration_pose_is_dropped_and_the_clock_kept(settling):
+    def calibrate(values):
+        values[0] = 0
+        values[1 : 1 + settling, :3] += 30 * np.arange(settling, 0, -1)[:, None]
+
+    reading = read(edit_rows(export(), calibrate))
+    assert (reading.calibration_frames, reading.body.frames, reading.findings) == (1, dance().frames - 1, [])
+    assert np.abs(np.diff(reading.body.root, axis=0)).max() < 0.05
+
+
+def test_feet_of_another_build_keep_to_their_footprints(real_captures):
+    data = (real_captures("cmu") / "modern-02.bvh").read_bytes()
+    reading, skeleton = read(data), parse_bvh(data).skeletons[0]
+    source = skeleton.world_positions()[1:] / reading.body.placement.scale
+    assert reading.body.positions[:, :, 1].min() > -1e-3
+    for side, _ in SIDES:
+        theirs = source[:, [node.name for node in skeleton.nodes].index(reading.joints[f"{side}_toe"])]
+        ours = reading.body.positions[:, INDEX[f"{side}_toe"]]
+        planted = ours[12::12, 1] < 0.06
+        slides = [np.linalg.norm(np.diff(path[::12, ::2], axis=0), axis=1)[planted].sum() for path in (ours, theirs)]
+        assert planted.sum() > 10
+        assert slides[0] < 1.05 * slides[1]
+
+
+def test_one_take_on_two_real_skeletons(real_captures):
+    files = [real_captures("cmu") / name for name in ("modern-20.bvh", "modern-20-other-rig.bvh")]
+    first, second = (read_dancers(file.read_bytes())[0].body for file in files)
+    poses = [body.positions - body.root[:, None] for body in (first, second)]
+    assert np.linalg.norm(poses[0] - poses[1], axis=-1).mean() < 0.06
+
+
+def test_a_mirror_image_is_reported_and_corrected():
+    swap = {"left": "right", "right": "left"}
+    data = export(body=dance().mirrored(), rename=lambda name: re.sub("left|right", lambda side: swap[side[0]], name))
+    assert kinds(read(data)) == ["mirrored"]
+    assert kinds(read(data, mirror=True)) == []
+    assert distance(read(data, mirror=True).body, dance()) < 0.01
+
+
+def second(start, end):
+    return slice(round(start * dance().frame_rate), round(end * dance().frame_rate))
+
+
+def lose(values):
+    values[second(1, 1.2), 7] = np.nan
+
+
+def teleport(values):
+    values[second(1, 9), 0] += 200
+
+
+def freeze(values):
+    values[second(1, 3.5), 18:30] = values[second(1, 3.5), 18:30][0]
+
+
+def twist(values):
+    values[second(1, 2), 8] += 150
+
+
+@pytest.mark.parametrize(
+    ("damage", "kind"), [(lose, "gap"), (teleport, "jump"), (freeze, "frozen"), (twist, "twisted")]
+)
+def test_a_fault_is_reported_with_its_time_until_it_is_trimmed(damage, kind):
+    data = edit_rows(export(), damage)
+    [finding] = [finding for finding in read(data, trim_start=0.5).findings if finding.kind == kind]
+    assert finding.start == pytest.approx(1, abs=0.05)
+    assert f"{finding.start:.2f} s" in finding.message
+    trimmed = read(data, trim_start=0.2, trim_end=0.9)
+    assert (trimmed.findings, trimmed.body.duration) == ([], pytest.approx(0.7))
+
+
+def test_a_short_row_shifts_no_other():
+    lines = export().splitlines()
+    lines[-40] = lines[-40][:99]
+    reading = read(b"\n".join(lines)[:-99])
+    assert kinds(reading) == ["gap", "cut_short"]
+    assert distance(reading.body.clip(0, 2), dance().clip(0, 2)) < 0.01
+
+
+@pytest.mark.parametrize("rate", [1, 400])
+def test_a_doubtful_rate_is_reported_until_it_is_set(rate):
+    body = Body(np.tile(dance().root, (4, 1)), np.tile(dance().rotations, (4, 1, 1)), rate)
+    assert "frame_rate" in kinds(read(export(body=body)))
+    assert "frame_rate" not in kinds(read(export(body=body), frame_rate=dance().frame_rate))
+
+
+def test_a_wrong_up_axis_is_reported():
+    assert "tumbling" in kinds(read(export(plain(), dance("grapevine")), up_axis="+X"))
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"up_axis": "up"}, {"frame_rate": np.nan}, {"trim_start": 99}, {"trim_start": 2, "trim_end": 1}, {"trim_end": -1}],
+)
+def test_a_wrong_correction_is_named(wrong):
+    with pytest.raises(CaptureError, match=list(wrong)[-1].replace("_", " ")):
+        read(export(), **wrong)
+
+
+def test_inspect(tmp_path):
+    file = tmp_path / "dance.bvh"
+    file.write_bytes(edit_rows(export(), lose))
+    report = json.loads(CliRunner().invoke(inspect, ["--json", str(file)]).output)
+    assert (report["frames"], report["up_axis"], report["joints"]["left_knee"]) == (dance().frames, "+Y", "left_knee")
+    assert report["warnings"][0] in CliRunner().invoke(inspect, [str(file)]).output
+    file.write_text("file,title")
+    for path, cause in ((file, "not a BVH"), (tmp_path / "absent.bvh", "Cannot read")):
+        refusal = CliRunner().invoke(inspect, [str(path)])
+        assert (refusal.exit_code, cause in refusal.stderr) == (1, True)
