@@ -95,3 +95,16 @@ def test_sorting_and_filtering_by_a_measured_quality(page, demo_site):
     expect(titles(page)).to_have_text([recording["title"] for recording in by_energy[-11:]])
     page.get_by_role("button", name="Clear all").click()
     expect(titles(page)).to_have_count(32)
+
+
+def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still_page, demo_site):
+    page = still_page
+    page.route("**/recordings?*", lambda route: route.continue_(url=route.request.url.replace("limit=36", "limit=20")))
+    page.goto(f"{demo_site.url}/collection")
+    expect(titles(page)).to_have_count(20)
+    titles(page).last.scroll_into_view_if_needed()
+    expect(titles(page)).to_have_count(32)
+    titles(page).nth(27).click()
+    expect(page.get_by_role("slider", name="Moment")).to_be_in_viewport()
+    page.go_back()
+    expect(titles(page).nth(27)).to_be_in_viewport()

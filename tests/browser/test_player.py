@@ -245,3 +245,14 @@ def test_a_recording_that_is_being_analysed_says_so_and_then_shows_the_result(pa
     page.goto(shown.semaphore)
     expect(page.get_by_text("Still being analysed. Its relatives")).to_be_visible()
     expect(page.get_by_role("link", name="With music", exact=True)).to_be_visible()
+
+
+def test_a_pinch_brings_the_dancer_closer(page, shown):
+    page.set_viewport_size({"width": 420, "height": 700})
+    page.goto(f"{shown.semaphore}?t=4")
+    before = ivory(picture(page)).sum()
+    screen = page.context.new_cdp_session(page)
+    for event, gap in (("touchStart", 100), ("touchMove", 120)):
+        fingers = [{"x": 210 + side * gap, "y": 400} for side in (-1, 1)]
+        screen.send("Input.dispatchTouchEvent", {"type": event, "touchPoints": fingers})
+    assert ivory(picture(page)).sum() / before == pytest.approx(1.2**2, abs=0.08)

@@ -16,7 +16,7 @@ export function SyntheticMark() {
 export function Poster({ url, synthetic }: { url: string; synthetic?: boolean }) {
   return (
     <div className="poster on-stage">
-      <img src={url} alt="" loading="lazy" decoding="async" />
+      <img src={url} alt="" loading="lazy" />
       {synthetic && <SyntheticMark />}
     </div>
   );
