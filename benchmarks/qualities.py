@@ -48,6 +48,7 @@ def every_analysis(path: Path) -> Analysis:
     analysis = Analysis.from_bytes(analyse(body).to_bytes())
     summarize(analysis)
     traits(body.resampled(FRAME_RATE))
+    analysis.quantify_recurrence()
     views.qualities(analysis)
     views.cuts(analysis, level=4, alpha=0.5, threshold=0)
     window_inputs(analysis)

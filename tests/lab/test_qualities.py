@@ -74,11 +74,14 @@ def test_synchrony_names_the_leader(museum):
     a, b = measured(museum, write_bvh(body.clip(0.125, 10))), measured(museum, write_bvh(body))
     assert get(museum, f"/synchrony?a={a}&b={a}")["index"] == pytest.approx(1)
     assert [get(museum, f"/synchrony?a={x}&b={y}")["leader"] for x, y in ((a, b), (b, a), (a, a))] == ["a", "b", None]
-    assert {"name": "lag", "value": "0.125"} in sheet(museum.visitor.get(f"/synchrony.csv?a={a}&b={b}"))
+    assert {"name": "lag", "value": "0.125"} in sheet(museum.curator.get(f"/synchrony.csv?a={a}&b={b}"))
 
 
-def test_every_table_downloads(museum):
+def test_every_table_downloads_if_the_rights_allow(museum):
     id = measured(museum, dance_bvh("polka", 1, 6))
+    for path in (f"/recordings/{id}/qualities.csv", f"/synchrony.csv?a={id}&b={id}"):
+        assert museum.visitor.get(path).status_code == 403
+    museum.edit(id, downloadable=True)
     tables = {table: sheet(museum.visitor.get(f"/recordings/{id}/qualities.csv?table={table}")) for table in TABLES}
     assert [bool(rows) for rows in tables.values()] == [True] * 5 + [False]
     speeds = get(museum, f"/recordings/{id}/kinematics?joint=left_knee")["speed"]
@@ -95,7 +98,7 @@ def test_what_cannot_be_measured_says_so(museum, frames):
         assert get(museum, path)[value] is None
         assert get(museum, path)["reason"].startswith("Not measurable.")
     for path in ANALYSES:
-        assert museum.visitor.get(f"/recordings/{id}/{path}").json()["detail"].startswith("Not measurable.")
+        assert museum.curator.get(f"/recordings/{id}/{path}").json()["detail"].startswith("Not measurable.")
 
 
 def test_bad_arguments_are_refused(museum):

@@ -9,6 +9,7 @@ from dance_museum.motion import Body, Corrections, read_dancers
 from dance_museum.qualities import laban
 from dance_museum.qualities.analysis import Analysis, NotMeasurableError, analyse
 from dance_museum.qualities.kinematics import derivative
+from dance_museum.qualities.learning import window_inputs
 from dance_museum.qualities.synchrony import coordination, entrainment, sides_together, synchrony
 from dance_museum.qualities.tempo import find_tempo
 
@@ -58,7 +59,8 @@ def test_stillness_and_a_moment_are_not_measurable(body, cause):
 def test_the_shortest_measurable_clip_is_finite(rate):
     analysis = analyse(dance("polka", 1, 1, rate))
     assert np.isfinite([*analysis.kinematics().values()]).all()
-    assert np.isfinite([*vars(analysis.repetition()).values()]).all()
+    assert np.isfinite(window_inputs(analysis)[1]).all()
+    assert np.isfinite([*vars(analysis.quantify_recurrence()).values()]).all()
 
 
 def test_an_analysis_survives_storage():

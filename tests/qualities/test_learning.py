@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dance_museum.qualities.annotations import Rating, agreement, diagnose
-from dance_museum.qualities.learning import Model, Regressor, rated_windows, window_features
+from dance_museum.qualities.learning import Model, Regressor, rated_windows, window_features, window_rhythms
 from dance_museum.qualities.training import compare_regressors, fit
 
 RANDOM = np.random.default_rng(0)
@@ -18,6 +18,11 @@ def test_windows_hold_means_and_medians():
     assert features.tolist() == [[3, 0], [4, 3], [5, 3]]
     assert rated_windows(centres, features, 2, 4).tolist() == [[4, 3], [5, 3]]
     assert rated_windows(centres, features, 0, 0.2).tolist() == [[3, 0]]
+
+
+def test_a_windows_rhythm_is_its_autocorrelation():
+    wave = np.sin(2 * np.pi * np.arange(72) / 12)[:, None]
+    assert window_rhythms(wave, 24, range(6, 90, 6))[0, [0, 1, -1]] == pytest.approx([-1, 1, 0], abs=0.01)
 
 
 @pytest.mark.parametrize("regressor", get_args(Regressor))

@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from pyunicorn.timeseries import CrossRecurrencePlot, RecurrencePlot
 
-from dance_museum.qualities.recurrence import embed, lag_profile, quantify, recurrence_plot, sections, standard_states
+from dance_museum.qualities.recurrence import (
+    embed,
+    lag_profile,
+    quantify,
+    recurrence_plot,
+    repetition,
+    sections,
+    standard_states,
+)
 
 
 def wandering(seed, samples=300):
@@ -66,8 +74,13 @@ def test_cross_lines_are_those_counted_one_by_one(shape):
 @pytest.mark.parametrize("lag", [-7, 0, 4])
 def test_the_lag_profile_peaks_where_the_follower_matches(lag):
     states = standard_states(wandering(3))
-    profile = lag_profile(states[20:250], states[20 - lag : 250 - lag], 10, threshold=0.1)
+    profile = lag_profile(states[20:250], states[20 - lag : 250 - lag], range(-10, 11), threshold=0.1)
     assert (profile.argmax() - 10, profile.max()) == (lag, 1)
+
+
+def test_a_cycle_repeats_and_a_pause_does_not():
+    assert repetition(np.tile(np.eye(5), (8, 1)), 20) == 1
+    assert repetition(np.minimum(np.arange(40.0), 10)[:, None], 20) == 0
 
 
 def test_sections_cover_a_long_dance():

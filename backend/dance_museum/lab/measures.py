@@ -12,12 +12,16 @@ from dance_museum.catalogue.tables import Measure, Recording
 from dance_museum.catalogue.views import View
 from dance_museum.catalogue.visibility import visible
 from dance_museum.lab.tables import Measuring
+from dance_museum.motion import FRAME_RATE
 from dance_museum.qualities.analysis import Analysis
 from dance_museum.qualities.laban import TRAITS
+from dance_museum.qualities.recurrence import repetition
 from dance_museum.qualities.synchrony import mean_coordination
 
 #: With fewer other recordings than this, a place among them says nothing.
 FEWEST_OTHERS = 4
+#: Seconds within which a movement must return to count as repeated.
+LONGEST_PHRASE = 8
 
 
 class Scale(View):
@@ -46,7 +50,7 @@ SCALES = [
     Scale(name="fluidity", label="Fluidity", unit="", low="Abrupt", high="Flowing"),
     Scale(name="balance", label="Balance", unit="m", low="Centred", high="Off-centre"),
     Scale(name="coordination", label="Left and right", unit="", low="Independent", high="Together"),
-    Scale(name="repetition", label="Repetition", unit="", low="Ever-changing", high="Repeating"),
+    Scale(name="repetition", label="Repetition", unit="", low="Varied", high="Repeating"),
     *(
         Scale(name=name, label=trait.name, unit=trait.unit, low=trait.low, high=trait.high, component=trait.component)
         for name, trait in TRAITS.items()
@@ -62,7 +66,7 @@ def summarize(analysis: Analysis) -> dict[str, float]:
         "fluidity": analysis.fluidity.mean(),
         "balance": analysis.balance.mean(),
         "coordination": mean_coordination(analysis),
-        "repetition": analysis.repetition().recurrence_rate,
+        "repetition": repetition(analysis.states(), round(LONGEST_PHRASE * FRAME_RATE)),
     }
     return {name: float(value) for name, value in values.items() if value is not None and value is not np.ma.masked}
 
@@ -103,6 +107,6 @@ def standings(session: Session, recording_id: str) -> list[Standing]:
     for scale in SCALES:
         if scale.name in own:
             value, public = own[scale.name]
-            rank = _rank(value, values.get(scale.name, np.empty(0)), public)
+            rank = _rank(value, values.get(scale.name, np.empty(0)), bool(public))
             found.append(Standing(**dict(scale), value=value, rank=rank))
     return found

@@ -7,8 +7,15 @@ from sqlalchemy.orm import Session
 from dance_museum.accounts.access import Curator
 from dance_museum.catalogue.tables import Recording
 from dance_museum.catalogue.views import View
-from dance_museum.catalogue.visibility import CurrentViewer, SeenRecording, Viewer, find_recording
-from dance_museum.errors import Refusal
+from dance_museum.catalogue.visibility import (
+    CurrentViewer,
+    DownloadableRecording,
+    SeenRecording,
+    Viewer,
+    find_recording,
+    may_download,
+)
+from dance_museum.errors import Forbidden, Refusal
 from dance_museum.lab import annotations, learned, measures, sheets, store, views
 from dance_museum.lab.annotations import AnnotationForm, AnnotationView
 from dance_museum.lab.store import SeenAnalysis
@@ -128,14 +135,17 @@ def _csv(rows: sheets.Rows, name: str) -> Response:
 
 
 @router.get("/synchrony.csv", **binary("text/csv"))
-def download_synchrony(found: Annotated[views.SynchronyView, Depends(get_synchrony)]) -> Response:
+def download_synchrony(session: Database, request: Request, viewer: CurrentViewer, a: str, b: str) -> Response:
+    found = get_synchrony(session, request, viewer, a, b)
+    if not all(may_download(session.get_one(Recording, id), viewer) for id in (a, b)):
+        raise Forbidden("The rights to these recordings do not allow downloads.")
     return _csv(sheets.named_values(found.model_dump()), "synchrony")
 
 
 @router.get("/recordings/{id}/qualities.csv", dependencies=[COSTLY], **binary("text/csv"))
 def download_qualities(
     session: Database,
-    recording: SeenRecording,
+    recording: DownloadableRecording,
     analysis: SeenAnalysis,
     table: Literal["frames", "kinematics", "cuts", "events", "summary", "predictions"] = "frames",
 ) -> Response:

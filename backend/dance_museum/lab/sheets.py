@@ -69,7 +69,7 @@ def summary(analysis: Analysis, standings: list[Standing]) -> Rows:
     return named_values(
         {
             "measures": {standing.name: {"value": standing.value, "rank": standing.rank} for standing in standings},
-            "recurrence": vars(analysis.repetition()),
+            "recurrence": vars(analysis.quantify_recurrence()),
             "coordination": coordination(analysis).model_dump(),
         }
     )

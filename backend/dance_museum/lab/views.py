@@ -12,7 +12,7 @@ from dance_museum.catalogue.views import View
 from dance_museum.errors import Refusal
 from dance_museum.motion import FRAME_RATE, INDEX, POINTS
 from dance_museum.qualities import recurrence, segmentation, synchrony
-from dance_museum.qualities.analysis import LIMB_PAIRS, RECURRING, SHORTEST, Analysis
+from dance_museum.qualities.analysis import LIMB_PAIRS, SHORTEST, Analysis
 from dance_museum.qualities.events import Synchronization
 from dance_museum.qualities.kinematics import MASS_SHARES
 from dance_museum.qualities.origin import NOBODY
@@ -157,7 +157,7 @@ def plot_of(analysis: Analysis, other: Analysis | None, part: str, start: float)
     if other:
         rows, columns = (synchrony.pair_states(dancer, frames) for dancer in (analysis, other))
     else:
-        rows = columns = recurrence.standard_states(analysis.speeds(RECURRING[part])[frames])
+        rows = columns = analysis.states(part, frames)
     return Plot(recurrence.recurrence_plot(rows, columns), first / FRAME_RATE, cross=other is not None)
 
 

@@ -75,10 +75,15 @@ class Analysis:
     def speeds(self, joints: tuple[str, ...]) -> np.ndarray:
         return self.speed[:, [INDEX[joint] for joint in joints]]
 
-    def repetition(self) -> recurrence.Quantification:
+    def states(self, part: str = "body", frames: slice = slice(None)) -> np.ndarray:
+        """The states in which recurrence is sought, for one of `RECURRING`."""
+        return recurrence.standard_states(self.speeds(RECURRING[part])[frames])
+
+    def quantify_recurrence(self) -> recurrence.Quantification:
         """RQA of the whole body, minute by minute."""
-        states = recurrence.standard_states(self.speeds(RECURRING["body"]))
-        return recurrence.quantify(recurrence.recurrence_plot(part, part) for part in recurrence.sections(states))
+        return recurrence.quantify(
+            recurrence.recurrence_plot(each, each) for each in recurrence.sections(self.states())
+        )
 
     def to_bytes(self) -> bytes:
         """An npz archive that `from_bytes` reads. Series keep three significant digits."""

@@ -16,6 +16,7 @@ from dance_museum.qualities.analysis import Analysis
 
 WINDOW = 3.0
 HOP = 1.0
+_LAGS = range(2, 50, 2)
 _PLACES = [INDEX[name] for name in ("pelvis", "head", "left_elbow", "left_wrist", "left_knee", "left_ankle")]
 
 Regressor = Literal["linear", "ridge", "polynomial", "support_vector", "network"]
@@ -32,18 +33,30 @@ class Trial:
     beats_baseline: bool
 
 
+def _windows(signals: np.ndarray, frame_rate: float) -> np.ndarray:
+    width = min(len(signals), round(WINDOW * frame_rate))
+    return sliding_window_view(signals, width, axis=0)[:: round(HOP * frame_rate)]
+
+
 def window_features(signals: np.ndarray, frame_rate: float) -> tuple[np.ndarray, np.ndarray]:
     """The centres in seconds, and the means and medians (windows, 2 × signals), of overlapping windows of signals."""
-    width, stride = min(len(signals), round(WINDOW * frame_rate)), round(HOP * frame_rate)
-    windows = sliding_window_view(signals, width, axis=0)[::stride]
-    centres = (np.arange(len(windows)) * stride + width / 2) / frame_rate
+    windows = _windows(signals, frame_rate)
+    centres = np.arange(len(windows)) * HOP + windows.shape[2] / 2 / frame_rate
     return centres, np.hstack([windows.mean(axis=2), np.median(windows, axis=2)])
 
 
-def window_inputs(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
-    """`window_features` of the model-driven qualities, the same for a dance and its mirror image.
+def window_rhythms(signals: np.ndarray, frame_rate: float, lags: range) -> np.ndarray:
+    """The signals' mean autocorrelation within each window, (windows, lags). Means and medians cannot tell timing."""
+    windows = _windows(signals, frame_rate)
+    standard = (windows - windows.mean(axis=2, keepdims=True)) / (windows.std(axis=2, keepdims=True) + 1e-3)
+    sums = [np.einsum("wsf,wsf->w", standard[..., lag:], standard[..., :-lag]) for lag in lags]
+    return np.column_stack(sums) / (standard.shape[1] * np.maximum(1, standard.shape[2] - np.array(lags)))
 
-    They are the logarithms, at six places, of speed, acceleration over speed and jerk over acceleration, which tell
+
+def window_inputs(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    """`window_features` and `window_rhythms` of the model-driven qualities, the same for a dance and its mirror image.
+
+    These are the logarithms, at six places, of speed, acceleration over speed and jerk over acceleration, which tell
     quick from large; the rise and fall, fluidity, balance, and the number of points on the floor.
     """
     speed, acceleration, jerk = (
@@ -56,7 +69,10 @@ def window_inputs(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
         analysis.balance.filled(0),
         analysis.contacts.sum(axis=1),
     )
-    return window_features(np.column_stack([speed, acceleration - speed, jerk - acceleration, *others]), FRAME_RATE)
+    signals = np.column_stack([speed, acceleration - speed, jerk - acceleration, *others])
+    centres, features = window_features(signals, FRAME_RATE)
+    rhythms = window_rhythms(np.column_stack([analysis.rise, np.exp(speed / 2)]), FRAME_RATE, _LAGS)
+    return centres, np.hstack([features, rhythms])
 
 
 def rated_windows(centres: np.ndarray, features: np.ndarray, start: float, end: float) -> np.ndarray:

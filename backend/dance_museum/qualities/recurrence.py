@@ -107,14 +107,23 @@ def sections(states: np.ndarray, longest: int = 1500) -> list[np.ndarray]:
     return np.array_split(states, -(-len(states) // longest))
 
 
-def lag_profile(first: np.ndarray, second: np.ndarray, most: int, threshold: float = THRESHOLD_SHARE) -> np.ndarray:
-    """The recurrence rate on each diagonal of the cross plot of two equally long series, for lags −`most` to `most`.
+def lag_profile(first: np.ndarray, second: np.ndarray, lags: range, threshold: float = THRESHOLD_SHARE) -> np.ndarray:
+    """The recurrence rate on each diagonal of the cross plot of two equally long series.
 
     A peak at a positive lag means that `second` does later what `first` did: the first leads.
     """
     rates = []
-    for lag in range(-most, most + 1):
+    for lag in lags:
         earlier, later = (first, second) if lag >= 0 else (second, first)
         gaps = earlier[: len(earlier) - abs(lag)] - later[abs(lag) :]
         rates.append(np.mean(np.einsum("ij,ij->i", gaps, gaps) < threshold**2))
     return np.array(rates)
+
+
+def repetition(states: np.ndarray, longest_lag: int) -> float:
+    """The largest share of states that come back at one lag, having been left at a shorter one.
+
+    Unlike the recurrence rate, it is not raised by standing still.
+    """
+    profile = lag_profile(states, states, range(min(longest_lag, 2 * len(states) // 3)))
+    return float((profile - np.minimum.accumulate(profile)).max())

@@ -147,7 +147,7 @@ def synchrony(first: Analysis, second: Analysis) -> Synchrony:
         raise NotMeasurableError("The two dancers have no accents of the same kind to compare.")
     states = [pair_states(dancer, slice(frames)) for dancer in (first, second)]
     most = round(LONGEST_LAG * FRAME_RATE)
-    profile = recurrence.lag_profile(states[0], states[1], most)
+    profile = recurrence.lag_profile(states[0], states[1], range(-most, most + 1))
     # A regular step recurs a whole beat later as well: of peaks that are all but equal, the nearest is meant.
     lags = np.arange(-most, most + 1) / FRAME_RATE
     plots = map(recurrence.recurrence_plot, *map(recurrence.sections, states))

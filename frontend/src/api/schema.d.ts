@@ -3910,7 +3910,10 @@ export interface components {
         };
         /** OtherName */
         "OtherName-Output": {
-            /** Name */
+            /**
+             * Name
+             * @example Καλαματιανός
+             */
             name: string;
             /**
              * Language
@@ -6256,6 +6259,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6284,6 +6288,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6312,6 +6317,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6340,7 +6346,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which attachment */
                 attachment_id: string;
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6405,6 +6413,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -6460,6 +6469,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performer */
                 id: string;
             };
             cookie?: never;
@@ -6488,6 +6498,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6525,6 +6536,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6553,6 +6565,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6581,6 +6594,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6684,6 +6698,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -6709,6 +6724,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
                 format: "txt" | "bib" | "ris" | "json";
             };
@@ -6725,7 +6741,7 @@ export interface operations {
                     "text/plain": string;
                     "application/x-bibtex": string;
                     "application/x-research-info-systems": string;
-                    "application/vnd.citationstyles.csl+json": string;
+                    "application/vnd.citationstyles.csl+json": Record<string, never>[];
                 };
             };
             304: components["responses"]["Unchanged"];
@@ -6913,6 +6929,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which token */
                 id: string;
             };
             cookie?: never;
@@ -6989,6 +7006,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which account */
                 id: string;
             };
             cookie?: never;
@@ -7125,6 +7143,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7150,6 +7169,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7172,6 +7192,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7203,6 +7224,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7231,6 +7253,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7255,6 +7278,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7279,6 +7303,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7301,6 +7326,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7323,6 +7349,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -7351,6 +7378,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which attachment */
                 id: string;
             };
             cookie?: never;
@@ -7373,6 +7401,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which attachment */
                 id: string;
             };
             cookie?: never;
@@ -7457,6 +7486,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -7482,6 +7512,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -7504,6 +7535,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -7532,6 +7564,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -7616,6 +7649,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performer */
                 id: string;
             };
             cookie?: never;
@@ -7641,6 +7675,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performer */
                 id: string;
             };
             cookie?: never;
@@ -7663,6 +7698,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performer */
                 id: string;
             };
             cookie?: never;
@@ -7691,6 +7727,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performer */
                 id: string;
             };
             cookie?: never;
@@ -7775,6 +7812,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performance */
                 id: string;
             };
             cookie?: never;
@@ -7800,6 +7838,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performance */
                 id: string;
             };
             cookie?: never;
@@ -7822,6 +7861,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performance */
                 id: string;
             };
             cookie?: never;
@@ -7850,6 +7890,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performance */
                 id: string;
             };
             cookie?: never;
@@ -7934,6 +7975,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which rig */
                 id: string;
             };
             cookie?: never;
@@ -7959,6 +8001,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which rig */
                 id: string;
             };
             cookie?: never;
@@ -7981,6 +8024,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which rig */
                 id: string;
             };
             cookie?: never;
@@ -8009,6 +8053,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which rig */
                 id: string;
             };
             cookie?: never;
@@ -8037,6 +8082,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which performer */
                 id: string;
             };
             cookie?: never;
@@ -8165,6 +8211,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which job */
                 id: number;
             };
             cookie?: never;
@@ -8214,6 +8261,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8349,6 +8397,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8516,6 +8565,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8721,6 +8771,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8778,6 +8829,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -8807,6 +8859,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which dance */
                 id: string;
             };
             cookie?: never;
@@ -8858,6 +8911,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8886,6 +8940,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8916,6 +8971,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8950,6 +9006,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -8983,6 +9040,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9016,6 +9074,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9105,6 +9164,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9137,6 +9197,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9165,6 +9226,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9193,6 +9255,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9224,7 +9287,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which annotation */
                 annotation_id: string;
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9256,7 +9321,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which annotation */
                 annotation_id: string;
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;
@@ -9310,6 +9377,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Which recording */
                 id: string;
             };
             cookie?: never;

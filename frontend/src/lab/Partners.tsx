@@ -38,7 +38,12 @@ export function Partners(bench: Bench) {
           found.index === null ? (
             <Empty title="Not measurable">{found.reason?.replace("Not measurable. ", "")}</Empty>
           ) : (
-            <Synchrony bench={bench} partner={partner} found={found} download={address("synchrony.csv", pair)} />
+            <Synchrony
+              bench={bench}
+              partner={partner}
+              found={found}
+              download={recording.downloads.length ? address("synchrony.csv", pair) : undefined}
+            />
           )
         }
       </Loaded>
@@ -46,7 +51,7 @@ export function Partners(bench: Bench) {
   );
 }
 
-function Synchrony(props: { bench: Bench; partner: Dancer; found: Schemas["SynchronyView"]; download: string }) {
+function Synchrony(props: { bench: Bench; partner: Dancer; found: Schemas["SynchronyView"]; download?: string }) {
   const { bench, partner, found } = props;
   const { entrainment, lag } = found;
   const names: [string, string] = [nameOf(bench.recording), nameOf(partner)];

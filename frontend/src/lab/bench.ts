@@ -34,8 +34,9 @@ export const spoken = (name: string) => name.replace("hand_tip", "hand").replace
 
 type Table = NonNullable<operations["download_qualities"]["parameters"]["query"]>["table"];
 
+/** The address of a table, if the recording's rights let this viewer download it. */
 export const sheet = ({ recording, preview }: Bench, table: Table) =>
-  address(`recordings/${recording.id}/qualities.csv`, { table, preview });
+  recording.downloads.length ? address(`recordings/${recording.id}/qualities.csv`, { table, preview }) : undefined;
 
 type Paged<T> = (paging: {
   limit: number;

@@ -4,18 +4,26 @@ import { capitalised } from "../design/format";
 import { percent } from "./bench";
 
 /** The numbers behind a panel's plain words, and their downloads by name. */
-export function Numbers({ downloads, children }: { downloads: Record<string, string>; children?: ReactNode }) {
+export function Numbers({
+  downloads,
+  children,
+}: {
+  downloads: Record<string, string | undefined>;
+  children?: ReactNode;
+}) {
   return (
     <details className="lab-numbers">
       <summary>The numbers</summary>
       <div className="stack">
         {children}
         <p className="row">
-          {Object.entries(downloads).map(([name, href]) => (
-            <a key={name} className="button small" href={href} download>
-              {name} (CSV)
-            </a>
-          ))}
+          {Object.entries(downloads)
+            .filter(([, href]) => href)
+            .map(([name, href]) => (
+              <a key={name} className="button small" href={href} download>
+                {name} (CSV)
+              </a>
+            ))}
         </p>
       </div>
     </details>
