@@ -67,6 +67,7 @@ def upgrade() -> None:
         sa.Column("outdated", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("training_seconds", sa.Double(), nullable=False),
+        sa.Column("format", sa.Integer(), nullable=False),
         sa.Column("preset", sa.Text(), nullable=False),
         sa.Column("seed", sa.Integer(), nullable=False),
         sa.Column("erasures", sa.Integer(), nullable=False),
