@@ -2,13 +2,13 @@ import subprocess
 import sys
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from dance_museum import database, settings, storage
 from dance_museum.choreography import dance_bvh
 from dance_museum.discovery import generations
 from dance_museum.discovery import jobs as building
-from dance_museum.discovery.tables import Generation, Signature
+from dance_museum.discovery.tables import Generation, Signature, Training
 from dance_museum.jobs import runner
 from dance_museum.similarity import network
 from tests.support.museums import both_databases
@@ -133,6 +133,17 @@ def test_a_lost_body_does_not_stop_the_others(museum):
     museum.work(*MODELLING)
     assert similar(museum, first) == [second]
     assert model(museum)["failure"] is None
+
+
+def test_a_model_of_another_format_is_never_loaded_and_is_replaced(museum):
+    [first] = signed(museum, "waltz")
+    with database.open_session() as session, session.begin():
+        session.execute(update(Generation).values(format=0))
+        session.execute(update(Training).values(model=b"of an earlier release"))
+    assert similar(museum, first) == "pending"
+    [second] = signed(museum, "salsa")
+    assert similar(museum, first) == [second]
+    assert len(stored(Generation.id)) == 1
 
 
 def test_the_papers_preset_ranks_by_emd(museum, monkeypatch):

@@ -18,7 +18,7 @@ from dance_museum.discovery.tables import Generation, Signature, Training
 from dance_museum.errors import Conflict
 from dance_museum.motion import JOINTS, Body
 from dance_museum.settings import per_museum
-from dance_museum.similarity.model import Model, joined_fingerprints
+from dance_museum.similarity.model import FORMAT, Model, joined_fingerprints
 from dance_museum.similarity.phrases import quantized
 from dance_museum.similarity.recipes import ASPECTS
 from dance_museum.similarity.words import WORD_FRAMES
@@ -26,14 +26,22 @@ from dance_museum.similarity.words import WORD_FRAMES
 log = logging.getLogger(__name__)
 
 
+_NEWEST = (
+    select(Generation)
+    .where(Generation.format == FORMAT)
+    .order_by(Generation.id.desc())
+    .limit(1)
+    .execution_options(populate_existing=True)
+)
+_CURRENT = _NEWEST.where(Generation.ready)
+
+
 def newest(session: Session) -> Generation | None:
-    query = select(Generation).order_by(Generation.id.desc()).limit(1)
-    return session.scalar(query, execution_options={"populate_existing": True})
+    return session.scalar(_NEWEST)
 
 
 def current(session: Session) -> Generation | None:
-    query = select(Generation).where(Generation.ready).order_by(Generation.id.desc()).limit(1)
-    return session.scalar(query, execution_options={"populate_existing": True})
+    return session.scalar(_CURRENT)
 
 
 def coverage(session: Session, generation: Generation) -> float:

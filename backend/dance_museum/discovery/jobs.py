@@ -19,6 +19,7 @@ from dance_museum.discovery import generations
 from dance_museum.discovery.tables import Generation, Signature, Training
 from dance_museum.settings import settings
 from dance_museum.similarity import training
+from dance_museum.similarity.model import FORMAT
 from dance_museum.similarity.words import WORD_SECONDS
 
 #: While a job of one of these kinds is pending, signatures are still to change.
@@ -110,7 +111,7 @@ def train(session: Session, running: jobs.Running) -> None:
             lambda share: running.report(share, message),
         )
         seconds, saved, born = time.monotonic() - began, model.to_bytes(), changes.lock(session)
-        session.add(Generation(id=born, revision=born, training_seconds=seconds, **conditions))
+        session.add(Generation(id=born, revision=born, format=FORMAT, training_seconds=seconds, **conditions))
         session.flush()
         session.add(Training(generation_id=born, bodies=list(bodies), model=saved))
         jobs.enqueue(session, "cover")

@@ -21,6 +21,8 @@ class Generation(Base):
     outdated: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
     training_seconds: Mapped[float]
+    #: A generation whose model is saved in another format than this program's counts as absent.
+    format: Mapped[int]
     preset: Mapped[str]
     seed: Mapped[int]
     #: How many erasures the museum had seen when training began.

@@ -17,6 +17,9 @@ from dance_museum.similarity.recipes import ASPECTS, Aspect, Recipe
 from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
 from dance_museum.similarity.words import poses
 
+#: Raised whenever a model saved earlier would no longer load, or would no longer sign as it did.
+FORMAT = 1
+
 # What kinship and coordination weigh in a fingerprint, beside the signature's 1.
 KINSHIP_WEIGHT = 2.0
 COORDINATION_WEIGHT = 1.5
