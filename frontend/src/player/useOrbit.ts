@@ -49,8 +49,8 @@ export function useOrbit(element: RefObject<HTMLElement | null>, camera: string,
   }, [camera]);
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
-    // The wheel scrolls the page until the visitor has taken hold of the stage. A trackpad's pinch comes with Ctrl.
-    if (!event.ctrlKey && document.activeElement !== element.current) return;
+    // The plain wheel scrolls the page, where there is one. A trackpad's pinch comes with Ctrl.
+    if (!event.ctrlKey && !document.fullscreenElement) return;
     event.preventDefault();
     move(0, 0, Math.exp(-event.deltaY * (event.ctrlKey ? 0.005 : 0.001)));
   });

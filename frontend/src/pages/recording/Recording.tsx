@@ -57,6 +57,7 @@ function RecordingPage({ recording, preview }: { recording: Detail; preview?: st
             )}
           </p>
         </header>
+        <p className="hall-hint note">Drag to walk round the dancer. Pinch, or hold Ctrl and scroll, to come closer.</p>
         <Performance recording={recording} playhead={playhead} overlay={overlay} />
       </div>
       <div className="page recording">
