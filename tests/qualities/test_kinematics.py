@@ -5,6 +5,8 @@ from pyeyesweb.low_level import Equilibrium, KineticEnergy
 from dance_museum.motion.body import INDEX, Body
 from dance_museum.qualities import balance, kinematics
 
+AT_REST = np.zeros((1, 26))
+
 
 def standing():
     return Body(np.array([[0, 0.96, 0]]), np.tile([0.0, 0, 0, 1], (1, 21, 1))).positions.astype(float)
@@ -64,7 +66,7 @@ def test_equilibrium_agrees_with_pyeyesweb_on_the_axes_of_its_ellipse(direction)
 
 def test_on_two_feet_the_extension_is_the_reports_formula():
     pose = standing()
-    contacts = balance.floor_contacts(pose, 24)
+    contacts = balance.floor_contacts(pose, AT_REST, 24)
     assert balance.balance_on_support(pose, contacts)[0] == pytest.approx(balance.balance_on_feet(pose, contacts)[0])
     assert balance.barycentre(pose)[0] == pytest.approx([0, 0.58 * 1.72, 0], abs=0.03)
 
@@ -73,7 +75,7 @@ def test_a_handstand_balances_on_the_hands():
     pose = standing() + np.array([0, 1, 0])
     for side, x in (("left", 0.5), ("right", 0.1)):
         pose[0, [INDEX[f"{side}_wrist"], INDEX[f"{side}_hand_tip"]]] = [x, 0.03, 0.4]
-    contacts = balance.floor_contacts(pose, 24)
+    contacts = balance.floor_contacts(pose, AT_REST, 24)
     x, _, z = balance.barycentre(pose)[0]
     assert balance.balance_on_support(pose, contacts)[0] == pytest.approx(np.hypot(x - 0.3, z - 0.4))
     assert balance.balance_on_feet(pose, contacts).mask.all()
@@ -81,10 +83,16 @@ def test_a_handstand_balances_on_the_hands():
 
 def test_a_brief_hop_leaves_the_floor_and_a_long_hover_is_an_uneven_floor():
     heights = np.repeat([0, 0.1, 0, 0.1], [24, 8, 24, 48])
-    contacts = balance.floor_contacts(standing() + np.outer(heights, [0, 1, 0])[:, None], 24)
+    contacts = balance.floor_contacts(standing() + np.outer(heights, [0, 1, 0])[:, None], AT_REST, 24)
     assert np.flatnonzero(~contacts.any(axis=1)).tolist() == list(range(24, 32))
+
+
+def test_a_swinging_foot_bears_no_weight_but_a_slide_on_both_does():
+    left_leg_moves = np.array([[name.startswith("left") for name in INDEX], [True] * 26])
+    contacts = balance.floor_contacts(standing().repeat(2, axis=0), 2.0 * left_leg_moves, 24)
+    assert contacts[:, [INDEX["left_toe"], INDEX["right_toe"]]].tolist() == [[False, True], [True, True]]
 
 
 def test_a_lifted_dancer_has_no_balance():
     pose = standing() + np.array([0, 0.3, 0])
-    assert balance.balance_on_support(pose, balance.floor_contacts(pose, 24)).mask.all()
+    assert balance.balance_on_support(pose, balance.floor_contacts(pose, AT_REST, 24)).mask.all()

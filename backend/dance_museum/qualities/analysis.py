@@ -157,7 +157,7 @@ def analyse(body: Body) -> Analysis:
     centres, fluidity = kinematics.fluidity(acceleration[:, ends], rate)
     poses, speeds = _at(places, positions), _at(places, speed)
     still = ndimage.uniform_filter1d(speeds[:, ends].max(axis=1), round(FRAME_RATE)) < STILLNESS
-    contacts = balance.floor_contacts(poses, FRAME_RATE)
+    contacts = balance.floor_contacts(poses, speeds, FRAME_RATE)
     return Analysis(
         capture_rate=rate,
         speed=speeds,

@@ -28,6 +28,8 @@ TOLERANCE = 0.04
 #: Seconds, and metres. Higher than this for longer than that, a dancer is lifted or carried.
 LONGEST_FLIGHT = 0.8
 HIGHEST_FLOOR = 0.15
+#: m/s.
+SWINGING = 0.6
 
 _FLOOR_PLANE = [0, 2]
 
@@ -37,9 +39,10 @@ def barycentre(positions: np.ndarray) -> np.ndarray:
     return MASS_SHARES.astype(positions.dtype) @ positions
 
 
-def floor_contacts(positions: np.ndarray, frame_rate: float) -> np.ndarray:
-    """Which of the 26 points touch the floor, (frames, 26).
+def floor_contacts(positions: np.ndarray, speed: np.ndarray, frame_rate: float) -> np.ndarray:
+    """Which of the 26 points touch the floor, (frames, 26), given their speeds in m/s.
 
+    The report looks at height alone. Here a foot that swings low past a planted one bears no weight.
     A body that hovers a little for longer than any leap lasts is standing: its capture's floor is uneven.
     """
     resting = np.full(len(POINTS), -np.inf)
@@ -48,7 +51,9 @@ def floor_contacts(positions: np.ndarray, frame_rate: float) -> np.ndarray:
             resting[INDEX[point]] = height
     clearance = positions[..., 1] - resting
     floor = ndimage.grey_opening(clearance.min(axis=1), size=round(LONGEST_FLIGHT * frame_rate))
-    return clearance <= np.clip(floor, 0, HIGHEST_FLOOR)[:, None] + TOLERANCE
+    low = clearance <= np.clip(floor, 0, HIGHEST_FLOOR)[:, None] + TOLERANCE
+    planted = low & (speed < SWINGING)
+    return np.where(planted.any(axis=1, keepdims=True), planted, low)
 
 
 def equilibrium(left_foot: np.ndarray, right_foot: np.ndarray, centre_of_mass: np.ndarray) -> np.ndarray:
