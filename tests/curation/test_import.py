@@ -120,7 +120,7 @@ def test_a_bad_row_names_its_cause_and_stops_no_other(museum):
         "row 2",
         "not found",
         "differs from row 2",
-        "1200 or 1.200",
+        "1200 or 1.2",
         "'solo'",
         "names none",
         "ends before",

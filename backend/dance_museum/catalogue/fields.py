@@ -1,6 +1,7 @@
 """What curators may write in each record. These models check the API's input and a spreadsheet's alike."""
 
 import re
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -14,7 +15,7 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def _paragraphs(text: str) -> str:
-    return _UNSTORABLE.sub("", "\n".join(text.splitlines())).strip()
+    return unicodedata.normalize("NFC", _UNSTORABLE.sub("", "\n".join(text.splitlines()))).strip()
 
 
 def one_line(text: str) -> str:

@@ -12,7 +12,7 @@ import { padded, type Span } from "./timing";
 
 /** How much of each animation frame the tiles may take. Those that do not fit are drawn in the next. */
 const BUDGET_MILLISECONDS = 8;
-const ZOOM = 0.88;
+const ZOOM = 1.1;
 
 interface Tile {
   drawn: boolean;

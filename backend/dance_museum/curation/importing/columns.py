@@ -106,7 +106,7 @@ def _value(column: Column, text: str) -> Any:
         return defaults(column.kind)[column.field]
     match column.field:
         case field if field in _NUMBERS:
-            return _number(text)
+            return _number(text, may_be_thousands=field == "frame_rate")
         case "residences" | "teachers":
             return _items(text)
         case "other_names":
@@ -119,12 +119,11 @@ def _value(column: Column, text: str) -> Any:
     return text
 
 
-def _number(text: str) -> float:
-    digits = re.sub(r"\s*(fps|hz|cm|kg|s|years?)$", "", fold(text))
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
-        raise ValueError(
-            f"“{text}” could be {digits.replace(',', '')} or {digits.replace(',', '.')}; write one of those"
-        )
+def _number(text: str, may_be_thousands: bool = False) -> float:
+    digits = re.sub(r"\s*(fps|hz|cm|kg|s|years?)$|(?<=\d) (?=\d{3}\b)", "", fold(text))
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits) or (may_be_thousands and re.fullmatch(r"[12]\.\d{3}", digits)):
+        whole, rest = re.split("[.,]", digits)
+        raise ValueError(f"“{text}” could be {whole}{rest} or {float(f'{whole}.{rest}'):g}; write one of those")
     try:
         return float(digits.replace(",", "."))
     except ValueError:
