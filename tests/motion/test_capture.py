@@ -75,6 +75,9 @@ REFUSALS = {
     "more joints": lambda data: b"HIERARCHY ROOT a {" + b"JOINT b { }" * 10_000,
     "more skeletons": lambda data: b"HIERARCHY " + b"ROOT a { }" * 100,
     "more frames": lambda data: TINY % (POSITIONS, b"0") + TIMING.replace(b".04", b".01") + b"1 1 1\n" * 500_001,
+    "so many joints": lambda data: (
+        b"HIERARCHY ROOT a { CHANNELS 1 Xposition" + b" JOINT b { }" * 1900 + b"}" + TIMING + b"1\n" * 99_000
+    ),
     "no human": lambda data: TINY % (POSITIONS, b"0") + TIMING + b"1 1 1",
 }
 

@@ -7,8 +7,20 @@ import pytest
 from click.testing import CliRunner
 from scipy.spatial.transform import Rotation
 
+from dance_museum.choreography import dance_bvh
+from dance_museum.choreography.patterns import PATTERNS
 from dance_museum.commands.inspect import inspect
-from dance_museum.motion import INDEX, UP_AXES, Body, CaptureError, Corrections, parse_bvh, quaternions, read_dancers
+from dance_museum.motion import (
+    INDEX,
+    PARENTS,
+    UP_AXES,
+    Body,
+    CaptureError,
+    Corrections,
+    parse_bvh,
+    quaternions,
+    read_dancers,
+)
 from dance_museum.motion.space import UPRIGHT
 from tests.motion.rigs import SIDES, dance, distance, edit_rows, export, plain
 
@@ -188,3 +200,21 @@ def test_inspect(tmp_path):
     for path, cause in ((file, "not a BVH"), (tmp_path / "absent.bvh", "Cannot read")):
         refusal = CliRunner().invoke(inspect, [str(path)])
         assert (refusal.exit_code, cause in refusal.stderr) == (1, True)
+
+
+def test_a_file_of_positions_without_rotations():
+    body = dance("waltz")
+    header = export(body=body).split(b"MOTION")[0]
+    order = [INDEX[name.decode()] for name in re.findall(rb"(?:ROOT|JOINT) (\w+)", header)]
+    bones = 100 * (body.positions[:, order] - body.positions[:, PARENTS[order]])
+    bones[:, 0] = 100 * body.root
+    data = (
+        re.sub(rb"CHANNELS.*", b"CHANNELS 3 Xposition Yposition Zposition", header) + b"MOTION Frame Time: 0.0166667\n"
+    )
+    data += "\n".join(" ".join(map(str, frame.flat)) for frame in bones).encode()
+    assert np.linalg.norm(read(data).body.positions - body.positions, axis=-1).mean() < 0.03
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_clean_dances_raise_no_alarm(pattern):
+    assert read_dancers(dance_bvh(pattern, seed=2, seconds=8))[0].findings == []

@@ -153,6 +153,8 @@ def arm_poses(pattern: Pattern, performer: Performer, beats: np.ndarray, random:
         used = share > 0
         poses[used] += share[used, None, None] * loop(keys, (beats[used] - performer.lag) * len(keys) / arms.beats)
     poses[..., :3] *= (np.minimum(poses[..., 6], 0.522) / _length(poses[..., :3]))[..., None]
+    # The elbows breathe: an arm held to the last digit is the mark of lost tracking.
+    poses[..., 3] += 0.5 * np.sin(np.pi * beats / 4)[:, None]
     return poses[..., :6]
 
 

@@ -177,8 +177,8 @@ def parse_bvh(data: bytes, frame_rate: float | None = None) -> Capture:
     header = parse_header(data)
     stated = _rate(header.frame_time)
     frame_rate = frame_rate or stated
-    if not frame_rate and data[header.end : header.end + 4096].strip():
-        raise CaptureError("The file states no usable Frame Time. Set its frame rate.")
+    if not frame_rate:
+        raise CaptureError("The file states no usable Frame Time. Unless it is cut short, set its frame rate.")
     if frame_rate > MAX_FRAME_RATE:
         raise CaptureError(
             f"The file states {frame_rate:.4g} frames a second, above the limit of {MAX_FRAME_RATE:,}. "

@@ -9,7 +9,7 @@ _SIDES = {
     **dict.fromkeys(["r", "right", "rt", "rgt", "右", "rechts", "droit", "droite", "derecha", "derecho"], -1),
 }
 _JOINED_SIDE = re.compile(r"(left|right)|^([lr])(?:femur|tibia|foot|humerus|radius|wrist|hand|hip|knee|ankle|elbow)")
-_HELPER = re.compile(r"roll|twist|share|helper|(end|nub|tip|top|site|effector)[\W_]*$|(^|[\W_])ik([\W_]|$)")
+_HELPER = re.compile(r"roll|twist|share|helper|((?<!b)end|nub|tip|top|site|effector)[\W_]*$|(^|[\W_])ik([\W_]|$)")
 _ROLES = {
     "elbow": r"elbow|fore.?arm|lo(w|wer)?.?arm|radius|ひじ|肘",
     "shoulder": r"(?<!fore)arm|humerus|shoulder|shldr|腕",
@@ -37,6 +37,6 @@ def side(name: str) -> int:
 def role(name: str) -> str | None:
     """The standard joint, without its side, that a name most likely means; "helper" for a roll bone or a tip."""
     bare = name.rpartition(":")[2].lower().replace("armature", "")
-    if _HELPER.search(bare.replace("bend", "b")):
+    if _HELPER.search(bare):
         return "helper"
     return next((role for role, pattern in _ROLES.items() if re.search(pattern, bare)), None)

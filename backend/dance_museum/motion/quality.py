@@ -106,7 +106,7 @@ def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[
             chain = skeleton.lineages[joint_map.nodes[f"{side}_{end}"]]
             nodes = [skeleton.nodes[node] for node in chain[chain.index(joint_map.nodes[f"{side}_{top}"]) :]]
             values = skeleton.values[:, [column for node in nodes for _, column in node.rotations + node.positions]]
-            still[f"{side} {limb}"] = (values[1:] == values[:-1]).all(axis=1)
+            still[f"{side} {limb}"] = np.count_nonzero(values[1:] != values[:-1], axis=1) == 0
     shortest = max(clock.frame_rate, min(2 * clock.frame_rate, skeleton.frames - 1))
     everything = np.logical_and.reduce(list(still.values()))
     limbs: dict[tuple[int, int], list[str]] = {}
@@ -154,7 +154,7 @@ def _jumps(points: np.ndarray, rate: float) -> list[tuple[int, int, str]]:
     jumps = np.zeros_like(steps)
     jumps[parts[sudden], frames[sudden]] = steps[parts[sudden], frames[sudden]]
     events = []
-    for first, end in _runs(jumps.any(axis=0), bridge=rate / 4):
+    for first, end in _runs(jumps.max(axis=0) > 0, bridge=rate / 4):
         longest = jumps[:, first:end].max(axis=1)
         part = 0 if longest[0] else int(longest.argmax())
         events.append((first, end, f"The {_PARTS[part]} jumps {longest[part]:.2f} m in one frame {{when}}."))

@@ -6,6 +6,7 @@ foot near the floor is where the dancer's was.
 """
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -41,6 +42,7 @@ class Retargeting:
     """All that stays the same from frame to frame."""
 
     nodes: dict[str, int]
+    #: Empty for a file that only moves its joints and never turns them, as some pose estimators write.
     mounts: dict[str, Mount]
     #: The file's units in one metre of the standard body.
     scale: float
@@ -53,17 +55,20 @@ class Retargeting:
     @classmethod
     def fit(cls, skeleton: Skeleton, joint_map: JointMap, pose: np.ndarray) -> "Retargeting":
         """From a sample of frames of `Skeleton.pose`, with +Y up."""
-        nodes, mounts = joint_map.nodes, calibrate(skeleton, joint_map, pose)
+        nodes = joint_map.nodes
+        by_positions = skeleton.nodes[nodes["left_knee"]].positions and pose.shape[-1] > 1
+        never_turns = by_positions and not np.ptp(pose[list(nodes.values()), :3], axis=-1).any()
+        mounts = {} if never_turns else calibrate(skeleton, joint_map, pose)
         scale = joint_map.leg_length / _LEG_LENGTH
         feet = np.array([_FOOT, _FOOT])
         for foot, side in zip(feet, SIDES, strict=True):
-            if f"{side}_toe" in nodes:
+            if mounts and f"{side}_toe" in nodes:
                 bone = (pose[nodes[f"{side}_toe"], 3] - pose[nodes[f"{side}_ankle"], 3]) / scale
                 measured = np.einsum("ijf,jf->i", mounts[f"{side}_ankle"].in_world(pose), bone) / pose.shape[-1]
                 if measured[Z] > 0.05:
                     foot[:] = measured
         fitted = cls(nodes, mounts, scale, feet)
-        _, soles = fitted._marks(pose, np.array([mounts[JOINTS[ankle]].in_world(pose) for ankle in _ANKLES]))
+        _, soles = fitted._marks(pose, fitted._orient(pose)[_ANKLES])
         others = pose[[node for joint, node in nodes.items() if not joint.endswith(("toe", "ankle", "pelvis"))], 3, Y]
         lowest = np.sort(np.minimum(soles.min(axis=0), others.min(axis=0) / scale - _FLESH))
         grounded = lowest[lowest <= lowest[len(lowest) // 20] + 0.06]
@@ -104,10 +109,11 @@ class Retargeting:
 
     def _orient(self, pose: np.ndarray) -> np.ndarray:
         axes = np.empty((len(JOINTS), 3, 3, pose.shape[-1]), np.float32)
+        known = {joint: mount.in_world(pose) for joint, mount in self.mounts.items()} or self._from_positions(pose)
         for index, joint in enumerate(JOINTS):
-            axes[index] = self.mounts[joint].in_world(pose) if joint in self.mounts else axes[PARENTS[index]]
+            axes[index] = known.get(joint, axes[PARENTS[index]])
         for joint, below, above in (("spine", "pelvis", "chest"), ("neck", "chest", "head")):
-            if joint not in self.mounts:
+            if joint not in known:
                 between = axes[INDEX[below]] + axes[INDEX[above]]
                 axes[INDEX[joint]] = axes_along(Y, between[Y], X, between[X])
         arms = self._at(pose, _ELBOWS + _WRISTS) - self._at(pose, _SHOULDERS + _ELBOWS)
@@ -117,6 +123,25 @@ class Retargeting:
             aimed = axes_along(along, bones.swapaxes(0, 1), hinge, axes[joints, hinge].swapaxes(0, 1))
             axes[joints] = aimed.transpose(2, 0, 1, 3)
         return axes
+
+    def _from_positions(self, pose: np.ndarray) -> dict[str, np.ndarray]:
+        """Axes without twist: each bone swings from its parent's direction to its own."""
+        hips, shoulders = self._at(pose, _HIPS), self._at(pose, _SHOULDERS)
+        up = (shoulders - hips).sum(axis=0)
+        known = {
+            "pelvis": axes_along(X, hips[0] - hips[1], Y, up),
+            "chest": axes_along(X, shoulders[0] - shoulders[1], Y, up),
+        }
+        for side in SIDES:
+            for base, *roles in (("chest", "shoulder", "elbow", "wrist"), ("pelvis", "hip", "knee", "ankle", "toe")):
+                axes = known[base]
+                for joint, end in pairwise(f"{side}_{role}" for role in roles):
+                    if end in self.nodes:
+                        rest = np.einsum("i,ijf->jf", unit(OFFSETS[INDEX[end]]), axes)
+                        bone = unit(pose[self.nodes[end], 3] - pose[self.nodes[joint], 3])
+                        axes = np.array([swing(axis, rest, bone) for axis in axes])
+                    known[joint] = axes
+        return known
 
 
 def _points(axes: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dance_museum.motion.body import FRAME_RATE
 from dance_museum.motion.hierarchy import Header
 from dance_museum.motion.limits import MAX_FRAMES, MAX_MAGNITUDE, MAX_SECONDS, MAX_VALUES, CaptureError
 
@@ -30,7 +31,7 @@ def parse_rows(data: bytes, header: Header, frame_rate: float) -> Rows:
         raise CaptureError("The file holds a skeleton but no frames of motion.")
     widths = [len(line.split()) for line in data[start : start + _BLOCK_BYTES // 8].splitlines()[:50]]
     if header.channels in widths:
-        values, cut = _line_by_line(data, start, header.channels, frame_rate)
+        values, cut = _line_by_line(data, start, header, frame_rate)
     else:
         values, cut = _across_lines(data, start, header, frame_rate, widths[0])
     return Rows(values, _fill_gaps(values, header), cut)
@@ -41,15 +42,21 @@ def _skip_blanks(data: bytes, position: int) -> int:
     return blanks.end() if blanks else position
 
 
-def _frame_limit(channels: int, frame_rate: float) -> tuple[int, CaptureError]:
+def _frame_limit(header: Header, frame_rate: float) -> tuple[int, CaptureError]:
+    # Joints without channels, and frames that resampling adds, cost as much as those in the file.
+    numbers = max(header.channels, 3 * sum(map(len, header.skeletons))) * max(1, FRAME_RATE / frame_rate)
     limit, cause = min(
         (MAX_FRAMES, f"has more frames than the limit of {MAX_FRAMES:,}"),
-        (MAX_VALUES // channels, f"has more numbers than the limit of {MAX_VALUES:,}"),
+        (
+            int(MAX_VALUES / numbers),
+            f"has so many joints and frames that it passes the limit of {MAX_VALUES:,} numbers",
+        ),
         (
             int(MAX_SECONDS * frame_rate),
             f"lasts longer than the limit of {MAX_SECONDS // 3600} hours at {frame_rate:.3g} frames a second "
             "(if that rate is wrong, set the frame rate)",
         ),
+        key=lambda entry: entry[0],
     )
     return limit, CaptureError(f"The capture {cause}.")
 
@@ -62,9 +69,10 @@ def _blocks(data: bytes, start: int, boundary: re.Pattern[bytes]) -> Iterator[by
         start = end
 
 
-def _line_by_line(data: bytes, start: int, channels: int, frame_rate: float) -> tuple[np.ndarray, bool]:
+def _line_by_line(data: bytes, start: int, header: Header, frame_rate: float) -> tuple[np.ndarray, bool]:
     """Rows that have a line each, so that a damaged row costs one frame and shifts no other."""
-    limit, too_long = _frame_limit(channels, frame_rate)
+    channels = header.channels
+    limit, too_long = _frame_limit(header, frame_rate)
     if len(data) - start > 2 * channels * limit and _count_rows(data, start, limit) > limit:
         raise too_long
     # Pages that are never written take no memory.
@@ -124,7 +132,7 @@ def _across_lines(data: bytes, start: int, header: Header, frame_rate: float, wi
     if width < channels and not _LINE_END.search(data[start : start + _BLOCK_BYTES].rstrip()):
         raise CaptureError("The file is cut short: it ends inside its first frame.")
     mismatch = CaptureError(f"The skeleton declares {channels} channels, but the first row has {width} numbers.")
-    limit, too_long = _frame_limit(channels, frame_rate)
+    limit, too_long = _frame_limit(header, frame_rate)
     if declared > limit:
         raise too_long
     values, filled = np.empty(declared * channels, np.float32), 0
