@@ -1,0 +1,136 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { count } from "../design/format";
+import { Swatch } from "../design/Legend";
+import type { Branching } from "./branching";
+import { cameraText, WHOLE } from "./chart/camera";
+import { Exhibit } from "./chart/Exhibit";
+import { type Colouring, type Exhibits, exhibitAt, tally } from "./exhibits";
+import { describeBranch } from "./treeChart";
+import type { TreeState } from "./view";
+
+const MOST_LISTED = 14;
+
+interface RecordingProps {
+  exhibits: Exhibits;
+  colouring: Colouring;
+  id: string;
+  /** With links onward, which a tip under the mouse cannot have. */
+  linked?: boolean;
+  children?: ReactNode;
+}
+
+export function RecordingLabel({ exhibits, colouring, id, linked, children }: RecordingProps) {
+  const row = exhibits.ids.indexOf(id);
+  if (row < 0) {
+    return (
+      <p className="note">
+        That is not in this picture. A recording is left out while it is unpublished, not yet analysed, or too short to
+        compare.
+      </p>
+    );
+  }
+  return (
+    <Exhibit {...exhibitAt(exhibits, row)} colour={colouring.categories[colouring.codes[row]].colour}>
+      {linked && exhibits.placed[row] && <p className="note">New: it stands beside its nearest relative for now.</p>}
+      {linked && (
+        <div className="row">
+          <Link className="button primary small" href={`/recordings/${id}`}>
+            Watch this recording
+          </Link>
+          <Link className="button small" href={`/recordings/${id}/neighbours`}>
+            Neighbours
+          </Link>
+          {children}
+        </div>
+      )}
+    </Exhibit>
+  );
+}
+
+interface TreeProps {
+  tree: Branching;
+  colouring: Colouring;
+}
+
+export function BranchLabel({ tree, colouring, fork, children }: TreeProps & { fork: number; children?: ReactNode }) {
+  const [first, size] = [tree.rows[fork], tree.sizeOf(fork)];
+  const within = tree.nameAround(fork);
+  const members = tally(colouring, first, first + size);
+  const studies = tree.view.recordings.synthetic.slice(first, first + size).filter(Boolean).length;
+  return (
+    <div className="exhibit-label">
+      <p className="exhibit-title">
+        {tree.view.names[fork] ?? (fork ? `A branch${within ? ` of ${within}` : ""}` : "The whole tree")}
+      </p>
+      <p className="note">
+        {describeBranch(tree, fork)}
+        {studies > 0 && ` · ${count(studies, "synthetic study", "synthetic studies")}`}
+      </p>
+      <p className="note tree-members">
+        {members.slice(0, 5).map((member) => (
+          <span key={member.label + member.colour}>
+            <Swatch colour={member.colour} />
+            {member.label} {member.count.toLocaleString("en")}
+          </span>
+        ))}
+        {members.length > 5 && <span>and {members.length - 5} more</span>}
+      </p>
+      {children}
+    </div>
+  );
+}
+
+export function NamedBranches({ tree, colouring, setView }: TreeProps & Pick<TreeState, "setView">) {
+  const dances = tree.named().filter((fork) => tree.isOneDance(fork));
+  const named = (dances.length > 1 ? dances : tree.named()).slice(0, MOST_LISTED);
+  return (
+    <>
+      <p className="note">
+        Point at a leaf, or tap it, to see it dance. Choose a fork to look into its branch or fold it.
+      </p>
+      {named.length > 0 && (
+        <ul className="gallery-list" aria-label="Largest named branches">
+          {named.map((fork) => (
+            <li key={fork}>
+              <button type="button" onClick={() => setView({ focus: tree.keyOf(fork), to: "", at: "" })}>
+                <Swatch colour={tally(colouring, tree.rows[fork], tree.rows[fork] + tree.sizeOf(fork))[0].colour} />
+                {tree.view.names[fork]}
+                <small>{tree.sizeOf(fork).toLocaleString("en")}</small>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+export function Separation({
+  tree,
+  from,
+  to,
+  setView,
+}: { tree: Branching; from: number; to: number } & Pick<TreeState, "setView">) {
+  const { titles, synthetic } = tree.view.recordings;
+  const fork = tree.commonFork(from, to);
+  const name = tree.view.names[fork];
+  return (
+    <div className="exhibit-label tree-separation">
+      <p className="exhibit-title">{count(tree.edgesBetween(from, to).length, "degree")} of separation</p>
+      <p className="note">
+        The marked path leads to <Link href={`/recordings/${tree.keyOf(to)}`}>{titles[tree.rows[to]]}</Link>
+        {synthetic[tree.rows[to]] && ", a synthetic study"}. The smallest branch that holds both{name && `, ${name},`}{" "}
+        has {count(tree.sizeOf(fork), "recording")}.
+      </p>
+      <div className="row">
+        <Link className="button small" href={`/compare?a=${tree.keyOf(from)}&b=${tree.keyOf(to)}`}>
+          Compare the two
+        </Link>
+        <button type="button" className="button small quiet" onClick={() => setView({ to: "", at: cameraText(WHOLE) })}>
+          Clear the path
+        </button>
+      </div>
+    </div>
+  );
+}

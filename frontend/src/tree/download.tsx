@@ -1,0 +1,64 @@
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
+import { type Size, WHOLE } from "./chart/camera";
+import { Drawing } from "./chart/Drawing";
+import type { Chart } from "./chart/picture";
+import type { Category } from "./exhibits";
+import { TITLE_PITCH } from "./shapes";
+
+const LEGEND_COLUMN = 260;
+const LEGEND_LINE = 22;
+
+/** A sheet on which every tip has its title. */
+export function sheetFor(layout: string, tips: number): Size {
+  const pitch = TITLE_PITCH + 3;
+  const side = Math.ceil(Math.max(1200, (tips * pitch) / Math.PI + 720));
+  return layout === "radial"
+    ? { width: side, height: side }
+    : { width: 1100, height: Math.max(300, tips * pitch + 90) };
+}
+
+/** Saves the whole of a chart, with its title and legend, as a file that needs nothing else. */
+export function downloadSvg(chart: Chart, title: string, legend: Category[], name: string) {
+  const { width, height } = chart.size;
+  const columns = Math.floor((width - 24) / LEGEND_COLUMN);
+  const top = 64 + Math.ceil(legend.length / columns) * LEGEND_LINE;
+  const holder = document.createElement("div");
+  const root = createRoot(holder);
+  flushSync(() =>
+    root.render(
+      <svg width={width} height={top + height} viewBox={`0 0 ${width} ${top + height}`} fill="var(--ink)">
+        <title>{title}</title>
+        <rect width={width} height={top + height} fill="var(--paper)" />
+        <text x={24} y={36} fontFamily="var(--serif)" fontSize={17}>
+          {title}
+        </text>
+        {legend.map(({ label, colour }, index) => {
+          const [x, y] = [30 + (index % columns) * LEGEND_COLUMN, 62 + Math.floor(index / columns) * LEGEND_LINE];
+          return (
+            <g key={`${x} ${y}`} transform={`translate(${x} ${y})`}>
+              <circle r={5} fill={colour} />
+              <text x={12} dy="0.35em" fontFamily="var(--sans)" fontSize={12}>
+                {label}
+              </text>
+            </g>
+          );
+        })}
+        <g transform={`translate(0 ${top})`}>
+          <Drawing picture={chart.draw(WHOLE, [])} />
+        </g>
+      </svg>,
+    ),
+  );
+  const theme = getComputedStyle(document.documentElement);
+  for (const { attributes } of holder.querySelectorAll("*")) {
+    for (const attribute of attributes) {
+      if (attribute.value.startsWith("var(")) attribute.value = theme.getPropertyValue(attribute.value.slice(4, -1));
+    }
+  }
+  const file = new Blob([new XMLSerializer().serializeToString(holder.children[0])], { type: "image/svg+xml" });
+  root.unmount();
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
