@@ -218,3 +218,17 @@ def test_a_file_of_positions_without_rotations():
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_clean_dances_raise_no_alarm(pattern):
     assert read_dancers(dance_bvh(pattern, seed=2, seconds=8))[0].findings == []
+
+
+@pytest.mark.parametrize("axis", [(1, 0, 0), (-1, 0, 0), (0, 0, 1)])
+def test_a_dancer_who_lies_throughout_is_not_stood_up_silently(axis):
+    turn, standing = quaternions.about(axis, np.pi / 2), dance("twist")
+    body = Body(
+        quaternions.rotate(turn, standing.root - np.array([0, 1, 0])),
+        quaternions.multiply(turn, standing.rotations),
+        60,
+    )
+    body = replace(body, root=body.root - (body.positions[:, :, 1].min(axis=1)[:, None] - 0.04) * [0, 1, 0])
+    reading = read(export(body=body))
+    assert reading.up_axis == "+Y" or "up_axis" in kinds(reading)
+    assert "up_axis" not in kinds(read(export(body=body), up_axis="+Y"))

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from dance_museum.motion.body import INDEX
 from dance_museum.motion.capture import Capture, Skeleton
+from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.mapping import SIDES, JointMap
 from dance_museum.motion.vectors import Y, dot, length, unit
 
@@ -79,6 +80,14 @@ def check_file(capture: Capture, kept: slice, clock: Clock) -> list[Finding]:
         frames = kept.stop - kept.start
         findings += clock.report("cut_short", [(frames, frames, f"The file looks cut short {{when}}: {cause}.")])
     return findings
+
+
+def check_up_axis(evidence: np.ndarray) -> list[Finding]:
+    second, best = evidence.argsort()[-2:]
+    if evidence[best] - evidence[second] > 0.4:
+        return []
+    message = f"It is not clear which way is up: {UP_AXES[best]} was taken, but {UP_AXES[second]} fits too."
+    return [Finding("up_axis", f"{message} Set the up axis to settle it.")]
 
 
 def check_skeleton(joint_map: JointMap, mirror: bool) -> list[Finding]:

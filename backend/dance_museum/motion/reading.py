@@ -57,6 +57,8 @@ def read_dancers(
 
     clock = quality.Clock(capture.frame_rate, kept.start - calibration_frames)
     of_file = quality.check_file(capture, kept, clock)
+    if not corrections.up_axis:
+        of_file += quality.check_up_axis(np.mean(evidence, axis=0))
     if others := len(capture.skeletons) - len(dancers):
         message = f"Left out {others} of the file's {len(capture.skeletons)} skeletons, for having no human figure."
         of_file.append(Finding("not_human", message))

@@ -56,7 +56,6 @@ def _frame_limit(header: Header, frame_rate: float) -> tuple[int, CaptureError]:
             f"lasts longer than the limit of {MAX_SECONDS // 3600} hours at {frame_rate:.3g} frames a second "
             "(if that rate is wrong, set the frame rate)",
         ),
-        key=lambda entry: entry[0],
     )
     return limit, CaptureError(f"The capture {cause}.")
 

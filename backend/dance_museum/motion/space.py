@@ -44,7 +44,7 @@ def up_evidence(skeleton: Skeleton, joint_map: JointMap, positions: np.ndarray) 
     steady = np.exp(-(high - low) / 0.1)
     # A body that is merely centred on the origin has parts on both sides of it.
     at_zero = np.exp(-(((middle - 0.07) / 0.1) ** 4)) * (heights.mean(axis=(1, 2)) > 0.1)
-    return 1.2 * np.maximum(standing, -0.1) + steady * (0.8 + 1.2 * at_zero) + _HABIT
+    return 1.2 * np.maximum(standing, -0.1) + 0.8 * steady + 1.2 * at_zero * np.sqrt(steady) + _HABIT
 
 
 def centred(body: Body) -> Body:
