@@ -60,7 +60,7 @@ export function MapRoom({
       />
       <aside className="stack" aria-label="Look closer">
         <Finder label="Find a recording" among={exhibits.ids} onFind={(focus) => setView({ focus, to: "", at: "" })} />
-        <div className="stack tree-chosen" aria-live="polite">
+        <div className="stack gallery-chosen" aria-live="polite">
           {view.focus && <RecordingLabel exhibits={exhibits} colouring={colouring} id={view.focus} linked />}
         </div>
         {!view.focus && <p className="note">Point at a dot, or tap it, to see it dance. Zoom in for titles.</p>}

@@ -127,7 +127,7 @@ export function TreeRoom({
       />
       <aside className="stack" aria-label="Look closer">
         <Finder label="Find a recording" among={exhibits.ids} onFind={(id) => setView({ focus: id, to: "", at: "" })} />
-        <div className="stack tree-chosen" aria-live="polite">
+        <div className="stack gallery-chosen" aria-live="polite">
           {view.focus && label(view.focus, true)}
           {leaf !== undefined && to !== undefined && <Separation tree={tree} from={leaf} to={to} setView={setView} />}
         </div>

@@ -2,16 +2,11 @@ import "./chart.css";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { type Camera, cameraText, confined, readCamera, type Size, WHOLE } from "./camera";
 import { Drawing } from "./Drawing";
-import type { Chart, Direction, Spot } from "./picture";
+import { ARROWS, type Chart, HEADINGS, type Spot } from "./picture";
+import { Tip } from "./Tip";
 import { useCamera } from "./useCamera";
 import { useSize } from "./useSize";
 
-const ARROWS: Record<string, [Direction, east: number, south: number]> = {
-  ArrowUp: ["up", 0, -1],
-  ArrowDown: ["down", 0, 1],
-  ArrowLeft: ["left", -1, 0],
-  ArrowRight: ["right", 1, 0],
-};
 const REACH_PIXELS = 14;
 const PAN_PIXELS = 120;
 
@@ -65,7 +60,8 @@ function Window({ chart, label, at, chosen, onMove, onChoose, onOpen, tip }: Vie
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const [direction, east, south] = ARROWS[event.key] ?? [];
+    const direction = ARROWS[event.key];
+    const [east, south] = HEADINGS[direction] ?? [];
     const stride = PAN_PIXELS / unit / target.zoom;
     if (direction && event.shiftKey) move({ ...target, x: target.x + east * stride, y: target.y + south * stride });
     else if (direction) onChoose(chart.step(chosen[0], direction) ?? chosen[0], "");
@@ -100,16 +96,9 @@ function Window({ chart, label, at, chosen, onMove, onChoose, onOpen, tip }: Vie
         </svg>
       </div>
       {hovered && !chosen.includes(hovered.key) && (
-        <div
-          className="chart-tip"
-          style={{
-            left: hovered.x + (hovered.x > size.width / 2 ? -1 : 1) * (hovered.radius + 12),
-            top: hovered.y,
-            translate: `${hovered.x > size.width / 2 ? -100 : 0}% ${(-100 * hovered.y) / size.height}%`,
-          }}
-        >
+        <Tip spot={hovered} size={size}>
           {tip(hovered.key)}
-        </div>
+        </Tip>
       )}
       <div className="chart-zoom">
         <button type="button" className="button small" aria-label="Zoom in" onClick={() => zoomBy(2)}>

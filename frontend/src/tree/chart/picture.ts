@@ -2,6 +2,14 @@ import { type Camera, inSight, type Point, type Size } from "./camera";
 
 export type Direction = "up" | "down" | "left" | "right";
 
+export const ARROWS: Record<string, Direction> = {
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+};
+export const HEADINGS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
+
 /** Something that can be zoomed, and whose parts can be chosen by their keys. It knows nothing of the page. */
 export interface Chart {
   size: Size;
@@ -151,7 +159,7 @@ export class Picture {
 
 /** The nearest of the points that lie in a direction from one of them, preferring those straight ahead. */
 export function nextToward(points: Point[], from: number, direction: Direction): number {
-  const [east, south] = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }[direction];
+  const [east, south] = HEADINGS[direction];
   let [found, least] = [from, Number.POSITIVE_INFINITY];
   points.forEach((point, index) => {
     const [x, y] = [point.x - points[from].x, point.y - points[from].y];

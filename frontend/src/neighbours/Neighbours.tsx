@@ -1,0 +1,164 @@
+import "../tree/chart/chart.css";
+import "./neighbours.css";
+import { keepPreviousData } from "@tanstack/react-query";
+import { Link, useParams, useSearch } from "wouter";
+import { api, type Schemas } from "../api/client";
+import { SyntheticMark } from "../design/cards";
+import { Check, WeightSlider } from "../design/controls";
+import { caption } from "../design/format";
+import { Legend, Swatch } from "../design/Legend";
+import { Page } from "../design/Page";
+import { Empty, Loaded, Loading } from "../design/states";
+import { useDanceColours } from "../design/useDanceColours";
+import { clamp } from "../player/vectors";
+import { Unavailable } from "../shell/Unavailable";
+import { useViewState } from "../shell/useViewState";
+import { useSize } from "../tree/chart/useSize";
+import { distanceAt, nearest } from "./layout";
+import { Rings } from "./Rings";
+
+const SHOWN = 36;
+const SHOWN_ON_A_PHONE = 22;
+/** To leave enough once one performer's recordings are hidden, as many are asked for as the server gives. */
+const MOST_ASKED = 100;
+const LISTED = 10;
+const POLL_MILLISECONDS = 3000;
+
+export default function Neighbours() {
+  const { id } = useParams<{ id: string }>();
+  const [view, setView] = useViewState({ weight: 0.5, others: false, preview: "" });
+  const preview = view.preview || undefined;
+  const recording = api.useQuery(
+    "get",
+    "/api/v1/recordings/{id}",
+    { params: { path: { id }, query: { preview } } },
+    { placeholderData: keepPreviousData },
+  );
+  const map = api.useQuery(
+    "get",
+    "/api/v1/recordings/{id}/neighbours",
+    { params: { path: { id }, query: { limit: view.others ? MOST_ASKED : SHOWN, preview } } },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => state.data?.state === "pending" && POLL_MILLISECONDS,
+    },
+  );
+  const centre = recording.data;
+  if (!centre) return <Unavailable query={recording} />;
+  const weight = clamp(view.weight, 0, 1);
+  const watch = `/recordings/${centre.id}${preview ? `?${new URLSearchParams({ preview })}` : ""}`;
+  return (
+    <div className="gallery">
+      <Page
+        title={`Around ${centre.title}`}
+        lede={
+          <>
+            {caption(centre.dance?.name, centre.dance?.country, centre.performer?.name)}{" "}
+            {centre.synthetic && <SyntheticMark />}
+          </>
+        }
+      >
+        <div className="gallery-bar">
+          <div className="row">
+            <WeightSlider value={weight} onChange={(next) => setView({ weight: next }, { replace: true })} />
+            {centre.performer && (
+              <Check checked={view.others} onChange={(others) => setView({ others })}>
+                Hide the same performer
+              </Check>
+            )}
+          </div>
+          <div className="row">
+            <Link className="button primary small" href={watch}>
+              Watch this recording
+            </Link>
+            {centre.status === "published" && !centre.too_short && (
+              <Link className="button small" href={`/tree?focus=${centre.id}`}>
+                Its place in the tree
+              </Link>
+            )}
+          </div>
+        </div>
+        <Loaded query={map}>
+          {({ state, items }) => {
+            if (state === "too_short")
+              return <Empty title="Too short to compare">This clip ends before one whole movement can be read.</Empty>;
+            if (state === "pending") return <Loading>Still being analysed. Its neighbours will appear here.</Loading>;
+            const neighbours = items.filter((item) => item.id !== centre.id && !(view.others && item.same_performer));
+            if (neighbours.length)
+              return <Room centre={centre} neighbours={neighbours} weight={weight} busy={map.isPlaceholderData} />;
+            if (map.isPlaceholderData) return <Loading />;
+            return (
+              <Empty
+                title={
+                  items.length ? "All of its neighbours are by the same performer" : "Nothing to compare it with yet"
+                }
+              />
+            );
+          }}
+        </Loaded>
+      </Page>
+    </div>
+  );
+}
+
+function Room(props: {
+  centre: Schemas["RecordingDetail"];
+  neighbours: Schemas["Dot"][];
+  weight: number;
+  busy: boolean;
+}) {
+  const { centre, neighbours, weight } = props;
+  const [frame, size] = useSize();
+  const colourOf = useDanceColours();
+  const carried = new URLSearchParams(useSearch());
+  carried.delete("preview");
+  const linkTo = (id: string) => `/recordings/${id}/neighbours${carried.size ? `?${carried}` : ""}`;
+  const side = size ? Math.min(size.width, size.height) : 0;
+  const most = side < 500 ? SHOWN_ON_A_PHONE : SHOWN;
+  const shown = nearest(neighbours, weight, most);
+  const dances = new Map(shown.map(({ dance }) => [dance?.name ?? "Dance not known", colourOf(dance?.id)]));
+  return (
+    <div className="gallery-room" aria-busy={props.busy}>
+      <div>
+        <div ref={frame} className="rings-frame">
+          {size && (
+            <Rings centre={centre} neighbours={neighbours} weight={weight} most={most} side={side} linkTo={linkTo} />
+          )}
+        </div>
+        <Legend items={[...dances].map(([label, colour]) => ({ label, colour }))}>
+          The nearer a recording is to the dancer in the middle, the more alike they are; farther out, colour fades to
+          grey. Each ring is marked with its dissimilarity: 0 is the same movement, and about 1 is unrelated movement.
+          Recordings that are like each other lie in the same direction. Choose one to put it in the middle.
+          {shown.some((each) => each.same_performer) &&
+            " A star marks the same performer, whose habits can make any two dances look alike."}
+          {shown.some((each) => each.synthetic) && " A dashed rim marks a synthetic study, made by a program."}
+        </Legend>
+      </div>
+      <aside className="stack" aria-label="Nearest first">
+        <h2 className="eyebrow">Nearest first</h2>
+        <ol className="rings-list">
+          {shown.slice(0, LISTED).map((other) => (
+            <li key={other.id}>
+              <Link href={linkTo(other.id)}>{other.title}</Link>
+              <span className="note">{distanceAt(other, weight).toFixed(2)}</span>
+              <span className="note">
+                <Swatch colour={colourOf(other.dance?.id)} />
+                {caption(other.dance?.name, other.same_performer ? "★ same performer" : other.performer?.name)}{" "}
+                {other.synthetic && <SyntheticMark />}
+              </span>
+              {centre.status === "published" && (
+                <Link
+                  className="note"
+                  href={`/compare?a=${centre.id}&b=${other.id}`}
+                  aria-label={`Compare with ${other.title}`}
+                >
+                  Compare
+                </Link>
+              )}
+            </li>
+          ))}
+        </ol>
+      </aside>
+    </div>
+  );
+}
