@@ -3,6 +3,7 @@
     python -m benchmarks.similarity FOLDER import    build the museum in FOLDER: time and memory
     python -m benchmarks.similarity FOLDER quality   retrain for each --seed, and score ranking, tree and phrases
     python -m benchmarks.similarity FOLDER paper     score the paper's preset on the same bodies, for each --seed
+    python -m benchmarks.similarity FOLDER parts     score the parts of the current model's fingerprints
     python -m benchmarks.similarity FOLDER upload    from a one-minute upload until it is found, also while retraining
 
 The captures, their labels and the scorer are looked for in DANCE_MUSEUM_SHARED_DIR.
@@ -20,7 +21,7 @@ import tempfile
 import time
 import uuid
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import httpx2
@@ -40,9 +41,11 @@ from dance_museum.database import open_session
 from dance_museum.discovery.index import current_index
 from dance_museum.discovery.phrases import find_moments
 from dance_museum.organize.maxcut import categorize
-from dance_museum.organize.quartets import PAPER
+from dance_museum.organize.quartets import DEFAULT, PAPER, Recipe
 from dance_museum.similarity import ranking
-from dance_museum.similarity.model import joined_fingerprints
+from dance_museum.similarity.model import Signer, joined_fingerprints
+from dance_museum.similarity.projection import unit
+from dance_museum.similarity.recipes import ASPECTS
 from dance_museum.similarity.training import train
 from tests.support.real_data import SHARED
 from tests.support.servers import Command, Site, eventually
@@ -110,27 +113,63 @@ def own_scores(folder: Path, seeds: list[int]) -> Iterator[dict]:
         yield json.loads(scored) | {"phrases": phrase_scores()}
 
 
-def paper_scores(seeds: list[int]) -> Iterator[dict]:
-    """The scorer's measures from one matrix of EMDs: over HTTP, each would be solved again for every request."""
-    scorer, known = runpy.run_path(str(SCORER)), street_labels()
+def matrix_scores(names: list[str], matrix: np.ndarray, quartets: Recipe = DEFAULT) -> dict:
+    """The scorer's measures, fed from a matrix of distances and not over HTTP."""
+    tree = categorize(len(names), lambda rows, columns: matrix[rows][:, columns], quartets).tree
+    replies = {"/api/v1/tree.nwk": tree.newick(names)}
+    for name, order in zip(names, matrix.argsort(axis=1), strict=True):
+        items = [{"id": names[other]} for other in order if names[other] != name][:500]
+        replies[f"/api/v1/recordings/{name}/similar?limit=500"] = json.dumps({"items": items})
+    score = runpy.run_path(str(SCORER))["score"]
+    score.__globals__.update(get=replies.get, identifiers=lambda _: {name: name for name in names})
+    with tempfile.TemporaryDirectory() as place:
+        return score("", zipfile.ZipFile(STREET).extract(LABELS, place))
+
+
+def street_recordings() -> list[Recording]:
     with open_session() as session:
-        recordings = session.scalars(select(Recording).where(Recording.identifier.in_(known)).order_by(Recording.body))
-        bodies = {str(each.identifier): load_body(each.id, each.body) for each in recordings}
-    names = list(bodies)
+        labelled = Recording.identifier.in_(street_labels())
+        return list(session.scalars(select(Recording).where(labelled).order_by(Recording.body)))
+
+
+def paper_scores(seeds: list[int]) -> Iterator[dict]:
+    """Each pair's EMD is solved once here; over HTTP it would be solved again for every request."""
+    bodies = {str(each.identifier): load_body(each.id, each.body) for each in street_recordings()}
     for seed in seeds:
         model = train(list(bodies.values()), "paper", seed)
         signed = np.array([joined_fingerprints(model.sign(body)) for body in bodies.values()])
-        matrix = np.zeros((len(names), len(names)), np.float32)
-        for row in range(1, len(names)):
+        matrix = np.zeros((len(bodies), len(bodies)), np.float32)
+        for row in range(1, len(bodies)):
             matrix[row, :row] = matrix[:row, row] = ranking.distances(model, signed[row, None], signed[:row])[0]
-        tree = categorize(len(names), lambda rows, columns, matrix=matrix: matrix[rows][:, columns], PAPER).tree
-        replies = {"/api/v1/tree.nwk": tree.newick(names)}
-        for name, order in zip(names, matrix.argsort(axis=1), strict=True):
-            items = [{"id": names[other]} for other in order if names[other] != name][:500]
-            replies[f"/api/v1/recordings/{name}/similar?limit=500"] = json.dumps({"items": items})
-        scorer["score"].__globals__.update(get=replies.get, identifiers=lambda _: {name: name for name in names})
-        with tempfile.TemporaryDirectory() as place:
-            yield scorer["score"]("", zipfile.ZipFile(STREET).extract(LABELS, place))
+        yield matrix_scores(list(bodies), matrix, PAPER)
+
+
+def score_parts() -> None:
+    with open_session() as session:
+        index, recordings, known = current_index(session), street_recordings(), street_labels()
+    model, names = index.model, [str(each.identifier) for each in recordings]
+    signed = np.array([index.fingerprint(each.id) for each in recordings])
+
+    def cut_to(size: Callable[[Signer], int]) -> np.ndarray:
+        parts = [unit(signed[:, model.columns(aspect)][:, : size(model.signer(aspect))]) for aspect in ASPECTS]
+        return np.maximum(1 - sum(part @ part.T for part in parts) / 2, 0)
+
+    for name, matrix in {
+        "signatures": cut_to(lambda signer: len(signer.vocabulary)),
+        "signatures and kinship": cut_to(lambda signer: signer.dimensions),
+        "whole fingerprints": ranking.distances(model, signed, signed),
+        "motion alone": ranking.distances(model, signed, signed, 0),
+        "style alone": ranking.distances(model, signed, signed, 1),
+    }.items():
+        print(name, matrix_scores(names, matrix), flush=True)
+    dancer, step, genre = (
+        np.array([known[name][key] for name in names]) for key in ("dancer", "choreography", "genre")
+    )
+    right = []
+    for row, query in enumerate(signed):
+        strangers = np.flatnonzero((dancer != dancer[row]) & (step != step[row]))
+        right.append(genre[strangers[ranking.nearest(model, query, signed, strangers, 5, by="emd")[0]]] == genre[row])
+    print(f"signatures by EMD: strangers at 5 neighbours {100 * np.mean(right):.1f}")
 
 
 def report_scores(runs: Iterator[dict]) -> None:
@@ -174,18 +213,20 @@ def time_uploads(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("task", choices=["import", "quality", "paper", "upload"])
+    parser.add_argument("task", choices=["import", "quality", "paper", "parts", "upload"])
     parser.add_argument("--seed", type=int, nargs="+", default=[0, 1, 2])
     asked = parser.parse_args()
     os.environ["DANCE_MUSEUM_DATA_DIR"] = str(asked.folder)
     settings.reload()
     open_museum()
+    threadpool_limits(1)
     if asked.task == "import":
         time_import(asked.folder)
     elif asked.task == "quality":
         report_scores(own_scores(asked.folder, asked.seed))
     elif asked.task == "paper":
-        with threadpool_limits(1):
-            report_scores(paper_scores(asked.seed))
+        report_scores(paper_scores(asked.seed))
+    elif asked.task == "parts":
+        score_parts()
     else:
         time_uploads(asked.folder)

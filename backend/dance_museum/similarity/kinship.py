@@ -16,7 +16,8 @@ _PERSISTENCE = 0.98
 
 
 def _neighbour_count(recordings: int) -> int:
-    return int(np.clip(np.sqrt(recordings) / 2, 3, 15))
+    """More than the repeats that one step is likely to have, so that the graph reaches beyond them."""
+    return int(np.clip(recordings // 10, 3, 15))
 
 
 @dataclass(frozen=True, eq=False)
