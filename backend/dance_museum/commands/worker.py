@@ -24,12 +24,19 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
 
     from threadpoolctl import threadpool_limits
 
+    from dance_museum import jobs
     from dance_museum.commands.startup import open_museum
+    from dance_museum.database import open_session
+    from dance_museum.discovery import generations
     from dance_museum.jobs.kinds import QUEUES
     from dance_museum.jobs.worker import Worker
     from dance_museum.settings import settings
 
     open_museum(migrate=not supervised)
+    with open_session() as session, session.begin():
+        # Nothing happens unless a new release or a changed setting asks for another model.
+        if generations.newest(session):
+            jobs.enqueue(session, "train")
     # Workers that each start a thread per core slow one another down several times. torch reads the variables.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = str(settings().worker_threads)
