@@ -52,16 +52,18 @@ export function Rings({ centre, neighbours, weight, most, side, linkTo }: RingsP
   return (
     <div className="rings" style={{ width: side, height: side, "--dot": `${2 * dot}px` } as CSSProperties}>
       <svg viewBox={`${-half} ${-half} ${side} ${side}`} aria-hidden="true">
-        {rings.toReversed().map(({ label, radius, remoteness }) => (
-          <circle
-            key={label}
-            className="rings-ring"
-            r={radius}
-            style={{
-              fill: `color-mix(in oklab, ${faded(colourOf(centre.dance?.id), remoteness ** 0.6)} ${Math.round(42 - 33 * remoteness)}%, var(--paper))`,
-            }}
-          />
-        ))}
+        {[{ label: "", radius: dial.outer + dot + 2, remoteness: 1 }, ...rings.toReversed()].map(
+          ({ label, radius, remoteness }) => (
+            <circle
+              key={label}
+              className="rings-ring"
+              r={radius}
+              style={{
+                fill: `color-mix(in oklab, ${faded(colourOf(centre.dance?.id), remoteness ** 0.6)} ${Math.round(55 - 41 * remoteness)}%, var(--paper))`,
+              }}
+            />
+          ),
+        )}
         {rings.map(({ label, radius }) => (
           <text key={label} className="rings-number" y={-radius} dy="0.35em">
             {label}

@@ -15,7 +15,7 @@ export interface Placed<T> extends Point {
   neighbour: T;
   distance: number;
   angle: number;
-  /** 0 on the innermost ring, 1 on the outermost. */
+  /** 0 at the dial's inner edge, 1 at its outer. */
   remoteness: number;
 }
 
@@ -39,10 +39,8 @@ export function layOut<T extends Neighbour>(neighbours: T[], weight: number, mos
     nearest(neighbours, each, most).map((one) => distanceAt(one, each)),
   );
   const [least, greatest] = [Math.max(0, Math.min(...distances)), Math.max(...distances)];
-  const wanted = dial.outer - dial.inner > 150 ? 5 : 3;
-  const scale = scaleLinear([least, Math.max(greatest, least + 0.05)], [0, 1])
-    .nice(wanted)
-    .clamp(true);
+  const wanted = dial.outer - dial.inner > 150 ? 5 : 4;
+  const scale = scaleLinear([least, Math.max(greatest, least + 0.05)], [0, 1]).clamp(true);
   const radiusAt = (remoteness: number) => dial.inner + remoteness * (dial.outer - dial.inner);
   const rings = scale
     .ticks(wanted)

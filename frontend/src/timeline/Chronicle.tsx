@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { SyntheticMark } from "../design/cards";
+
 import { caption } from "../design/format";
 import { useDanceColours } from "../design/useDanceColours";
 import { useSize } from "../tree/chart/useSize";
@@ -43,10 +43,8 @@ export function Chronicle({ dances, links, chosen, onChoose }: ChronicleProps) {
             >
               <img src={example.poster_url} alt="" loading="lazy" />
               <span>
-                <span className="chronicle-name">
-                  {name} {example.synthetic && <SyntheticMark />}
-                </span>
-                <small>{caption(first_known || "Date not known", country)}</small>
+                <span className="chronicle-name">{name}</span>
+                <small>{caption(example.synthetic && "Synthetic", first_known || "Date not known", country)}</small>
               </span>
             </button>
           </li>
@@ -64,15 +62,24 @@ export function Chronicle({ dances, links, chosen, onChoose }: ChronicleProps) {
                 className={`chronicle-link ${link.relation}`}
                 stroke={link.relation === "parent" ? colourOf(link.source) : "var(--edge)"}
                 strokeWidth={widthOf(link)}
-                opacity={lit ? (touches(link, lit) ? 1 : 0.12) : 0.75}
+                opacity={lit ? (touches(link, lit) ? 1 : 0.18) : 0.85}
               >
                 <path d={line} strokeDasharray={DASHES[link.relation]} />
                 {link.relation === "parent" && <path d={head} />}
               </g>
             ))}
-            {layout.rows.map(({ dance, from, to, x, y }) => (
+            {layout.rows.map(({ dance, from, to, x, y, open }) => (
               <g key={dance.id} className="chronicle-period" opacity={!lit || related.has(dance.id) ? 1 : 0.35}>
-                <line x1={from} x2={to} y1={y} y2={y} stroke={colourOf(dance.id)} strokeWidth={12} opacity={0.3} />
+                <line
+                  x1={from}
+                  x2={to}
+                  y1={y}
+                  y2={y}
+                  stroke={colourOf(dance.id)}
+                  strokeWidth={open ? 4 : 12}
+                  strokeDasharray={open ? "0 8" : undefined}
+                  opacity={open ? 0.6 : 0.3}
+                />
                 <circle cx={x} cy={y} r={7.5} fill={colourOf(dance.id)} stroke="var(--paper)" strokeWidth={2} />
               </g>
             ))}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link as Anchor } from "wouter";
-import { SyntheticMark } from "../design/cards";
+import { api } from "../api/client";
+import { Poster } from "../design/cards";
 import { caption, count } from "../design/format";
 import { Swatch } from "../design/Legend";
 import { useDanceColours } from "../design/useDanceColours";
@@ -62,27 +63,25 @@ export function Relatives({ dance, dances, links, onChoose }: RelativesProps) {
   ));
 }
 
-export function Pairs({ links, dances }: { links: Link[]; dances: Map<string, Dance> }) {
+export function Pair({ link, dances }: { link: Link; dances: Map<string, Dance> }) {
+  const [first, second] = [link.source, link.target].map((id) => dances.get(id) as Dance);
   return (
-    <ol className="lineage-pairs">
-      {links.map((link) => {
-        const [first, second] = [link.source, link.target].map((id) => dances.get(id) as Dance);
-        return (
-          <li key={`${link.source} ${link.target}`}>
-            <div className="lineage-posters on-stage">
-              <img src={posterUrl(link.source_recording)} alt="" loading="lazy" />
-              <img src={posterUrl(link.target_recording)} alt="" loading="lazy" />
-              {(first.example.synthetic || second.example.synthetic) && <SyntheticMark />}
-            </div>
-            <Anchor className="exhibit-title" href={comparison(link)}>
-              {first.name} and {second.name}
-            </Anchor>
-            <p className="note">
-              {caption(`${first.country} and ${second.country}`, `distance ${link.distance.toFixed(2)}`)}
-            </p>
-          </li>
-        );
-      })}
-    </ol>
+    <li>
+      <div className="lineage-posters">
+        <Example id={link.source_recording} />
+        <Example id={link.target_recording} />
+      </div>
+      <Anchor className="exhibit-title" href={comparison(link)}>
+        {first.name} and {second.name}
+      </Anchor>
+      <p className="note">
+        {caption(`${first.country} and ${second.country}`, `distance ${link.distance.toFixed(2)}`)}
+      </p>
+    </li>
   );
+}
+
+function Example({ id }: { id: string }) {
+  const { data } = api.useQuery("get", "/api/v1/recordings/{id}", { params: { path: { id } } });
+  return <Poster url={posterUrl(id)} synthetic={data?.synthetic} />;
 }

@@ -16,7 +16,7 @@ import { Choice } from "../tree/chart/Choice";
 import { ASPECTS, oneOf } from "../tree/view";
 import { Chronicle } from "./Chronicle";
 import { DASHES, type Dance } from "./links";
-import { DanceLabel, Pairs, Relatives } from "./Relatives";
+import { DanceLabel, Pair, Relatives } from "./Relatives";
 
 const WorldMap = lazy(() => import("./WorldMap"));
 const Film = lazy(() => import("./Film"));
@@ -155,7 +155,7 @@ function Lineage({ lineage, view, setView }: RoomProps) {
           >
             {onMap
               ? "Each dot is a dance, placed by its country; several from one country stand in a ring, clockwise from the oldest. "
-              : "Each row is a dance, and its bar covers the years in which it may first have been known. Long empty stretches of time are shortened. "}
+              : "Each row is a dance, and its bar covers the years in which it may first have been known; it is dotted where that has no known limit. Long empty stretches of time are shortened. "}
             The heavier a line, the more alike the two dances. Dates that overlap, or are unknown, never make a parent.
             {onMap &&
               dances.some((dance) => dance.example.synthetic) &&
@@ -214,7 +214,11 @@ function Lineage({ lineage, view, setView }: RoomProps) {
         lede="The pairs from two different countries that move most alike. A distance of 0 is the same movement, and about 1 is unrelated movement."
       >
         {across_borders.length ? (
-          <Pairs links={across_borders.slice(0, PAIRS_SHOWN)} dances={byId} />
+          <ol className="lineage-pairs">
+            {across_borders.slice(0, PAIRS_SHOWN).map((link) => (
+              <Pair key={`${link.source} ${link.target}`} link={link} dances={byId} />
+            ))}
+          </ol>
         ) : (
           <Empty title="No pair crosses a border">
             It takes two dances with known and different countries, which pass the choices above.

@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/client";
+import { clamp } from "../player/vectors";
 import type { Point } from "../tree/chart/camera";
 import { pair } from "../tree/chart/picture";
 
@@ -12,7 +13,7 @@ export const placeOf = (dance: Schemas["DanceBrief"]) => [dance.region, dance.co
 
 /** The more alike two dances are, the heavier their link. */
 export function widthOf({ distance }: Link): number {
-  return Math.max(1, Math.min(3.5, Math.round(2 * (5 - 4 * distance)) / 2));
+  return clamp(Math.round(2 * (6.5 - 5 * distance)) / 2, 1, 4.5);
 }
 
 /** A curve between two dots that stops `gap` short of each, and for a parent the arrowhead at its child. */

@@ -44,7 +44,13 @@ export function layOutYears(dances: Dance[], links: Link[], width: number) {
     dances.map((dance, index) => {
       const period = periodOf(dance).map((year) => xOf(year));
       const [from = undatedX, to = from] = period;
-      return [dance.id, { dance, from, to, x: (from + to) / 2, y: (index + 0.5) * ROW }];
+      // "Or earlier" and "or later" run to the end of the axis.
+      const open = period.length === 1;
+      const bar = {
+        from: open && dance.first_year === null ? 4 : from,
+        to: open && dance.last_year === null ? right + MARGIN / 2 : to,
+      };
+      return [dance.id, { dance, ...bar, open, x: (from + to) / 2, y: (index + 0.5) * ROW }];
     }),
   );
   const curves = links.flatMap((link) => {
@@ -59,5 +65,5 @@ export function layOutYears(dances: Dance[], links: Link[], width: number) {
         : { x: Math.min(width - 2, Math.max(lower.x, upper.x + swing)), y: upper.y + (lower.y - upper.y) * 0.35 };
     return [{ link, ...curve(from, control, to, 11) }];
   });
-  return { rows: [...rows.values()], curves, ticks, shortened: gaps.some((gap) => gap > LONGEST_GAP) };
+  return { rows: [...rows.values()], curves, ticks };
 }

@@ -1,8 +1,8 @@
-import { keepPreviousData } from "@tanstack/react-query";
 import { type KeyboardEvent, useState } from "react";
 import { api } from "../api/client";
 import { SyntheticMark } from "../design/cards";
 import { Field, useDraft } from "../design/controls";
+import type { Exhibits } from "./exhibits";
 
 const ASKED = 40;
 const SHOWN = 8;
@@ -10,26 +10,33 @@ const SHOWN = 8;
 interface FinderProps {
   label: string;
   /** The recordings that can be found. */
-  among: string[];
+  among: Exhibits;
   onFind: (id: string) => void;
 }
 
-/** Finds a recording by the collection's own search, which knows other names and ignores accents. */
+/** Finds a recording by its title at once, and then by the collection's search, which knows other names and ignores accents. */
 export function Finder({ label, among, onFind }: FinderProps) {
   const [asked, setAsked] = useState("");
   const [text, setText] = useDraft(asked, setAsked);
   const q = asked.trim();
-  const { data, error, isPlaceholderData } = api.useQuery(
+  const { data, error } = api.useQuery(
     "get",
     "/api/v1/recordings",
     { params: { query: { q, limit: ASKED } } },
-    { enabled: q !== "", placeholderData: keepPreviousData },
+    { enabled: q !== "" },
   );
-  const open = q !== "" && text.trim() !== "";
-  const isExact = (title: string) => Number(title.toLowerCase() === q.toLowerCase());
-  const found = (open && data ? data.items : [])
-    .filter(({ id }) => among.includes(id))
-    .sort((one, other) => isExact(other.title) - isExact(one.title));
+  const typed = text.trim().toLowerCase();
+  const answered = typed !== "" && text === asked;
+  const { ids, titles, synthetic } = among;
+  const byTitle = (typed ? [...titles.keys()] : [])
+    .filter((row) => titles[row].toLowerCase().includes(typed))
+    .sort((one, other) => titles[one].length - titles[other].length);
+  const bySearch = (answered && data ? data.items : []).map(({ id }) => ids.indexOf(id)).filter((row) => row >= 0);
+  const found = [...new Set([...byTitle, ...bySearch])].map((row) => ({
+    id: ids[row],
+    title: titles[row],
+    synthetic: synthetic[row],
+  }));
 
   function choose(id: string) {
     setText("");
@@ -51,7 +58,7 @@ export function Finder({ label, among, onFind }: FinderProps) {
       onKeyDown={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault();
-        if (found.length && text === asked && !isPlaceholderData) choose(found[0].id);
+        if (found.length) choose(found[0].id);
       }}
     >
       <Field label={label}>
@@ -77,8 +84,8 @@ export function Finder({ label, among, onFind }: FinderProps) {
         </ul>
       )}
       <p className="note" role="status">
-        {open && error instanceof Error && error.message}
-        {open && data && !found.length && "Nothing here matches that."}
+        {answered && error instanceof Error && error.message}
+        {answered && data && !found.length && "Nothing here matches that."}
         {found.length > SHOWN && "More match. Add a word to narrow them down."}
       </p>
     </form>

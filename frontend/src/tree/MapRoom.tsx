@@ -59,7 +59,7 @@ export function MapRoom({
         tip={(id) => <RecordingLabel exhibits={exhibits} colouring={colouring} id={id} />}
       />
       <aside className="stack" aria-label="Look closer">
-        <Finder label="Find a recording" among={exhibits.ids} onFind={(focus) => setView({ focus, to: "", at: "" })} />
+        <Finder label="Find a recording" among={exhibits} onFind={(focus) => setView({ focus, to: "", at: "" })} />
         <div className="stack gallery-chosen" aria-live="polite">
           {view.focus && <RecordingLabel exhibits={exhibits} colouring={colouring} id={view.focus} linked />}
         </div>

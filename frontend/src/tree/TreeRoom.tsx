@@ -126,12 +126,12 @@ export function TreeRoom({
         tip={label}
       />
       <aside className="stack" aria-label="Look closer">
-        <Finder label="Find a recording" among={exhibits.ids} onFind={(id) => setView({ focus: id, to: "", at: "" })} />
+        <Finder label="Find a recording" among={exhibits} onFind={(id) => setView({ focus: id, to: "", at: "" })} />
         <div className="stack gallery-chosen" aria-live="polite">
           {view.focus && label(view.focus, true)}
           {leaf !== undefined && to !== undefined && <Separation tree={tree} from={leaf} to={to} setView={setView} />}
         </div>
-        {tracing && <Finder label="Choose a second leaf, or find it" among={exhibits.ids} onFind={trace} />}
+        {tracing && <Finder label="Choose a second leaf, or find it" among={exhibits} onFind={trace} />}
         {!view.focus && <NamedBranches tree={tree} colouring={colouring} setView={setView} />}
         <div className="row">
           {slots.folded.size > 0 && (

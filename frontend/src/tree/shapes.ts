@@ -97,10 +97,18 @@ export function radial(tips: number, size: Size, printed = false): Shape {
         const length = (to - from) * turn * (radius + gap);
         const beside = at(middle, -gap);
         const room = east < 0 ? beside.x : size.width - beside.x;
-        if (length + 4 >= textWidth(text, "name") || (room < 70 && length > 44)) {
+        const scale = clamp(length / textWidth(text, "name"), 0.72, 1);
+        if (length >= 0.8 * textWidth(text, "name") || (room < textWidth(text, "name") && length > 30)) {
           const [start, end] = south > 0 ? [to, from] : [from, to];
           const along = `M${pair(at(start, -gap - 8))}${across(start, end, -gap - 8)}`;
-          return { kind: "name", text: shortened(text, "name", length + 4), ...beside, anchor: "middle", along };
+          return {
+            kind: "name",
+            text: shortened(text, "name", length / scale + 1),
+            ...beside,
+            anchor: "middle",
+            along,
+            scale,
+          };
         }
         const anchor = east < 0 ? "end" : "start";
         return { kind: "name", text: shortened(text, "name", room), x: beside.x, y: beside.y + 9 * south, anchor };

@@ -50,6 +50,7 @@ export function treeChart(
     size,
     unit: shape.unit,
     mostZoom: shape.mostZoom,
+    entrance: options.layout === "radial" ? tree.keyOf(slots.tips[tips >> 2]) : undefined,
     aim(key) {
       const node = tree.nodeOf(key);
       return node === undefined ? node : shape.aim(slots.starts[node] + slots.spans[node] / 2, slots.spans[node]);

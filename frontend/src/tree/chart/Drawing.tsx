@@ -57,7 +57,13 @@ export function Drawing({ picture }: { picture: Picture }) {
   );
 }
 
-function Text({ label: { kind, text, x, y, anchor, turn, along, strong }, id }: { label: Label; id: string }) {
+function Text({
+  label: { kind, text, x, y, anchor, turn, along, strong, scale = 1 },
+  id,
+}: {
+  label: Label;
+  id: string;
+}) {
   return (
     <>
       {along && <path id={id} d={along} fill="none" />}
@@ -67,7 +73,7 @@ function Text({ label: { kind, text, x, y, anchor, turn, along, strong }, id }: 
         dy="0.35em"
         textAnchor={anchor}
         fontFamily={kind === "name" ? "var(--serif)" : "var(--sans)"}
-        fontSize={FONT_SIZES[kind]}
+        fontSize={FONT_SIZES[kind] * scale}
         fontWeight={strong ? 600 : 400}
         fill={strong ? "var(--accent)" : kind === "figure" ? "var(--muted)" : "var(--ink)"}
         stroke="var(--paper)"

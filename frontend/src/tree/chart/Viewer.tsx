@@ -53,8 +53,7 @@ function Window({ chart, label, at, chosen, onMove, onChoose, onOpen, tip }: Vie
   }
 
   function zoomBy(factor: number) {
-    // From afar, the middle of a radial tree is its empty root: go towards what is chosen, or else to the first leaf.
-    const toward = target.zoom === 1 ? (chart.aim(chosen[0]) ?? chart.aim(chart.step("", "down") ?? "")) : undefined;
+    const toward = target.zoom === 1 ? (chart.aim(chosen[0]) ?? chart.aim(chart.entrance ?? "")) : undefined;
     move({ ...(toward ?? target), zoom: target.zoom * factor });
   }
 

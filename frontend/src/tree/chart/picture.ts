@@ -16,6 +16,8 @@ export interface Chart {
   /** Pixels to one of the chart's units, when the whole is in view. */
   unit: number;
   mostZoom: number;
+  /** The part to zoom towards when none is chosen, if the middle of the chart is bare. */
+  entrance?: string;
   draw(camera: Camera, chosen: string[]): Picture;
   /** The camera from which a part can be read. */
   aim(key: string): Camera | undefined;
@@ -41,6 +43,8 @@ export interface Label extends Point {
   /** A path for the text to follow. */
   along?: string;
   strong?: boolean;
+  /** Of its kind's usual size. */
+  scale?: number;
 }
 
 /** A part that can be pointed at. */
