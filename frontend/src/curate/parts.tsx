@@ -166,32 +166,6 @@ export function Progress({ share, label }: { share: number; label: string }) {
   );
 }
 
-/** A button that opens the system's file chooser. */
-export function FileButton(props: {
-  onFiles: (files: File[]) => void;
-  look?: string;
-  multiple?: boolean;
-  folder?: boolean;
-  children: string;
-}) {
-  return (
-    <label className={`button workshop-file ${props.look ?? ""}`}>
-      {props.children}
-      <input
-        type="file"
-        className="visually-hidden"
-        multiple={props.multiple}
-        {...(props.folder && { webkitdirectory: "" })}
-        onChange={({ target }) => {
-          if (target.files?.length) props.onFiles([...target.files]);
-          // Choosing the same file again, once it is mended, must count as a change.
-          target.value = "";
-        }}
-      />
-    </label>
-  );
-}
-
 export function Copyable({ label, text }: { label: string; text: string }) {
   const [copied, setCopied] = useState("");
   return (

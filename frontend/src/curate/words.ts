@@ -18,4 +18,6 @@ export function fileSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+export const howMany = (items: unknown[]) => items.length.toLocaleString("en");
+
 export const spoken = (key: string) => key.replaceAll("_", " ");

@@ -1,7 +1,8 @@
 import "./adding.css";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
+import { FileButton, useFileDrop } from "../../design/files";
 import { Page } from "../../design/Page";
-import { Fault, FileButton } from "../parts";
+import { Fault } from "../parts";
 import { Captures } from "./Captures";
 import { Import } from "./Import";
 import { fromChooser, fromDrop, isCapture } from "./picking";
@@ -46,23 +47,12 @@ function Export() {
   );
 }
 
-/** Takes a drop anywhere in the window: a near miss would make the browser leave the page to show the file. */
 function DropZone({ roomy }: { roomy: boolean }) {
-  const [over, setOver] = useState(false);
   const [error, setError] = useState<Error | null>(null);
-  const onDrag = useEffectEvent((event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    setOver(event.type === "dragover");
-    if (event.type !== "drop") return;
+  const over = useFileDrop((dropped) => {
     setError(null);
-    fromDrop(event.dataTransfer).then(choose, setError);
+    fromDrop(dropped).then(choose, setError);
   });
-  useEffect(() => {
-    const listening = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, listening);
-    return () => listening.abort();
-  }, []);
 
   const onFiles = (files: File[]) => choose(fromChooser(files));
   return (

@@ -1,11 +1,14 @@
+import { useState } from "react";
 import { count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Controls } from "../forms/Control";
 import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
 import { toTyped } from "../forms/values";
 import { Button } from "../parts";
-import { fileSize } from "../words";
+import { fileSize, howMany } from "../words";
 import { changeTray, setChosen, tray, uploadChosen } from "./tray";
+
+const FIRST_TITLES = 8;
 
 /** By the catalogue's columns. */
 const SHARED: Specs = {
@@ -19,6 +22,7 @@ const SHARED: Specs = {
 /** Chosen captures without a spreadsheet, and what is true of them all. */
 export function Captures() {
   const { chosen, cells } = tray.useValue();
+  const [titles, setTitles] = useState(FIRST_TITLES);
   return (
     <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
       <form
@@ -30,7 +34,7 @@ export function Captures() {
         }}
       >
         <ul className="adding-chosen">
-          {chosen.map((each, index) => (
+          {chosen.slice(0, titles).map((each, index) => (
             <li key={each.path}>
               <label className="field">
                 <span>
@@ -55,6 +59,13 @@ export function Captures() {
               </Button>
             </li>
           ))}
+          {chosen.length > titles && (
+            <li>
+              <Button look="quiet" onClick={() => setTitles(titles + 10 * FIRST_TITLES)}>
+                Show more of the {howMany(chosen)}
+              </Button>
+            </li>
+          )}
         </ul>
         <div className="workshop-form">
           <Controls

@@ -8,6 +8,8 @@ import { useViewState } from "../../shell/useViewState";
 import { Button } from "../parts";
 import { useOverview } from "../requests";
 
+import { howMany } from "../words";
+
 type Line = Schemas["RowReport"];
 
 const ROWS_AT_ONCE = 100;
@@ -19,9 +21,9 @@ export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const names = dry_run ? FORESEEN : DONE;
   const having = (outcome: string) => rows.filter((row) => row.outcome === outcome);
-  const tabs: Record<string, string> = { all: `All rows (${rows.length})` };
+  const tabs: Record<string, string> = { all: `All rows (${howMany(rows)})` };
   for (const [outcome, name] of Object.entries(names)) {
-    if (having(outcome).length) tabs[outcome] = `${name} (${having(outcome).length})`;
+    if (having(outcome).length) tabs[outcome] = `${name} (${howMany(having(outcome))})`;
   }
   const tab = view.rows in tabs ? view.rows : "all";
   const urgency = (row: Line) => (row.outcome === "failed" ? 2 : row.message ? 1 : 0);

@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { client } from "../../api/client";
 import { caption, count } from "../../design/format";
@@ -8,7 +8,7 @@ import { editMany, inBatches } from "../recordings/many";
 import { RecordingLine } from "../recordings/RecordingLine";
 import { FRESH, POLL_MILLISECONDS, type Row } from "../requests";
 import { fileSize } from "../words";
-import { changeTray, chooseAgain, dropWaiting, type Upload } from "./tray";
+import { changeTray, chooseAgain, dropWaiting, isUnsent, type Upload } from "./tray";
 
 /** As many ids as the list takes in one request. */
 const IDS_AT_ONCE = 200;
@@ -22,6 +22,12 @@ async function fetchRows(ids: string[]): Promise<Record<string, Row | null>> {
   return rows;
 }
 
+function shareSent(uploads: Upload[]): number {
+  const bytes = (share: (upload: Upload) => number) =>
+    uploads.reduce((sum, each) => sum + each.file.size * share(each), 0);
+  return bytes((each) => (isUnsent(each) ? (each.share ?? 0) : 1)) / bytes(() => 1);
+}
+
 export function Uploads({ uploads }: { uploads: Upload[] }) {
   const ids = uploads.flatMap((upload) => upload.id ?? []);
   // The ids are no part of the key: with a request for each upload that ends, the list would never settle.
@@ -33,20 +39,21 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
     queryKey: ["uploaded"],
     queryFn: () => fetchRows(latest.current),
     ...FRESH,
-    placeholderData: keepPreviousData,
+
     refetchInterval: ({ state }) => unsettled(state.data) && POLL_MILLISECONDS / 2,
   });
 
   const known = ids.flatMap((id) => rows[id] ?? []);
   const ready = known.filter((row) => row.state === "ready");
   const drafts = ready.filter((row) => row.status === "draft");
-  const unsent = uploads.filter((upload) => !upload.id && !upload.refusal).length;
+  const unsent = uploads.filter(isUnsent).length;
   const failed = known.filter((row) => row.state === "failed").length + uploads.length - ids.length - unsent;
   const reading = ids.filter((id) => rows[id] === undefined || rows[id]?.state === "pending").length;
   const tally = { "to send": unsent, "being read": reading, ready: ready.length, failed };
 
   const actions = (
     <>
+      {unsent > 0 && <Progress share={shareSent(uploads)} label="Sending the captures" />}
       {unsent > 1 && <Button onClick={dropWaiting}>Stop after this file</Button>}
       {drafts.length > 0 && (
         <Action look="primary" act={() => editMany(drafts, { status: "published" })}>

@@ -27,7 +27,7 @@ interface Tray {
   importError?: Error;
 }
 
-const isUnsent = (upload: Upload) => !upload.id && !upload.refusal;
+export const isUnsent = (upload: Upload) => !upload.id && !upload.refusal;
 
 export const tray = createStore<Tray>(
   { chosen: [], cells: {}, leftOut: [], uploads: [] },

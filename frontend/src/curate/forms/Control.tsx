@@ -6,6 +6,7 @@ import { type NamedKind, useNamedList } from "../requests";
 import { spoken } from "../words";
 import { JOINTS, type Spec, type Specs } from "./fields";
 import { LinkPicker } from "./LinkPicker";
+import { LANGUAGES } from "./languages";
 import type { Pair, Typed } from "./values";
 
 interface Props<T = Typed> {
@@ -85,24 +86,39 @@ function Text({ spec, value, onChange, error }: Props<string>) {
       ) : (
         <input {...control} dir="auto" autoComplete="off" list={offered && id} />
       )}
-      {offered && (
-        <datalist id={id}>
-          {[...new Set(offered)].map((wording) => (
-            <option key={wording} value={wording} />
-          ))}
-        </datalist>
-      )}
+      {offered && <Offered id={id} wordings={offered} />}
     </Field>
   );
 }
 
+function Offered({ id, wordings }: { id: string; wordings: string[] }) {
+  return (
+    <datalist id={id}>
+      {[...new Set(wordings)].map((wording) => (
+        <option key={wording} value={wording} />
+      ))}
+    </datalist>
+  );
+}
+
 const PAIRS = {
-  names: { sides: ["Name", "Language code"], examples: ["Καλαματιανός", "el"], add: "Add a name" },
-  experience: { sides: ["Genre", "Years"], examples: ["Salsa", "12"], add: "Add a genre" },
+  names: {
+    sides: ["Name", "Language"],
+    add: "Add a name",
+    offered: [...LANGUAGES.keys()].sort(),
+    advice: "Choose each language from the list, or give its ISO 639 code, such as yue or pt-BR.",
+  },
+  experience: {
+    sides: ["Genre", "Years"],
+    add: "Add a genre",
+    offered: [],
+    advice: "Years are a number from 0 to 120.",
+  },
 };
 
 function Pairs({ spec, value, onChange, error }: Props<Pair[]>) {
-  const { sides, examples, add } = PAIRS[spec.control as keyof typeof PAIRS];
+  const id = useId();
+  const { sides, add, offered, advice } = PAIRS[spec.control as keyof typeof PAIRS];
   return (
     <fieldset className="workshop-pairs">
       <legend>{spec.label}</legend>
@@ -113,7 +129,7 @@ function Pairs({ spec, value, onChange, error }: Props<Pair[]>) {
               <input
                 dir="auto"
                 required={index === 0 && Boolean(pair[1])}
-                placeholder={`Such as ${examples[index]}`}
+                list={index === 1 ? id : undefined}
                 value={pair[index]}
                 onChange={({ target }) => onChange(value.with(row, pair.with(index, target.value) as Pair))}
               />
@@ -124,7 +140,8 @@ function Pairs({ spec, value, onChange, error }: Props<Pair[]>) {
           </Button>
         </div>
       ))}
-      {error && <FieldFault>{error}</FieldFault>}
+      <Offered id={id} wordings={offered} />
+      {error && <FieldFault>{advice}</FieldFault>}
       <Button look="small" onClick={() => onChange([...value, ["", ""]])}>
         {add}
       </Button>

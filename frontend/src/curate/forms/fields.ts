@@ -54,7 +54,7 @@ export const RIGHTS = group("Rights", {
 
 export const DESCRIPTION = {
   title: { label: "Title", required: true },
-  identifier: { label: "Identifier", hint: "Your archive’s own key. An import finds the recording by it." },
+
   dance_id: { label: "Dance", control: "link", kind: "dances" },
   performer_id: { label: "Performer", control: "link", kind: "performers" },
   performance_id: {
@@ -65,6 +65,7 @@ export const DESCRIPTION = {
     hint: "Recordings of one performance dance together on the stage.",
   },
   rig_id: { label: "Capture rig", control: "link", kind: "rigs" },
+  identifier: { label: "Identifier", hint: "Your archive’s own key. An import finds the recording by it." },
   performer_age: number("Performer’s age at capture", "Private unless the performer’s details are public."),
   description: prose("Description"),
   ...RIGHTS,
@@ -117,7 +118,10 @@ export const FIELDS: Record<Kind, Specs> = {
   } satisfies Covering<"DanceFields">,
   performers: {
     name: { label: "Name", required: true, hint: "Public, unless there is a pseudonym." },
-    pseudonym: { label: "Pseudonym", hint: "Visitors then see this, and never the name." },
+    pseudonym: {
+      label: "Pseudonym",
+      hint: "Shown instead of the name. Check that no title or credit gives the name away.",
+    },
     consent: prose("Consent", "What the performer agreed to, and when. Never public."),
     ...group("Personal details", {
       details_public: check("Show these details to visitors", "They are private until you tick this."),

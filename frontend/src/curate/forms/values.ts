@@ -1,6 +1,8 @@
 import type { Schemas } from "../../api/client";
 import type { Spec } from "./fields";
 
+import { languageCode, languageName } from "./languages";
+
 export type Pair = [string, string];
 /** A value as its control holds it, which may be half written. */
 export type Typed = string | boolean | Pair[];
@@ -14,7 +16,10 @@ export function toTyped(spec: Spec, value: unknown): Typed {
     case "lines":
       return ((value ?? []) as string[]).join("\n");
     case "names":
-      return ((value ?? []) as Schemas["OtherName-Output"][]).map(({ name, language }) => [name, language]);
+      return ((value ?? []) as Schemas["OtherName-Output"][]).map(({ name, language }) => [
+        name,
+        languageName(language),
+      ]);
     case "experience":
     case "joints":
       return Object.entries(value ?? {}).map(([key, each]) => [key, String(each)]);
@@ -34,7 +39,7 @@ export function fromTyped(spec: Spec, typed: Typed): unknown {
     return spec.control === "choice" || spec.control === "link" ? typed || null : typed;
   }
   const pairs = typed.filter((pair) => pair.join("").trim());
-  if (spec.control === "names") return pairs.map(([name, code]) => ({ name, language: code.trim() }));
+  if (spec.control === "names") return pairs.map(([name, language]) => ({ name, language: languageCode(language) }));
   return Object.fromEntries(pairs.map(([key, each]) => [key, spec.control === "joints" ? each : decimal(each)]));
 }
 

@@ -10,9 +10,21 @@ const SEEN_BY = {
   withdrawn: "Only curators. If it was ever on show, its address tells visitors that it was withdrawn.",
 };
 
+const leave = () => navigate("/curate/recordings", { replace: true });
+
+export function Delete({ recording: { id, title, status }, look }: { recording: Recording; look: string }) {
+  const remove = () => client.DELETE("/api/v1/curation/recordings/{id}", byId(id)).then(leave);
+  return (
+    <Confirm label="Delete…" look={look} title={`Delete “${title}”?`} verb="Delete for good" act={remove}>
+      <p>Its capture file and attachments are deleted too. The history keeps its description, but cannot restore it.</p>
+      {status === "published" && <p>To take it off show and keep everything, withdraw it instead.</p>}
+    </Confirm>
+  );
+}
+
 export function Access({ recording }: { recording: Recording }) {
   const { id, title, status, preview_url } = recording;
-  const leave = () => navigate("/curate/recordings", { replace: true });
+
   return (
     <>
       <h2>Who can see it</h2>
@@ -35,18 +47,7 @@ export function Access({ recording }: { recording: Recording }) {
 
       <h2>Remove it</h2>
       <div className="row">
-        <Confirm
-          label="Delete…"
-          look="danger"
-          title={`Delete “${title}”?`}
-          verb="Delete for good"
-          act={() => client.DELETE("/api/v1/curation/recordings/{id}", byId(id)).then(leave)}
-        >
-          <p>
-            Its capture file and attachments are deleted too. The history keeps its description, but cannot restore it.
-          </p>
-          <p>To take it off show and keep everything, withdraw it instead.</p>
-        </Confirm>
+        <Delete recording={recording} look="danger" />
         <Erase name={title} act={() => client.POST("/api/v1/curation/recordings/{id}/erase", byId(id)).then(leave)}>
           <p>
             Every recording made from this file goes, other dancers’ too, with all files, analyses and history. Only the

@@ -1,9 +1,10 @@
 import { useState } from "react";
 import { client, type Schemas } from "../../api/client";
+import { FileButton } from "../../design/files";
 import { caption } from "../../design/format";
 import { ATTACHMENT, pick } from "../forms/fields";
 import { Form } from "../forms/RecordForm";
-import { Confirm, Fault, FileButton, Progress } from "../parts";
+import { Confirm, Fault, Progress } from "../parts";
 import { byId, formData, type Recording, sendFiles, useAction, type Values } from "../requests";
 import { fileSize } from "../words";
 

@@ -1,4 +1,5 @@
 import "./recording.css";
+import { useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { api, client, hasStatus } from "../../api/client";
 import { Tabs } from "../../design/controls";
@@ -14,7 +15,7 @@ import { LinkedName } from "../forms/Shown";
 import { RecordHistory } from "../History";
 import { Action, Missing } from "../parts";
 import { byId, FRESH, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
-import { Access } from "./Access";
+import { Access, Delete } from "./Access";
 import { Advice } from "./Advice";
 import { Corrections } from "./Corrections";
 import { Files } from "./Files";
@@ -99,8 +100,13 @@ function Status({ recording }: { recording: Recording }) {
 
 function Dancer({ recording, playhead }: { recording: Recording; playhead: Playhead }) {
   const { id, state, failure, title, motion_url, poster_url } = recording;
+  const element = useRef<HTMLDivElement>(null);
+  // On a phone the dancer is far above the form whose corrections it is about to show.
+  useEffect(() => {
+    if (state === "pending") element.current?.scrollIntoView({ block: "nearest" });
+  }, [state]);
   return (
-    <>
+    <div ref={element} className="stack">
       {state === "failed" && (
         <div className="panel stack workshop-notice" role="alert">
           <h2>This file could not be read</h2>
@@ -116,6 +122,7 @@ function Dancer({ recording, playhead }: { recording: Recording; playhead: Playh
             <Action look="small" act={() => client.POST("/api/v1/curation/recordings/{id}/retry", byId(id))}>
               Try again
             </Action>
+            <Delete recording={recording} look="danger small" />
           </div>
         </div>
       )}
@@ -134,7 +141,7 @@ function Dancer({ recording, playhead }: { recording: Recording; playhead: Playh
           </div>
         )
       )}
-    </>
+    </div>
   );
 }
 

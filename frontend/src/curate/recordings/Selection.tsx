@@ -7,6 +7,7 @@ import { CORRECTIONS, DESCRIPTION, pick, RIGHTS, type Specs } from "../forms/fie
 import { fromTyped, type Typed, toTyped } from "../forms/values";
 import { Action, Button, Confirm } from "../parts";
 import { byId, type Row, type Values } from "../requests";
+import { howMany } from "../words";
 import { editMany, stepThrough } from "./many";
 
 const SHAREABLE: Specs = {
@@ -23,7 +24,10 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
   const [outcome, setOutcome] = useState("");
   const [typed, setTyped] = useState<Record<string, Typed>>({});
   const failed = rows.filter((row) => row.state === "failed");
-  const unpublished = rows.filter((row) => row.status !== "published" && row.state !== "failed");
+  const readable = rows.filter((row) => row.state !== "failed");
+  const drafts = readable.filter((row) => row.status === "draft");
+  // Publishing the new drafts must never sweep along what somebody took off show.
+  const withdrawn = readable.filter((row) => row.status === "withdrawn");
   const published = rows.filter((row) => row.status === "published");
   const all = count(rows.length, "recording");
 
@@ -65,20 +69,25 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
   const skipped = failed.length ? ` Left as they were: ${failed.length} that could not be read.` : "";
   return (
     <div className="row workshop-selection" data-shown={Boolean(rows.length || outcome)}>
-      <span role="status">{rows.length ? `${rows.length.toLocaleString("en")} selected` : outcome}</span>
-      {unpublished.length > 0 && (
-        <Action look="primary small" act={() => edit(unpublished, { status: "published" }, "published", skipped)}>
-          Publish {unpublished.length}
+      <span role="status">{rows.length ? `${howMany(rows)} selected` : outcome}</span>
+      {drafts.length > 0 && (
+        <Action look="primary small" act={() => edit(drafts, { status: "published" }, "published", skipped)}>
+          Publish {howMany(drafts)}
+        </Action>
+      )}
+      {withdrawn.length > 0 && (
+        <Action look="small" act={() => edit(withdrawn, { status: "published" }, "published again")}>
+          Publish {howMany(withdrawn)} withdrawn
         </Action>
       )}
       {published.length > 0 && (
         <Action look="small" act={() => edit(published, { status: "withdrawn" }, "withdrawn")}>
-          Withdraw {published.length}
+          Withdraw {howMany(published)}
         </Action>
       )}
       {failed.length > 0 && (
         <Action look="small" act={retry}>
-          Read {failed.length} again
+          Read {howMany(failed)} again
         </Action>
       )}
       {rows.length > 0 && (
@@ -95,9 +104,7 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
           </Confirm>
           <Confirm label="Delete…" look="danger small" title={`Delete ${all}?`} verb="Delete for good" act={remove}>
             <p>Their capture files and attachments are deleted too. This cannot be undone.</p>
-            {published.length > 0 && (
-              <p>{published.length} of them are on show. Withdrawing them would keep the files.</p>
-            )}
+            {published.length > 0 && <p>On show now: {howMany(published)}. Withdrawing them would keep the files.</p>}
           </Confirm>
         </>
       )}
