@@ -116,7 +116,11 @@ def get_citations(session: Database, id: str) -> Citations:
     return Citations(url=record.url, txt=as_text(record), bib=as_bibtex(record), ris=as_ris(record), csl=as_csl(record))
 
 
-@router.get("/recordings/{id}/citation.{format}", **binary(*(media_type for _, media_type in FORMATS.values())))
+_FILES = binary(*(media_type for _, media_type in FORMATS.values()))
+_FILES["responses"][200]["content"][FORMATS["json"][1]] = {"schema": {"type": "array", "items": {"type": "object"}}}
+
+
+@router.get("/recordings/{id}/citation.{format}", **_FILES)
 def download_citation(session: Database, id: str, format: Literal["txt", "bib", "ris", "json"]) -> Response:
     """A file for a reference manager: text, BibTeX, RIS or CSL-JSON."""
     write, media_type = FORMATS[format]

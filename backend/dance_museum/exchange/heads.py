@@ -1,10 +1,10 @@
 """What crawlers, link previews and reference managers read in a page, without running its script."""
 
 import json
-import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
+from dance_museum.catalogue.fields import one_line
 from dance_museum.catalogue.views import API, DanceView, PerformerView
 from dance_museum.exchange.citations import FORMATS, as_text
 from dance_museum.exchange.downloads import BVH, GLB
@@ -14,6 +14,7 @@ from dance_museum.exchange.rights import rights_uri
 from dance_museum.figure.composition import HEIGHT, WIDTH
 from dance_museum.settings import settings
 
+MAX_BRIEF = 300
 #: Marks the tags that describe one page, which the site removes when the visitor moves on.
 _OF_PAGE = {"data-page": ""}
 
@@ -30,7 +31,8 @@ class Head:
     alternates: dict[str, str] = field(default_factory=dict)
 
     def tags(self) -> str:
-        name, brief = settings().name, textwrap.shorten(self.description, 300, placeholder="…")
+        name, brief = settings().name, one_line(self.description)
+        brief = f"{brief[: MAX_BRIEF - 1]}…" if len(brief) > MAX_BRIEF else brief
         names = {"description": brief, "robots": "" if self.url else "noindex"}
         properties = {"og:type": "website", "og:title": self.title or name, "og:description": brief, "og:url": self.url}
         if self.poster:

@@ -1,13 +1,14 @@
 """OAI-PMH 2.0, over the record of public changes."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from sqlalchemy import ColumnElement, false, func, or_, select, tuple_
 from sqlalchemy.orm import Session
 
@@ -25,6 +26,7 @@ from dance_museum.settings import per_museum, settings
 from dance_museum.web.dependencies import Database
 
 PAGE_SIZE = 500
+PATIENCE_SECONDS = 3.0
 
 _OAI = "http://www.openarchives.org/OAI/2.0/"
 _ARGUMENTS = ("verb", "metadataPrefix", "identifier", "set", "from", "until", "resumptionToken")
@@ -32,6 +34,7 @@ _TEXT = {"type": "string"}
 _XML: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"text/xml": {}}}}}
 
 router = APIRouter(tags=["exchange"])
+_waiting = threading.Lock()
 
 
 @per_museum
@@ -76,8 +79,8 @@ def _identify(session: Session, _: dict[str, str]) -> Iterator[str]:
 
 
 def _publication(session: Session, identifier: str) -> Publication:
-    found = identifier.startswith(_identifier("")) and session.get(Publication, identifier[len(_identifier("")) :])
-    if not found:
+    found = session.get(Publication, identifier.rpartition(":")[2])
+    if found is None or _identifier(found.recording_id) != identifier:
         raise ProtocolError("idDoesNotExist", "There is no record with this identifier.")
     return found
 
@@ -131,14 +134,13 @@ def _in_set(session: Session, wanted: str) -> ColumnElement[bool]:
 
 
 def _header(publication: Any, record: PublicRecord | None) -> str:
-    identity = leaf("identifier", _identifier(publication.recording_id))
-    if record is None:
-        return branch(
-            "header", [identity, leaf("datestamp", _datestamp(publication.changed_at))], {"status": "deleted"}
-        )
-    dance = record.summary.dance
-    sets = _sets(dance.id, dance.name, dance.country_code, dance.country) if dance else {}
-    return branch("header", [identity, leaf("datestamp", _datestamp(publication.changed_at)), leaves("setSpec", *sets)])
+    parts = [
+        leaf("identifier", _identifier(publication.recording_id)),
+        leaf("datestamp", _datestamp(publication.changed_at)),
+    ]
+    if record and (dance := record.summary.dance):
+        parts.append(leaves("setSpec", *_sets(dance.id, dance.name, dance.country_code, dance.country)))
+    return branch("header", parts, None if record else {"status": "deleted"})
 
 
 def _record(publication: Any, record: PublicRecord | None, wanted: Format) -> str:
@@ -151,20 +153,33 @@ def _get_record(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     yield _record(found, public_records(session, [found.recording_id]).get(found.recording_id), wanted)
 
 
+def _wait_for_writer(session: Session) -> None:
+    """A change is stamped just before it commits, and the next harvest starts from this reply's date.
+
+    So this one must see every change stamped earlier. Behind a long import only one request waits, and the others are
+    told to come back, so that they do not use up the site's sessions.
+    """
+    if not _waiting.acquire(timeout=PATIENCE_SECONDS):
+        raise HTTPException(503, "The catalogue is being changed. Try again shortly.", {"Retry-After": "10"})
+    try:
+        changes.lock(session)
+        session.rollback()
+    finally:
+        _waiting.release()
+
+
 def _list(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     if resumed := "resumptionToken" in arguments:
         position = Position.of_token(arguments["resumptionToken"])
     else:
-        position = Position(*(arguments.get(name, "") for name in ("metadataPrefix", "set", "from", "until")))
-        # A change is stamped just before it commits. The next harvest starts from this reply's date, so this one
-        # must see every change stamped earlier: wait for the writer, if there is one.
-        changes.lock(session)
-        session.rollback()
+        within, start, end = (arguments.get(name, "") for name in ("set", "from", "until"))
+        position = Position(arguments["metadataPrefix"], within, start, end)
+        _wait_for_writer(session)
     wanted, (first, last) = _format(position.prefix), bounds(position.start, position.end)
     chosen = [_in_set(session, position.set)] if position.set else []
     chosen += [Publication.changed_at >= first] if first else []
     chosen += [Publication.changed_at <= last] if last else []
-    unsent = tuple_(*ORDER) > tuple_(position.revision, position.id)  # type: ignore[arg-type]
+    unsent = tuple_(*ORDER) > tuple_(position.revision, position.id)
     query = select(*ORDER, Publication.changed_at).where(*chosen, unsent).order_by(*ORDER)
     rows = session.execute(query.limit(PAGE_SIZE + 1)).all()
     if not rows:
@@ -175,9 +190,8 @@ def _list(session: Session, arguments: dict[str, str]) -> Iterator[str]:
         record = records.get(row.recording_id)
         yield _record(row, record, wanted) if arguments["verb"] == "ListRecords" else _header(row, record)
     if more or resumed:
-        size = (
-            position.size or session.execute(select(func.count()).select_from(Publication).where(*chosen)).scalar_one()
-        )
+        count = select(func.count()).select_from(Publication).where(*chosen)
+        size = position.size or session.execute(count).scalar_one()
         # A record that changes during a harvest comes again at its end, which lengthens the list.
         size = max(size, position.sent + len(rows)) if more else position.sent + len(page)
         onward = Position(*position[:4], page[-1].revision, page[-1].recording_id, position.sent + len(page), size)

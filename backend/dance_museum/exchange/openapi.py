@@ -1,5 +1,6 @@
 """The OpenAPI document: what FastAPI finds in the routes, with what all routes share and examples."""
 
+import re
 from typing import Any
 
 from fastapi import FastAPI
@@ -64,9 +65,9 @@ def _completed(document: dict[str, Any]) -> dict[str, Any]:
         "Unchanged": {"description": "Unchanged since the ETag in `If-None-Match`"},
         "Refusal": {"description": "A refusal, with its cause", "content": problem, "headers": _RETRY},
     }
-    for path in document["paths"].values():
-        for method, operation in path.items():
-            _complete_operation(method, operation)
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            _complete_operation(path, method, operation)
     for name, examples in EXAMPLES.items():
         for field, schema in document["components"]["schemas"].get(name, {}).get("properties", {}).items():
             if field in examples:
@@ -74,12 +75,14 @@ def _completed(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def _complete_operation(method: str, operation: dict[str, Any]) -> None:
+def _complete_operation(path: str, method: str, operation: dict[str, Any]) -> None:
     if operation["summary"].istitle():
         operation["summary"] = operation["summary"].capitalize()
     for parameter in operation.get("parameters", ()):
         if parameter["name"] in _ARGUMENTS:
             parameter.setdefault("description", _ARGUMENTS[parameter["name"]])
+        elif kind := re.search(rf"(\w+)s/{{{parameter['name']}}}", path):
+            parameter.setdefault("description", f"Which {kind[1]}")
     responses = operation["responses"]
     del responses["default"]
     if method == "get":

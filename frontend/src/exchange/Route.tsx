@@ -101,7 +101,7 @@ async function tried(path: string): Promise<string> {
 function Argument(props: { parameter: Parameter; schemas: Schemas; value: string; onChange: (value: string) => void }) {
   const { name, required, description, schema } = props.parameter;
   const plain = resolved(schema, props.schemas);
-  const kind = typeName(plain) + (plain.items ? ", with commas" : "");
+  const kind = plain.items ? "may be repeated: type commas between values" : typeName(plain);
   return (
     <Field
       label={required ? `${name} (required)` : name}
