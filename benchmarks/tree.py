@@ -47,11 +47,12 @@ def exact_linkage(count: int, distances: Distances) -> Tree:
 
 
 def measure(count: int, families: bool) -> str:
+    """Times are those of one core, so other work on the machine does not add to them."""
     threadpool_limits(1)
-    distances, start = generated(count, families), time.perf_counter()
-    made, built = categorize(count, distances), time.perf_counter()
+    distances, start = generated(count, families), time.process_time()
+    made, built = categorize(count, distances), time.process_time()
     embed_neighbours(made.neighbours, scale_to_plane(count, distances))
-    mapped, megabytes = time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    mapped, megabytes = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     shares = [satisfied(tree, made.quartets).mean() for tree in (made.tree, exact_linkage(count, distances))]
     return (
         f"| {count:,}{'' if families else ', no families'} | {built - start:.2f} s | {mapped - built:.2f} s "

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from dance_museum.choreography import dance
-from dance_museum.motion.body import FRAME_RATE, Body
+from dance_museum.motion import FRAME_RATE, Body, Corrections, read_dancers
 from dance_museum.organize import film
 from dance_museum.organize.blending import alignment, blend, crossfade, moved, smoothness
 from dance_museum.organize.film import Take, Transition, best_path, context_costs, find_transitions, make_film
@@ -114,3 +114,17 @@ def test_a_take_with_nothing_to_follow_is_a_film_of_one_scene(seconds):
     for takes, follows in (([first], in_order(1)), ([first, *cast()[1:]], in_order(4) & (seconds < 16))):
         made = make_film(takes, follows)
         assert (len(made.scenes), made.joins, made.body.duration) == (1, [], min(seconds, 8))
+
+
+def test_a_film_of_real_salsa_has_no_more_slide_or_pop_than_its_captures(real_captures):
+    takes = []
+    for seed, name in enumerate(["salsa-01a", "salsa-02a", "salsa-03b", "salsa-05b"]):
+        body = read_dancers((real_captures("cmu") / f"{name}.bvh").read_bytes(), Corrections(frame_rate=60))[0].body
+        takes.append(Take(body, *[np.tile(take("salsa", seed).motion[0], (word_count(body.frames), 1))] * 2))
+    made = make_film(takes, in_order(4))
+    assert len(made.joins) == 3
+    for scene, join in zip(made.scenes[1:], made.joins, strict=True):
+        danced = made.body.clip(scene.start - 10 / FRAME_RATE, scene.start + 10 / FRAME_RATE)
+        assert smoothness(danced).slide <= (join.before.slide + join.after.slide) / 2 + 0.011
+        assert smoothness(danced).pop <= 1.11 * max(join.before.pop, join.after.pop)
+        assert danced.positions[..., 1].min() > -0.05

@@ -78,3 +78,9 @@ def test_the_dendrogram_equals_scipys_average_linkage():
     tree, merges = dendrogram(between(points), find_neighbours(80, between(points))), linkage(points, "average")
     assert branches(tree) == {frozenset(node.pre_order()) for node in to_tree(merges, rd=True)[1]}
     assert np.sort(tree.heights[tree.labels < 0]) == pytest.approx(merges[:, 2], rel=1e-5)
+
+
+def test_the_default_tree_also_keeps_more_of_the_papers_quartets_than_average_linkage():
+    points, _ = families([50] * 4, spread=1.0, dimensions=5)
+    made, papers = (categorize(200, between(points), recipe) for recipe in (DEFAULT, PAPER))
+    assert satisfied(made.tree, papers.quartets).sum() > satisfied(made.dendrogram, papers.quartets).sum()

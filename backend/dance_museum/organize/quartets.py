@@ -15,24 +15,22 @@ from dance_museum.organize.tree import Tree
 class Recipe:
     """A quartet is reliable when its shortest cross distance exceeds `ratio` times its longer pair.
 
-    Each pair is a recording and one of its `neighbours` nearest. With `far` the second pair may lie anywhere in the
-    collection; without, all four are drawn from one recording's neighbours.
+    The paper tries a recording with three of its 20 nearest. `far_share` of the tries are instead two near pairs
+    from anywhere in the collection.
     """
 
-    ratio: float = 1.0
-    neighbours: int = NEAREST
-    far: bool = True
+    ratio: float
+    far_share: float
 
 
-DEFAULT = Recipe()
-PAPER = Recipe(ratio=1.4, neighbours=20, far=False)
+DEFAULT = Recipe(ratio=1.0, far_share=0.6)
+PAPER = Recipe(ratio=1.4, far_share=0.0)
 
-#: Sets of four that are tried for each recording, and the share of them that are drawn as the paper draws them.
-TRIES, LOCAL_SHARE = 150, 0.2
-#: A small collection gets more for each recording, up to this many in all.
-FEWEST_TRIES = 40_000
-#: The chance of drawing the k-th nearest falls as k to these powers: for a partner, and for the far pair.
-PARTNER_DECAY, FAR_DECAY = 1.0, 0.4
+LOCAL_NEIGHBOURS = 20
+#: Sets of four that are tried for each recording, and at least in all.
+TRIES, FEWEST_TRIES = 150, 40_000
+#: The chance that the k-th nearest is drawn falls as 1 / k for a partner, and as k to this power for the far pair.
+FAR_DECAY = 0.4
 
 
 def reliable_quartets(distances: Distances, neighbours: Neighbours, recipe: Recipe = DEFAULT) -> np.ndarray:
@@ -57,17 +55,17 @@ def _candidates(neighbours: Neighbours, recipe: Recipe) -> np.ndarray:
     """Sets of four different recordings, each once."""
     count, others = len(neighbours), neighbours.others
     random = np.random.default_rng(0)
-    near = min(recipe.neighbours, count - 1)
-    first = np.repeat(np.arange(count, dtype=np.int32), max(TRIES, FEWEST_TRIES // count))
-    local = np.column_stack([first, others[first[:, None], random.integers(near, size=(len(first), 3))]])
-    if recipe.far:
-        chances = np.arange(1, near + 1) ** -PARTNER_DECAY
-        partners = random.choice(near, size=(2, len(first)), p=chances / chances.sum())
-        widths = np.diff(neighbours.ranks, prepend=0) / neighbours.ranks**FAR_DECAY
-        third = others[first, random.choice(len(widths), size=len(first), p=widths / widths.sum())]
-        far = np.column_stack([first, others[first, partners[0]], third, others[third, partners[1]]])
-        local = np.where(random.random((len(first), 1)) < LOCAL_SHARE, local, far)
-    fours = np.sort(local, axis=1)
+    tries = max(TRIES, FEWEST_TRIES // count)
+    far_tries = round(recipe.far_share * tries)
+    first = np.repeat(np.arange(count, dtype=np.int32), far_tries)
+    chances = 1 / neighbours.ranks[:NEAREST]
+    partners = random.choice(len(chances), size=(2, len(first)), p=chances / chances.sum())
+    chances = np.diff(neighbours.ranks, prepend=0) / neighbours.ranks**FAR_DECAY
+    third = others[first, random.choice(len(chances), size=len(first), p=chances / chances.sum())]
+    far = np.column_stack([first, others[first, partners[0]], third, others[third, partners[1]]])
+    first = np.repeat(np.arange(count, dtype=np.int32), tries - far_tries)
+    ranks = random.integers(min(LOCAL_NEIGHBOURS, count - 1), size=(len(first), 3))
+    fours = np.sort(np.vstack([far, np.column_stack([first, others[first[:, None], ranks]])]), axis=1)
     fours = fours[(np.diff(fours, axis=1) > 0).all(axis=1)]
     wide = fours.astype(np.int64)
     keys = wide[:, ::2] * count + wide[:, 1::2]
