@@ -10,7 +10,7 @@ from dance_museum.catalogue.changes import REFERENCES, per_revision
 from dance_museum.catalogue.filters import Facets, Filtered
 from dance_museum.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
 from dance_museum.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
-from dance_museum.catalogue.visibility import CurrentViewer, SeenRecording, may_download, visible
+from dance_museum.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
 from dance_museum.errors import Forbidden, NotFound
 from dance_museum.web.dependencies import Database
 from dance_museum.web.paging import Page, Paging
@@ -63,18 +63,16 @@ def get_recording(session: Database, recording: SeenRecording, viewer: CurrentVi
 
 
 @router.get("/recordings/{id}/motion", **binary("application/octet-stream"))
-def get_motion(recording: SeenRecording) -> Response:
+def get_motion(session: Database, viewer: CurrentViewer, id: str) -> Response:
     """The standard body in the player's compact format."""
-    return Response(_made_from_body(recording, "motion"), media_type="application/octet-stream")
+    return Response(
+        read_derived(body_key(id, find_body(session, id, viewer), "motion")), media_type="application/octet-stream"
+    )
 
 
 @router.get("/recordings/{id}/poster", **binary("image/jpeg"))
-def get_poster(recording: SeenRecording) -> Response:
-    return Response(_made_from_body(recording, "jpg"), media_type="image/jpeg")
-
-
-def _made_from_body(recording: Recording, ending: str) -> bytes:
-    return read_derived(body_key(recording.id, str(recording.body), ending))
+def get_poster(session: Database, viewer: CurrentViewer, id: str) -> Response:
+    return Response(read_derived(body_key(id, find_body(session, id, viewer), "jpg")), media_type="image/jpeg")
 
 
 @router.get("/recordings/{id}/attachments/{attachment_id}", **ranged("*/*"))

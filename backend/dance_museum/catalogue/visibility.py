@@ -1,11 +1,13 @@
 """The one rule of who may see a recording. Every listing, neighbour, tree, file and feed starts from it."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
-from sqlalchemy import ColumnElement, and_, or_, select, true
+from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select, true
 from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
 
 from dance_museum.accounts.access import identify
 from dance_museum.catalogue.tables import Publication, Recording
@@ -37,7 +39,7 @@ def visible(viewer: Viewer = PUBLIC) -> ColumnElement[bool]:
 
 def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
     """A draft is refused exactly as an unknown id is. Only what was once public is reported as gone."""
-    recording = session.scalar(select(Recording).where(Recording.id == id, visible(viewer)))
+    recording = session.scalar(_one(Recording, viewer), {"id": id})
     if recording:
         return recording
     if publication := session.get(Publication, id):
@@ -45,16 +47,28 @@ def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Record
     raise NotFound("There is no such recording.")
 
 
+@lru_cache(16)
+def _one(what: Any, viewer: Viewer) -> Select:
+    return select(what).where(Recording.id == bindparam("id"), visible(viewer))
+
+
+def find_body(session: Session, id: str, viewer: Viewer) -> str:
+    """`SeenRecording`'s body alone, for posters, which are most of all requests."""
+    return session.scalar(_one(Recording.body, viewer), {"id": id}) or str(_seen_recording(session, viewer, id).body)
+
+
 def may_download(recording: Recording, viewer: Viewer) -> bool:
     return recording.downloadable or viewer.curator
 
 
-def _viewer(
+async def _viewer(
     session: Database,
     request: Request,
     preview: Annotated[str | None, Query(max_length=100, description="The token of a draft's preview link")] = None,
 ) -> Viewer:
-    return Viewer(identify(session, request) is not None, preview)
+    # Most visitors bring nothing to look up, and are spared the change of thread.
+    might_be_curator = "Authorization" in request.headers or "Cookie" in request.headers
+    return Viewer(might_be_curator and await run_in_threadpool(identify, session, request) is not None, preview)
 
 
 CurrentViewer = Annotated[Viewer, Depends(_viewer)]

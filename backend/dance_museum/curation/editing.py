@@ -1,5 +1,6 @@
 """Creating and changing records. Every edit goes through here, which keeps versions, history and analysis in step."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
@@ -134,7 +135,8 @@ def derive(record: Record) -> None:
         record.name_key = fold(record.name)
     match record:
         case Recording():
-            record.title_key = fold(record.title)
+            # "Take 2" sorts before "Take 10".
+            record.title_key = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(6), fold(record.title))
             record.search_text = searchable(record.title, record.identifier)
         case Dance():
             country, years = match_country(record.country), year_bounds(record.first_known)
