@@ -1,3 +1,7 @@
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
 import httpx2
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +14,16 @@ def id(demo_site):
     return httpx2.get(f"{demo_site.url}/api/v1/recordings?limit=1").json()["items"][0]["id"]
 
 
-def test_a_visitor_cites_a_recording_and_embeds_its_phrase_elsewhere(page, demo_site, id, tmp_path):
+@pytest.fixture
+def other_site(tmp_path):
+    """Serves `tmp_path` from another origin."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_a_visitor_cites_a_recording_and_embeds_its_phrase_elsewhere(page, demo_site, id, other_site, tmp_path):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(f"{demo_site.url}/recordings/{id}?t=1&start=1&end=3")
     section = page.get_by_role("region", name="Cite and embed")
@@ -25,10 +38,8 @@ def test_a_visitor_cites_a_recording_and_embeds_its_phrase_elsewhere(page, demo_
     section.get_by_role("button", name="Embed").click()
     section.get_by_label("Loop the selected phrase").check()
     expect(section.locator("pre")).to_contain_text(f"/embed/{id}?start=1&amp;end=3")
-    code = section.locator("pre").inner_text()
-    # Another port is another origin.
-    page.route("http://127.0.0.1:1024/**", lambda route: route.fulfill(body=code, content_type="text/html"))
-    page.goto("http://127.0.0.1:1024/")
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{section.locator("pre").inner_text()}')
+    page.goto(other_site)
     stage = page.frame_locator("iframe").locator(".stage-view[data-time]")
     assert 1 <= float(stage.get_attribute("data-time")) <= 3
 
