@@ -121,7 +121,7 @@ def test_a_film_of_real_salsa_has_no_more_slide_or_pop_than_its_captures(real_ca
     for seed, name in enumerate(["salsa-01a", "salsa-02a", "salsa-03b", "salsa-05b"]):
         body = read_dancers((real_captures("cmu") / f"{name}.bvh").read_bytes(), Corrections(frame_rate=60))[0].body
         takes.append(Take(body, *[np.tile(take("salsa", seed).motion[0], (word_count(body.frames), 1))] * 2))
-    made = make_film(takes, in_order(4))
+    made = make_film([*takes, take("twist", 4, context=1)], in_order(5))
     assert len(made.joins) == 3
     for scene, join in zip(made.scenes[1:], made.joins, strict=True):
         danced = made.body.clip(scene.start - 10 / FRAME_RATE, scene.start + 10 / FRAME_RATE)

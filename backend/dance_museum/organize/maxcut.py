@@ -5,6 +5,7 @@ where the ratio of good to bad is highest. The rest of the tree stays behind as 
 branch, so a quartet cut three to one lives on as the triple ab|c.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -13,7 +14,7 @@ from scipy import linalg, sparse
 
 from dance_museum.organize.distances import Distances, Neighbours, find_neighbours, remembered
 from dance_museum.organize.linkage import dendrogram
-from dance_museum.organize.quartets import DEFAULT, Recipe, improved, reliable_quartets, satisfied, with_support
+from dance_museum.organize.quartets import DEFAULT, PAPER, Recipe, improved, reliable_quartets, satisfied, with_support
 from dance_museum.organize.tree import Tree
 
 #: A larger branch is first cut between this many of its linkage clusters, and only then leaf by leaf.
@@ -36,16 +37,28 @@ class Categorization:
 
 
 def categorize(count: int, distances: Distances, recipe: Recipe = DEFAULT) -> Categorization:
-    """Build the tree. It is the same for the same input, and satisfies no fewer quartets than average linkage."""
+    """Build the tree, the same for the same input.
+
+    It satisfies no fewer quartets than average linkage does, of the recipe's and of the paper's alike.
+    """
     distances = remembered(count, distances)
     neighbours = find_neighbours(count, distances)
     linked = dendrogram(distances, neighbours)
-    quartets = reliable_quartets(distances, neighbours, recipe)
+    samples = {each: reliable_quartets(distances, neighbours, each) for each in {recipe, PAPER}}
+    quartets, firm = samples[recipe], samples[PAPER]
+    # The paper's quartets are the firmest but can be few, and are repeated so that the many do not outvote them.
+    weighed = np.vstack([quartets, *[firm] * min(10, len(quartets) // (2 * len(firm) + 1))])
+
+    def attempts() -> Iterator[Tree]:
+        yield improved(quartets_max_cut(weighed, linked), weighed)
+        yield improved(linked, weighed)
+
+    def keeps_up(tree: Tree) -> bool:
+        return all(satisfied(tree, each).sum() >= satisfied(linked, each).sum() for each in samples.values())
+
     if len(quartets) == 0:
         return Categorization(linked, linked, neighbours, quartets)
-    tree = improved(quartets_max_cut(quartets, linked), quartets)
-    if satisfied(tree, quartets).sum() < satisfied(linked, quartets).sum():
-        tree = improved(linked, quartets)
+    tree = next(filter(keeps_up, attempts()), linked)
     return Categorization(with_support(_with_gaps(tree, neighbours), quartets), linked, neighbours, quartets)
 
 
