@@ -15,7 +15,7 @@ from tests.support.stage import drawn_time
 PASSWORD = "a long enough password"
 CATALOGUE = """file,title,dance,performer,country,first_known,synthetic
 waltz-1.bvh,First waltz,Waltz,Study A,Austria,1780's,yes
-waltz-2.bvh,Hurried waltz,Waltz,Study B,Austria,1780's,yes
+waltz-2.bvh,Hurried waltz,,Study B,,,yes
 {salsa},Salsa basic,Salsa,Study A,Cuba,c. 1969,yes
 notes.bvh,Not a dance,Salsa,Study A,Cuba,c. 1969,yes
 """
@@ -73,6 +73,15 @@ def pick(page, label, text, option):
     page.get_by_role("option", name=option).click()
 
 
+def drop(page, path):
+    """Drag a real file or folder in from the desktop, which a script in the page cannot imitate."""
+    expect(page.get_by_text("Drop files or a folder here")).to_be_visible()
+    browser = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 500, "y": 400, "data": dragged})
+
+
 def forgive(page, status):
     """Chromium logs each refused request, and this one was provoked."""
     page.faults[:] = [fault for fault in page.faults if f"status of {status}" not in fault]
@@ -117,7 +126,7 @@ def fieldwork(tmp_path):
 def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork):
     page = curator
     follow(page, "Add captures")
-    field(page, "Choose a folder").set_input_files(fieldwork)
+    drop(page, fieldwork)
     expect(page.get_by_text(re.compile("Left out.*village.jpg"))).to_be_visible()
     press(page, "Check what would happen")
     expect(page.get_by_role("row", name="slasa.bvh")).to_contain_text("The file was not found")
@@ -198,10 +207,15 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     press(page, "Publish 3")
     expect(lines.filter(has_text="Published")).to_have_count(3)
 
+    follow(page, "Hurried waltz")
+    press(page, "File under Waltz")
+    expect(page.get_by_role("combobox", name="Dance", exact=True)).to_have_value("Waltz")
+
     shown = on_show(site)
     durations = {title: recording["duration"] for title, recording in shown.items()}
     assert durations == pytest.approx({"First waltz": 2, "Hurried waltz": 5.5, "Salsa basic": 4}, abs=0.1)
     assert shown["Hurried waltz"]["performer"]["name"] == "A dancer"
+    assert shown["Hurried waltz"]["dance"]["country"] == "Austria"
     follow(page, "Add")
     with page.expect_download() as download:
         follow(page, "CSV")
@@ -286,6 +300,11 @@ def test_two_curators_lose_nothing(curator, site):
     press(page, "Withdraw")
     expect(button(page, "Publish")).to_be_visible()
     assert on_show(site).keys() == {"b"}
+    follow(page, "Recordings")
+    expect(page.get_by_text("Withdrawn", exact=True)).to_be_visible()
+    field(page, "Select all").check()
+    expect(button(page, "Publish 1 withdrawn")).to_be_visible()
+    expect(button(page, "Publish 1")).to_have_count(0)
 
     follow(page, "Performers")
     follow(page, "Study C")

@@ -26,9 +26,13 @@ export function Files({ recording }: { recording: Recording }) {
     <>
       <h2>The capture</h2>
       <p>
-        <a href={`/api/v1/recordings/${id}/original.bvh`} download>
-          {recording.file_name}
-        </a>{" "}
+        {recording.motion_url ? (
+          <a href={`/api/v1/recordings/${id}/original.bvh`} download>
+            {recording.file_name}
+          </a>
+        ) : (
+          recording.file_name
+        )}{" "}
         <span className="note">{fileSize(recording.size)}</span>
       </p>
       <p className="note">

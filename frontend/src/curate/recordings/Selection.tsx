@@ -6,7 +6,7 @@ import { Control } from "../forms/Control";
 import { CORRECTIONS, DESCRIPTION, pick, RIGHTS, type Specs } from "../forms/fields";
 import { fromTyped, type Typed, toTyped } from "../forms/values";
 import { Action, Button, Confirm } from "../parts";
-import { byId, type Row, type Values } from "../requests";
+import { byId, type Row, refresh, type Values } from "../requests";
 import { howMany } from "../words";
 import { editMany, stepThrough } from "./many";
 
@@ -31,7 +31,9 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
   const published = rows.filter((row) => row.status === "published");
   const all = count(rows.length, "recording");
 
-  function finish(done: Row[], words: string, remark = "") {
+  async function finish(done: Row[], words: string, remark = "") {
+    // A new selection must start from the new versions.
+    await refresh();
     setOutcome(`${count(done.length, "recording")} ${words}.${remark}`);
     clear();
   }
@@ -46,12 +48,12 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
       return clear();
     }
     setTyped({});
-    finish(some, words, remark);
+    await finish(some, words, remark);
   }
 
   async function retry() {
     await stepThrough(failed, 1, ([{ id }]) => client.POST("/api/v1/curation/recordings/{id}/retry", byId(id)));
-    finish(failed, "sent to be read again");
+    await finish(failed, "sent to be read again");
   }
 
   async function remove() {
@@ -60,7 +62,7 @@ export function Selection({ rows, clear }: { rows: Row[]; clear: () => void }) {
         if (!hasStatus(error, 404)) throw error;
       }),
     );
-    finish(rows, "deleted");
+    await finish(rows, "deleted");
   }
 
   const values = Object.fromEntries(
