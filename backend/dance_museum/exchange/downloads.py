@@ -14,7 +14,7 @@ from dance_museum.web.dependencies import COSTLY_RATE, Database, client_address,
 from dance_museum.web.replies import attachment, binary, ranged, stored_file
 
 BVH, GLB = "text/x-bvh", "model/gltf-binary"
-#: Up to this length a file takes a few milliseconds to write, which counts as ordinary reading.
+#: Up to this length a file is quick enough to write that it counts as ordinary reading.
 BRIEF_SECONDS = 300
 
 router = APIRouter(tags=["downloads"])
