@@ -21,7 +21,7 @@ from dance_museum.similarity.words import poses
 _SUSPECTS = 3
 
 
-def _same_takes(index: Index, ids: list[str]) -> dict[str, dict[str, takes.Alignment]]:
+def _same_takes(index: Index, ids: list[str], everyone: list[str]) -> dict[str, dict[str, takes.Alignment]]:
     """For as many of these recordings as time allows, those among their nearest that are the same take."""
 
     @lru_cache(4 * _SUSPECTS)
@@ -29,8 +29,7 @@ def _same_takes(index: Index, ids: list[str]) -> dict[str, dict[str, takes.Align
         body = body_or_nothing(id, index.entries[id].body)
         return poses(body) if body.frames else None
 
-    everyone = list(index.entries)
-    rows = [entry.row for entry in index.entries.values()]
+    rows = [index.entries[id].row for id in everyone]
     queries = np.array([index.fingerprint(id) for id in ids])
     distances = ranking.distances(index.model, queries, index.fingerprints, style_weight=0, by="cosine")[:, rows]
     found: dict[str, dict[str, takes.Alignment]] = {}
@@ -53,11 +52,12 @@ def find_duplicates(session: Session, running: jobs.Running) -> None:
     index = current_index(session)
     checked = dict(session.execute(select(DuplicateCheck.recording_id, DuplicateCheck.body)).all())
     bodies = dict(session.execute(select(Recording.id, Recording.body)).all())
-    waiting = [id for id, entry in index.entries.items() if bodies.get(id) == entry.body != checked.get(id)]
+    signed = [id for id, entry in index.entries.items() if bodies.get(id) == entry.body]
+    waiting = [id for id in signed if checked.get(id) != bodies[id]]
     if not waiting:
         return
-    running.report(1 - len(waiting) / len(index.entries), "Looking for duplicates")
-    found = _same_takes(index, waiting[:BATCH])
+    running.report(1 - len(waiting) / len(signed), "Looking for duplicates")
+    found = _same_takes(index, waiting[:BATCH], signed)
 
     changes.lock(session)
     named = found.keys() | {other for others in found.values() for other in others}
