@@ -37,6 +37,7 @@ class Museum(BaseModel):
 
 @router.get("/health")
 def get_health(session: Database) -> Health:
+    """Whether background work is moving, and how much of it waits."""
     queues = queue_health(session)
     return Health(
         status="stuck" if any(queue.stuck for queue in queues.values()) else "ok",
@@ -47,6 +48,7 @@ def get_health(session: Database) -> Health:
 
 @router.get("/museum")
 def get_museum(session: Database) -> Museum:
+    """The museum's name, holder and size."""
     described = settings().model_dump(include=set(Museum.model_fields))
     return Museum(**described, recordings=len(public_ids(session)))
 

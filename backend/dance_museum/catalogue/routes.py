@@ -37,6 +37,7 @@ def list_recordings(
         ),
     ] = "added",
 ) -> Page[RecordingSummary]:
+    """The public recordings, searched, filtered and sorted."""
     query, descending, name = filters.matching(chosen, Recording.id), sort.startswith("-"), sort.lstrip("-")
     last = -1 if descending else 1
     key: Any
@@ -54,11 +55,13 @@ def list_recordings(
 
 @router.get("/facets")
 def get_facets(session: Database, chosen: Filtered) -> Facets:
+    """The values by which the collection can be narrowed, with their counts."""
     return filters.facets(session, chosen)
 
 
 @router.get("/recordings/{id}")
 def get_recording(session: Database, recording: SeenRecording, viewer: CurrentViewer) -> RecordingDetail:
+    """One recording, with its performance, rights, partners and attachments."""
     return views.detail(session, recording, viewer)
 
 
@@ -72,6 +75,7 @@ def get_motion(session: Database, viewer: CurrentViewer, id: str) -> Response:
 
 @router.get("/recordings/{id}/poster", **binary("image/jpeg"))
 def get_poster(session: Database, viewer: CurrentViewer, id: str) -> Response:
+    """A chronophotograph of the dance, 800 by 600."""
     return Response(read_derived(body_key(id, find_body(session, id, viewer), "jpg")), media_type="image/jpeg")
 
 
@@ -119,16 +123,19 @@ def _one(session: Session, kind: type[Dance | Performer], id: str) -> Any:
 
 @router.get("/dances")
 def list_dances(session: Database, paging: Paging, q: Words = "") -> Page[DanceView]:
+    """The dances that have public recordings, by name."""
     return paging.page([views.dance_view(*row) for row in _listed(session, paging, Dance, q, Dance.name_key)])
 
 
 @router.get("/dances/{id}")
 def get_dance(session: Database, id: str) -> DanceView:
+    """One dance, with its story and origin."""
     return views.dance_view(*_one(session, Dance, id))
 
 
 @router.get("/performers")
 def list_performers(session: Database, paging: Paging, q: Words = "") -> Page[PerformerView]:
+    """The performers of public recordings, by name."""
     # Sorted by the public name: a cursor holds its sort key.
     rows = _listed(session, paging, Performer, q, Performer.search_text)
     return paging.page([views.performer_view(*row) for row in rows])
@@ -136,4 +143,5 @@ def list_performers(session: Database, paging: Paging, q: Words = "") -> Page[Pe
 
 @router.get("/performers/{id}")
 def get_performer(session: Database, id: str) -> PerformerView:
+    """One performer, with the details that they made public."""
     return views.performer_view(*_one(session, Performer, id))

@@ -11,7 +11,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get health */
+        /**
+         * Get health
+         * @description Whether background work is moving, and how much of it waits.
+         */
         get: operations["get_health"];
         put?: never;
         post?: never;
@@ -28,7 +31,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get museum */
+        /**
+         * Get museum
+         * @description The museum's name, holder and size.
+         */
         get: operations["get_museum"];
         put?: never;
         post?: never;
@@ -65,7 +71,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List recordings */
+        /**
+         * List recordings
+         * @description The public recordings, searched, filtered and sorted.
+         */
         get: operations["list_recordings"];
         put?: never;
         /**
@@ -86,7 +95,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get facets */
+        /**
+         * Get facets
+         * @description The values by which the collection can be narrowed, with their counts.
+         */
         get: operations["get_facets"];
         put?: never;
         post?: never;
@@ -103,7 +115,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get recording */
+        /**
+         * Get recording
+         * @description One recording, with its performance, rights, partners and attachments.
+         */
         get: operations["get_recording"];
         put?: never;
         post?: never;
@@ -140,7 +155,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get poster */
+        /**
+         * Get poster
+         * @description A chronophotograph of the dance, 800 by 600.
+         */
         get: operations["get_poster"];
         put?: never;
         post?: never;
@@ -177,7 +195,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List dances */
+        /**
+         * List dances
+         * @description The dances that have public recordings, by name.
+         */
         get: operations["list_dances"];
         put?: never;
         post?: never;
@@ -194,7 +215,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get dance */
+        /**
+         * Get dance
+         * @description One dance, with its story and origin.
+         */
         get: operations["get_dance"];
         put?: never;
         post?: never;
@@ -211,7 +235,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List performers */
+        /**
+         * List performers
+         * @description The performers of public recordings, by name.
+         */
         get: operations["list_performers"];
         put?: never;
         post?: never;
@@ -228,7 +255,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get performer */
+        /**
+         * Get performer
+         * @description One performer, with the details that they made public.
+         */
         get: operations["get_performer"];
         put?: never;
         post?: never;
