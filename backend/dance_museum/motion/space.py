@@ -32,8 +32,9 @@ def up_evidence(skeleton: Skeleton, joint_map: JointMap, positions: np.ndarray) 
     true axis the body's lowest point keeps one height while the rest moves, and that height is usually zero.
     """
     nodes = joint_map.nodes
-    crown = skeleton.children[nodes["head"]] if "head" in nodes else []
-    points = positions[:, [*nodes.values(), *crown]] / joint_map.leg_length
+    ends = [node for joint, node in nodes.items() if joint.endswith(("head", "wrist"))]
+    tips = [tip for end in ends for tip in skeleton.children[end]]
+    points = positions[:, [*nodes.values(), *tips]] / joint_map.leg_length
     line = np.sum(
         [positions[:, nodes[f"{side}_shoulder"]] - positions[:, nodes[f"{side}_ankle"]] for side in SIDES], axis=0
     )
