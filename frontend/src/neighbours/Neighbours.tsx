@@ -19,14 +19,14 @@ import { Rings } from "./Rings";
 
 const SHOWN = 36;
 const SHOWN_ON_A_PHONE = 22;
-/** To leave enough once one performer's recordings are hidden, as many are asked for as the server gives. */
+/** All that the server gives: for the wider view, and to leave enough once one performer is hidden. */
 const MOST_ASKED = 100;
 const LISTED = 10;
 const POLL_MILLISECONDS = 3000;
 
 export default function Neighbours() {
   const { id } = useParams<{ id: string }>();
-  const [view, setView] = useViewState({ weight: 0.5, others: false, preview: "" });
+  const [view, setView] = useViewState({ weight: 0.5, others: false, more: false, preview: "" });
   const preview = view.preview || undefined;
   const recording = api.useQuery(
     "get",
@@ -37,7 +37,7 @@ export default function Neighbours() {
   const map = api.useQuery(
     "get",
     "/api/v1/recordings/{id}/neighbours",
-    { params: { path: { id }, query: { limit: view.others ? MOST_ASKED : SHOWN, preview } } },
+    { params: { path: { id }, query: { limit: view.others || view.more ? MOST_ASKED : SHOWN, preview } } },
     {
       placeholderData: keepPreviousData,
       refetchInterval: ({ state }) => state.data?.state === "pending" && POLL_MILLISECONDS,
@@ -66,6 +66,9 @@ export default function Neighbours() {
                 Hide the same performer
               </Check>
             )}
+            <Check checked={view.more} onChange={(more) => setView({ more })}>
+              Show more
+            </Check>
           </div>
           <div className="row">
             <Link className="button primary small" href={watch}>
@@ -85,7 +88,15 @@ export default function Neighbours() {
             if (state === "pending") return <Loading>Still being analysed. Its neighbours will appear here.</Loading>;
             const neighbours = items.filter((item) => item.id !== centre.id && !(view.others && item.same_performer));
             if (neighbours.length)
-              return <Room centre={centre} neighbours={neighbours} weight={weight} busy={map.isPlaceholderData} />;
+              return (
+                <Room
+                  centre={centre}
+                  neighbours={neighbours}
+                  weight={weight}
+                  more={view.more}
+                  busy={map.isPlaceholderData}
+                />
+              );
             if (map.isPlaceholderData) return <Loading />;
             return (
               <Empty
@@ -105,6 +116,7 @@ function Room(props: {
   centre: Schemas["RecordingDetail"];
   neighbours: Schemas["Dot"][];
   weight: number;
+  more: boolean;
   busy: boolean;
 }) {
   const { centre, neighbours, weight } = props;
@@ -114,7 +126,7 @@ function Room(props: {
   carried.delete("preview");
   const linkTo = (id: string) => `/recordings/${id}/neighbours${carried.size ? `?${carried}` : ""}`;
   const side = size ? Math.min(size.width, size.height) : 0;
-  const most = side < 500 ? SHOWN_ON_A_PHONE : SHOWN;
+  const most = side < 500 ? SHOWN_ON_A_PHONE * (props.more ? 2 : 1) : props.more ? MOST_ASKED : SHOWN;
   const shown = nearest(neighbours, weight, most);
   const dances = new Map(shown.map(({ dance }) => [dance?.name ?? "Dance not known", colourOf(dance?.id)]));
   return (

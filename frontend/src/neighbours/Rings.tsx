@@ -35,7 +35,7 @@ export function Rings({ centre, neighbours, weight, most, side, linkTo }: RingsP
   const [pointedId, setPointed] = useState<string>();
   const [stopId, setStop] = useState<string>();
   const half = side / 2;
-  const [heart, dot] = [side * 0.115, Math.max(12, side * 0.029)];
+  const [heart, dot] = [side * 0.115, Math.max(12, side * (most > 50 ? 0.019 : 0.029))];
   const dial = { inner: heart + dot + 8, outer: half - dot - 30, dot };
   const { rings, dots } = layOut(neighbours, weight, most, dial);
   const pointed = dots.find(({ neighbour }) => neighbour.id === pointedId);

@@ -57,7 +57,7 @@ export function layOutYears(dances: Dance[], links: Link[], width: number) {
     const [from, to] = [rows.get(link.source), rows.get(link.target)];
     if (!from || !to) return [];
     // Parents swing out below the line of dates and the rest above it, wider the more rows they cross.
-    const swing = Math.min(width / 4, 14 + Math.abs(to.y - from.y) * 0.3);
+    const swing = Math.min(width / 2.5, 16 + Math.abs(to.y - from.y) * 0.65);
     const [upper, lower] = from.y < to.y ? [from, to] : [to, from];
     const control =
       link.relation === "parent"

@@ -83,14 +83,16 @@ export function BranchLabel({ tree, colouring, fork, children }: TreeProps & { f
 
 export function NamedBranches({ tree, colouring, setView }: TreeProps & Pick<TreeState, "setView">) {
   const dances = tree.named().filter((fork) => tree.isOneDance(fork));
-  const named = (dances.length > 1 ? dances : tree.named()).slice(0, MOST_LISTED);
+  const forks = dances.length > 1 ? dances : tree.named();
+  const largest = new Map(forks.toReversed().map((fork) => [tree.view.names[fork], fork]));
+  const named = forks.filter((fork) => largest.get(tree.view.names[fork]) === fork).slice(0, MOST_LISTED);
   return (
     <>
       <p className="note">
         Point at a leaf, or tap it, to see it dance. Choose a fork to look into its branch or fold it.
       </p>
       {named.length > 0 && (
-        <ul className="gallery-list" aria-label="Largest named branches">
+        <ul className="gallery-list" aria-label="The largest branch of each name">
           {named.map((fork) => (
             <li key={fork}>
               <button type="button" onClick={() => setView({ focus: tree.keyOf(fork), to: "", at: "" })}>

@@ -184,8 +184,10 @@ function drawNames(scene: Scene, named: number[]) {
         `M${pair(frame.at(from, depth))}${frame.across(from, to, depth)}`,
       );
       const label = frame.name(text, from, to, 6 - depth);
+      // A sliver of a dance that is already named would crowd out a dance that is not.
+      const repeated = span * frame.pitch < 45 && picture.labels.some((other) => other.text === text);
       if (label.along) picture.labels.push(label);
-      else picture.offer(label);
+      else if (!repeated) picture.offer(label);
     }
   }
 }

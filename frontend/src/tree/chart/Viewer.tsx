@@ -1,5 +1,5 @@
 import "./chart.css";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { type Camera, cameraText, confined, readCamera, type Size, WHOLE } from "./camera";
 import { Drawing } from "./Drawing";
 import { ARROWS, type Chart, HEADINGS, type Spot } from "./picture";
@@ -46,6 +46,11 @@ function Window({ chart, label, at, chosen, onMove, onChoose, onOpen, tip }: Vie
   const drawing = useMemo(() => <Drawing picture={picture} />, [picture]);
   const [pointed, setPointed] = useState<Spot>();
   const hovered = pointed && picture.spots.includes(pointed) ? pointed : undefined;
+
+  const sought = at ? "" : chosen[0];
+  useEffect(() => {
+    if (sought) element.current?.scrollIntoView({ block: "nearest" });
+  }, [sought]);
 
   function spotUnder({ clientX, clientY, currentTarget }: MouseEvent) {
     const { left, top } = currentTarget.getBoundingClientRect();
