@@ -3,6 +3,7 @@
 Places are in metres on the standard body at rest. A form off the midline is given for the left, and has a twin.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -16,7 +17,7 @@ class Form:
 
     joints: tuple[str, ...]
     blend: float
-    sections: list[tuple[float, float, float, float, float, float]]
+    sections: Sequence[tuple[float, float, float, float, float, float]]
 
 
 #: The figure is modelled with arms lowered and legs apart, midway through their range, so that the skin stretches
