@@ -6,7 +6,7 @@ import { pair } from "../tree/chart/picture";
 export type Dance = Schemas["LineageDance"];
 export type Link = Schemas["Link"];
 
-export const DASHES = { parent: undefined, sibling: "6 5", undated: "0.5 5" };
+export const DASHES = { parent: undefined, sibling: "7 8", undated: "0 7" };
 
 export const touches = (link: Link, id: string) => link.source === id || link.target === id;
 export const placeOf = (dance: Schemas["DanceBrief"]) => [dance.region, dance.country].filter(Boolean).join(", ");

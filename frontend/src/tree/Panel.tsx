@@ -5,7 +5,7 @@ import { Swatch } from "../design/Legend";
 import type { Branching } from "./branching";
 import { cameraText, WHOLE } from "./chart/camera";
 import { Exhibit } from "./chart/Exhibit";
-import { type Colouring, type Exhibits, exhibitAt, tally } from "./exhibits";
+import { type Colouring, type Exhibits, exhibitAt, prevailingColour, tally } from "./exhibits";
 import { describeBranch } from "./treeChart";
 import type { TreeState } from "./view";
 
@@ -96,7 +96,7 @@ export function NamedBranches({ tree, colouring, setView }: TreeProps & Pick<Tre
           {named.map((fork) => (
             <li key={fork}>
               <button type="button" onClick={() => setView({ focus: tree.keyOf(fork), to: "", at: "" })}>
-                <Swatch colour={tally(colouring, tree.rows[fork], tree.rows[fork] + tree.sizeOf(fork))[0].colour} />
+                <Swatch colour={prevailingColour(colouring, tree.rows[fork], tree.sizeOf(fork))} />
                 {tree.view.names[fork]}
                 <small>{tree.sizeOf(fork).toLocaleString("en")}</small>
               </button>

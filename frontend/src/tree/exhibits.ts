@@ -45,6 +45,14 @@ export function tally({ categories, codes }: Colouring, first = 0, end = codes.l
   return counted.filter(({ count }) => count).sort((one, other) => other.count - one.count);
 }
 
+export const MIXED = "var(--edge)";
+
+/** The colour of a run of recordings, if most of them share one. */
+export function prevailingColour(colouring: Colouring, first: number, size: number): string {
+  const [commonest] = tally(colouring, first, first + size);
+  return commonest.count > size / 2 ? commonest.colour : MIXED;
+}
+
 export function exhibitAt(exhibits: Exhibits, row: number) {
   const labelOf = (field: FieldName) => exhibits[field].choices[exhibits[field].codes[row]]?.label;
   return {

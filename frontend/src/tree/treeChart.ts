@@ -3,14 +3,13 @@ import { count } from "../design/format";
 import { type Branching, leadingCodes, type Slots } from "./branching";
 import { inSight, type Size } from "./chart/camera";
 import { type Chart, type Direction, Picture, pair } from "./chart/picture";
-import type { Colouring } from "./exhibits";
+import { type Colouring, MIXED, prevailingColour } from "./exhibits";
 import { depthByLevel, type Frame, medallionRadius, radial, rectangular } from "./shapes";
 
 /** An edge is dashed when a smaller share of its quartets than this agree with it. */
 export const WEAK_SUPPORT = 0.7;
 /** A branch narrower than this many pixels is drawn as one line. */
 const FINEST = 4;
-const MIXED = "var(--edge)";
 
 export interface TreeOptions {
   layout: "radial" | "rectangular" | "dendrogram";
@@ -22,6 +21,7 @@ export interface TreeOptions {
 
 interface Scene extends TreeOptions {
   tree: Branching;
+  colouring: Colouring;
   slots: Slots;
   frame: Frame;
   picture: Picture;
@@ -65,6 +65,7 @@ export function treeChart(
       const scene: Scene = {
         ...options,
         tree,
+        colouring,
         slots,
         frame,
         medallion,
@@ -178,7 +179,8 @@ function drawNames(scene: Scene, named: number[]) {
     } else if (!banded.some((fork) => tree.holds(fork, node)) && !isVague(scene, node, named)) {
       banded.push(node);
       const [from, to] = [start + 2.5 / frame.pitch, start + span - 2.5 / frame.pitch];
-      const [colour, depth] = [scene.colourOf(node), -scene.medallion - 11];
+      const colour = prevailingColour(scene.colouring, tree.rows[node], tree.sizeOf(node));
+      const depth = -scene.medallion - 11;
       picture.trace(
         { kind: "band", colour, width: 2.5 },
         `M${pair(frame.at(from, depth))}${frame.across(from, to, depth)}`,
