@@ -11,6 +11,7 @@ MODULES = [
     "galleries.arranging",
     "lab.jobs",
     "preservation.fixity",
+    "preservation.rebuilding",
 ]
 
 

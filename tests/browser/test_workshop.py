@@ -13,10 +13,10 @@ from tests.support.servers import Site
 from tests.support.stage import drawn_time
 
 PASSWORD = "a long enough password"
-CATALOGUE = """file,title,dance,performer,country,first_known,synthetic
+CATALOGUE = """file,title,dance,performer,country,first_known,synthetic,image
 waltz-1.bvh,First waltz,Waltz,Study A,Austria,1780's,yes
 waltz-2.bvh,Hurried waltz,,Study B,,,yes
-{salsa},Salsa basic,Salsa,Study A,Cuba,c. 1969,yes
+{salsa},Salsa basic,Salsa,Study A,Cuba,c. 1969,yes,village.jpg
 notes.bvh,Not a dance,Salsa,Study A,Cuba,c. 1969,yes
 """
 
@@ -127,7 +127,7 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     page = curator
     follow(page, "Add captures")
     drop(page, fieldwork)
-    expect(page.get_by_text(re.compile("Left out.*village.jpg"))).to_be_visible()
+    expect(page.get_by_text(re.compile("Attached where.*village.jpg"))).to_be_visible()
     press(page, "Check what would happen")
     expect(page.get_by_role("row", name="slasa.bvh")).to_contain_text("The file was not found")
     assert page.request.get(f"{site.url}/api/v1/curation/recordings").json()["items"] == []
@@ -216,6 +216,7 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     assert durations == pytest.approx({"First waltz": 2, "Hurried waltz": 5.5, "Salsa basic": 4}, abs=0.1)
     assert shown["Hurried waltz"]["performer"]["name"] == "A dancer"
     assert shown["Hurried waltz"]["dance"]["country"] == "Austria"
+    assert len(public(site, f"/recordings/{shown['Salsa basic']['id']}").json()["attachments"]) == 1
     follow(page, "Add")
     with page.expect_download() as download:
         follow(page, "CSV")

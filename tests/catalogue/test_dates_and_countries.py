@@ -42,6 +42,20 @@ from dance_museum.catalogue.dates import year_bounds
         ("12.03.1998", 1998, 1998),
         ("March 12, 1998", 1998, 1998),
         ("3/4/98", None, None),
+        ("1.5.98", None, None),
+        ("c.1969", 1964, 1974),
+        ("2003-11", 2003, 2003),
+        ("2005-06", 2005, 2006),
+        ("1900's", 1900, 1909),
+        ("the 1800s", 1800, 1899),
+        ("late 1800s", 1866, 1899),
+        ("early 1900s", 1900, 1932),
+        ("second half of the 19th century", 1850, 1899),
+        ("end of the 18th century", 1766, 1799),
+        ("XIX century", 1800, 1899),
+        ("Summer 1998", 1998, 1998),
+        ("[1969?]", 1964, 1974),
+        ("1969 (approx.)", 1964, 1974),
         ("70s", None, None),
         ("time immemorial", None, None),
         ("", None, None),
@@ -63,13 +77,23 @@ def test_century(wording, century):
 
 @pytest.mark.parametrize(
     ("place", "code"),
-    [("U.S.A", "US"), ("greece", "GR"), ("Dominican Rep.", "DO"), ("UK", "GB"), ("Cote d'Ivoire", "CI"), ("CY", "CY")],
+    [
+        ("U.S.A", "US"),
+        ("greece", "GR"),
+        ("Dominican Rep.", "DO"),
+        ("UK", "GB"),
+        ("Cote d'Ivoire", "CI"),
+        ("CY", "CY"),
+        ("Palestine", "PS"),
+        ("St. Lucia", "LC"),
+        ("DR Congo", "CD"),
+    ],
 )
 def test_countries(place, code):
     assert match_country(place).code == code
 
 
-@pytest.mark.parametrize("place", ["E.U.", "Crete", "Africa", "America", "Pontus", ""])
+@pytest.mark.parametrize("place", ["E.U.", "Crete", "Africa", "America", "Pontus", "", "L.A.", "S.A.", "NA"])
 def test_a_place_that_is_no_country_is_kept(place):
     assert match_country(place) is None
     assert place_name(place) == place

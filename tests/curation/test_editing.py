@@ -127,3 +127,11 @@ def test_deleting_keeps_a_file_that_another_recording_needs(museum):
         assert len(storage.keys("originals")) == left
         assert storage.keys(storage.derived_key(id)) == []
         assert museum.visitor.get(f"/recordings/{id}").status_code == 410
+
+
+def test_a_merge_does_not_stand_in_the_way_of_restoring(museum):
+    id, kept = museum.upload(title="First", dance="Walz"), museum.record(museum.upload(dance="Waltz"))["dance_id"]
+    merge = {"duplicate_id": museum.edit(id, title="Second")["dance_id"]}
+    museum.curator.post(f"/curation/dances/{kept}/merge", json=merge).raise_for_status()
+    restore(museum, id, history(museum, id)[1])
+    assert (museum.record(id)["title"], museum.record(id)["dance_id"]) == ("First", kept)

@@ -5,6 +5,7 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.database import Base, open_session
 from dance_museum.discovery.tables import Generation
 from dance_museum.settings import settings
+from tests.support.importing import exported, outcomes, send, two_dancers
 from tests.support.museums import both_databases
 
 CAPTURE = dance_bvh("salsa", 5, 4)
@@ -59,3 +60,43 @@ def test_a_rerun_of_an_import_does_not_bring_an_erased_capture_back(museum):
     museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
     (row,) = museum.curator.post("/curation/imports", files={"files": ("a.bvh", CAPTURE)}).json()["rows"]
     assert (row["outcome"], "withdrawn consent" in row["message"]) == ("failed", True)
+
+
+def replace_file(museum, id, content):
+    address = f"/curation/recordings/{id}/file?version={museum.record(id)['version']}"
+    museum.curator.put(address, files={"file": ("other.bvh", content)}).raise_for_status()
+
+
+def test_erasure_reaches_what_was_deleted_or_moved_before_it(museum):
+    deleted = museum.upload(CAPTURE, performer="Marker name", place="Marker town")
+    moved = museum.upload(performer="Marker name", place="Marker village")
+    performer = museum.record(moved)["performer_id"]
+    museum.edit(moved, performance_id=museum.record(museum.upload(title="Stays"))["performance_id"])
+    photograph = museum.curator.post(f"/curation/recordings/{moved}/attachments", files={"file": ("marker.png", b"x")})
+    museum.curator.delete(f"/curation/attachments/{photograph.json()['id']}").raise_for_status()
+    museum.curator.delete(f"/curation/recordings/{deleted}").raise_for_status()
+
+    museum.curator.post(f"/curation/performers/{performer}/erase").raise_for_status()
+    assert "marker" not in everything_stored()
+    assert [row["title"] for row in exported(museum)] == ["Stays"]
+    assert outcomes(send(museum, files={"a.bvh": CAPTURE})) == ["failed"]
+
+
+def test_erasure_spares_the_owner_of_a_file_that_was_uploaded_by_mistake(museum):
+    mistaken = museum.upload(CAPTURE, performer="Dancer A", performance="Ball")
+    replace_file(museum, mistaken, dance_bvh("polka", 1, 2))
+    owner = museum.publish(CAPTURE, performer="Dancer B", performance="Ball")
+    museum.curator.post(f"/curation/recordings/{mistaken}/erase").raise_for_status()
+    museum.work("release")
+    assert museum.curator.get(f"/curation/recordings/{owner}/file").content == CAPTURE
+    assert len(storage.keys("originals")) == 1
+
+
+@both_databases
+def test_a_partners_history_does_not_keep_an_erased_file(museum):
+    id = museum.publish(two_dancers(CAPTURE))
+    (partner,) = museum.visitor.get(f"/recordings/{id}").json()["partners"]
+    replace_file(museum, partner["id"], alone := dance_bvh("polka", 1, 2))
+    museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
+    museum.work("release")
+    assert [storage.read(key) for key in storage.keys("originals")] == [alone]

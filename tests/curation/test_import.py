@@ -1,45 +1,18 @@
 import csv
 import io
-import zipfile
 
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from dance_museum.choreography import dance_bvh
 from dance_museum.curation.importing.columns import COLUMNS
+from tests.support.importing import FILES, exported, outcomes, send, zipped
 from tests.support.museums import both_databases
 
-FILES = {f"{name}.bvh": dance_bvh(name, 1, 2) for name in ("waltz", "polka", "salsa")}
 CLEAN = (
     "file,identifier,title,dance,country,first_known,frame_rate\n"
     'waltz.bvh,w,"Wałc, slow",Waltz,Austria,1780s,29.97\n'
     "polka.bvh,p,Polka,Polka,Czechia,1830s,\n"
 )
-
-
-def send(museum, sheet=None, files=FILES, name="catalogue.csv", client=None, **options):
-    parts = dict(files) | ({name: sheet.encode() if isinstance(sheet, str) else sheet} if sheet else {})
-    reply = (client or museum.curator).post(
-        "/curation/imports", files=[("files", part) for part in parts.items()], data=options
-    )
-    return reply.json()
-
-
-def outcomes(report):
-    return [row["outcome"] for row in report["rows"]]
-
-
-def exported(museum):
-    rows = list(csv.DictReader(io.StringIO(museum.curator.get("/curation/catalogue.csv").content.decode("utf-8-sig"))))
-    return [{column: cell for column, cell in row.items() if column not in ("id", "exported")} for row in rows]
-
-
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return {"upload.zip": stream.getvalue()}
 
 
 def workbook(rows, merged=()):
@@ -186,7 +159,7 @@ def test_no_exported_cell_runs_as_a_formula(museum):
     assert all(row[column] for column in COLUMNS)
     assert not [cell for cell in row.values() if cell.startswith(("=", "+", "-", "@"))]
     book = load_workbook(io.BytesIO(museum.curator.get("/curation/catalogue.xlsx").content))
-    assert {cell.data_type for cell in book.active[2]} == {"s"}
+    assert {cell.data_type for cell in book.active[2] if cell.value} == {"s"}
 
 
 def test_an_old_export_does_not_overwrite_a_later_edit(museum):

@@ -5,6 +5,7 @@ import pytest
 
 from dance_museum import storage
 from dance_museum.choreography import dance_bvh
+from tests.support.importing import two_dancers
 from tests.support.museums import both_databases
 
 WALTZ = dance_bvh("waltz", 1, 4)
@@ -48,6 +49,7 @@ def test_a_bad_file_fails_with_its_cause_and_leaves_no_job(museum, content, caus
     record = museum.record(id)
     assert record["state"] == "failed"
     assert cause in record["failure"]
+    assert museum.curator.get(f"/curation/recordings/{id}/file").content == content
     assert museum.visitor.get("/health").json()["pending_jobs"] == 0
     assert museum.curator.delete(f"/curation/recordings/{id}").status_code == 204
 
@@ -84,13 +86,13 @@ def test_a_clip_too_short_for_a_word_plays_and_says_so(museum):
 
 
 def test_each_root_becomes_a_recording_of_one_performance(museum):
-    hierarchy, motion = WALTZ.decode().split("MOTION\n")
-    *header, rows = motion.split("\n", 2)
-    doubled = [f"{row} {row}" for row in rows.splitlines()]
-    couple = "\n".join([hierarchy + hierarchy.removeprefix("HIERARCHY") + "MOTION", *header, *doubled]).encode()
-    id = museum.publish(couple, title="Two", performer="Dancer A")
+    id = museum.publish(two_dancers(WALTZ), title="Two", performer="Dancer A")
     (partner,) = museum.visitor.get(f"/recordings/{id}").json()["partners"]
     assert (partner["title"], partner["performer"]) == ("Two (dancer 2)", None)
+
+    museum.upload()
+    listed = museum.curator.get("/curation/recordings", params={"id": id, "whole_files": True}).json()["items"]
+    assert {row["id"] for row in listed} == {id, partner["id"]}
 
     museum.curator.post(f"/curation/recordings/{id}/retry")
     museum.work("read")

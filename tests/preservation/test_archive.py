@@ -1,13 +1,16 @@
 import hashlib
 import json
+from unittest.mock import Mock
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
-from dance_museum import storage
+from dance_museum import jobs, storage
+from dance_museum.catalogue.tables import Recording
 from dance_museum.choreography import dance_bvh
 from dance_museum.database import Base, open_session
 from dance_museum.errors import Refusal
+from dance_museum.preservation import archive
 from dance_museum.preservation.archive import export_museum, restore_museum
 from dance_museum.preservation.rebuilding import KEPT_TABLES
 from dance_museum.settings import settings
@@ -85,3 +88,46 @@ def test_export_says_when_an_original_is_damaged(museum, tmp_path):
     storage.write(storage.original_key(museum.record(museum.publish())["sha256"]), b"rot")
     with pytest.raises(Refusal, match="1 originals are missing or changed"):
         export_museum(tmp_path / "bag")
+
+
+def test_an_empty_museum_is_not_exported_as_if_it_were_a_backup(museum, tmp_path):
+    with pytest.raises(Refusal, match="is empty"):
+        export_museum(tmp_path / "bag")
+
+
+@pytest.mark.parametrize("upgrades", [0, 1])
+def test_an_interrupted_restore_can_be_run_again_or_finishes_itself(museum, tmp_path, monkeypatch, upgrades):
+    sound, spoilt = museum.publish(), museum.publish()
+    museum.edit(spoilt, joints={"head": "NoSuchJoint"})
+    export_museum(tmp_path / "bag")
+    steps = iter([*[archive.command.upgrade] * upgrades, Mock(side_effect=KeyboardInterrupt)])
+    with opened(data_dir=tmp_path / "new") as restored:
+        with monkeypatch.context() as patch:
+            patch.setattr(archive.command, "upgrade", lambda *arguments: next(steps)(*arguments))
+            with pytest.raises(KeyboardInterrupt):
+                restore_museum(tmp_path / "bag")
+        if not upgrades:
+            restore_museum(tmp_path / "bag")
+        restored.work("rebuild", "read")
+        # The spoilt one was shown by an earlier reading, which no archive holds.
+        (shown,) = restored.visitor.get("/recordings").json()["items"]
+        assert shown["id"] == sound
+        assert restored.site.get(shown["poster_url"]).status_code == 200
+
+
+def test_rebuilding_derives_search_words_again(museum):
+    museum.publish(title="Sirtaki")
+    with open_session() as session, session.begin():
+        session.execute(update(Recording).values(search_text=""))
+        jobs.enqueue(session, "rebuild")
+    museum.work("rebuild")
+    assert len(museum.visitor.get("/recordings", params={"q": "sirtaki"}).json()["items"]) == 1
+
+
+def test_commands_say_in_a_line_what_cannot_be_reached(museum, tmp_path):
+    museum.upload()
+    export_museum(tmp_path / "bag")
+    done = run("export", tmp_path / "bag/bagit.txt/below", data_dir=settings().data_dir)
+    assert (done.returncode, done.stderr.count("\n"), "Not a directory" in done.stderr) == (1, 1, True)
+    done = run("restore", tmp_path / "bag", data_dir=tmp_path / "new", database_url=f"sqlite:///{tmp_path}/no/such")
+    assert done.stderr == "Error: The database cannot be used: unable to open database file\n"

@@ -59,7 +59,7 @@ def check_password(session: Session, name: str, password: str) -> Account:
     account = find_account(session, name)
     with _hashing:
         try:
-            if account and _hasher.verify(account.password_hash, password):
+            if account and _hasher.verify(account.password_hash, _composed(password)):
                 return account
             # An unknown name takes as long as a wrong password.
             _hasher.hash(password)
@@ -111,7 +111,12 @@ def _hash(password: str) -> str:
     if len(password) < MIN_PASSWORD_LENGTH:
         raise Refusal(f"A password needs at least {MIN_PASSWORD_LENGTH} characters.")
     with _hashing:
-        return _hasher.hash(password)
+        return _hasher.hash(_composed(password))
+
+
+def _composed(password: str) -> str:
+    """Keyboards differ in whether an accent is a character of its own."""
+    return unicodedata.normalize("NFC", password)
 
 
 def _digest(secret: str) -> str:

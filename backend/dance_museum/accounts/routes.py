@@ -88,12 +88,14 @@ def get_session(session: Database, request: Request) -> SessionView:
 
 @router.post("/session")
 def sign_in(session: Database, form: SignIn, request: Request, response: Response) -> AccountView:
+    """Sign in with a name and password, for a cookie that lasts two weeks."""
     _throttle_guesses(request, form.name)
     return _start_session(session, credentials.check_password(session, form.name, form.password), response)
 
 
 @router.delete("/session", status_code=204)
 def sign_out(session: Database, request: Request, response: Response) -> None:
+    """End this browser's sign-in."""
     if credential := credentials.redeem(session, "session", request.cookies.get(COOKIE, "")):
         session.delete(credential)
         session.commit()
@@ -121,6 +123,7 @@ def change_password(
 
 @router.get("/curation/tokens")
 def list_tokens(session: Database, account: Curator, paging: Paging) -> Page[TokenView]:
+    """Your API tokens, without their secrets."""
     query = select(Credential).where(Credential.account_id == account.id, Credential.kind == "token")
     tokens = paging.rows(session, query, [Credential.created_at, Credential.id])
     return paging.page([TokenView.model_validate(token) for token in tokens])
@@ -128,6 +131,7 @@ def list_tokens(session: Database, account: Curator, paging: Paging) -> Page[Tok
 
 @router.post("/curation/tokens", status_code=201)
 def create_token(session: Database, account: Curator, form: NewToken) -> IssuedToken:
+    """Make an API token that can do all that you can."""
     token, secret = credentials.issue(session, "token", account, form.name)
     session.commit()
     return IssuedToken(id=token.id, name=token.name, created_at=token.created_at, secret=secret)
@@ -135,6 +139,7 @@ def create_token(session: Database, account: Curator, form: NewToken) -> IssuedT
 
 @router.delete("/curation/tokens/{id}", status_code=204)
 def revoke_token(session: Database, account: Curator, id: str) -> None:
+    """End one of your API tokens."""
     own = delete(Credential).where(Credential.id == id, Credential.account_id == account.id)
     if not session.scalar(own.returning(Credential.id)):
         raise NotFound("You have no such token.")
@@ -143,12 +148,14 @@ def revoke_token(session: Database, account: Curator, id: str) -> None:
 
 @router.get("/curation/accounts")
 def list_accounts(session: Database, _: Administrator, paging: Paging) -> Page[AccountView]:
+    """Every administrator and curator."""
     accounts = paging.rows(session, select(Account), [Account.name])
     return paging.page([AccountView.model_validate(account) for account in accounts])
 
 
 @router.post("/curation/accounts", status_code=201)
 def create_account(session: Database, _: Administrator, form: NewAccount) -> AccountView:
+    """Add an administrator or a curator."""
     account = credentials.create_account(session, form.name, form.password, form.role)
     session.commit()
     return AccountView.model_validate(account)
@@ -156,6 +163,7 @@ def create_account(session: Database, _: Administrator, form: NewAccount) -> Acc
 
 @router.delete("/curation/accounts/{id}", status_code=204)
 def delete_account(session: Database, administrator: Administrator, id: str) -> None:
+    """Remove an account with its sign-ins and tokens. Its name stays in the history."""
     if id == administrator.id:
         raise Conflict("You cannot remove your own account. Another administrator can.")
     if not session.scalar(delete(Account).where(Account.id == id).returning(Account.id)):

@@ -8,7 +8,31 @@ import pycountry
 from dance_museum.catalogue.text import fold, search_words
 
 # Everyday names that ISO 3166 does not list.
-_EVERYDAY = {"uk": "GB", "great britain": "GB", "russia": "RU", "turkey": "TR", "holland": "NL", "ivory coast": "CI"}
+_EVERYDAY = {
+    "uk": "GB",
+    "britain": "GB",
+    "great britain": "GB",
+    "russia": "RU",
+    "turkey": "TR",
+    "holland": "NL",
+    "ivory coast": "CI",
+    "palestine": "PS",
+    "cape verde": "CV",
+    "burma": "MM",
+    "swaziland": "SZ",
+    "east timor": "TL",
+    "brunei": "BN",
+    "macau": "MO",
+    "micronesia": "FM",
+    "uae": "AE",
+    "drc": "CD",
+    "dr congo": "CD",
+    "democratic republic of congo": "CD",
+    "democratic republic of the congo": "CD",
+    "republic of korea": "KR",
+}
+# Other initials with full stops are seldom the country with that code: "L.A." is not Laos, nor "S.A." Saudi Arabia.
+_INITIALS = {"us", "usa", "uk", "gb", "uae", "drc", "nz"}
 
 
 class Country(NamedTuple):
@@ -17,7 +41,8 @@ class Country(NamedTuple):
 
 
 def _key(text: str) -> str:
-    return " ".join(search_words(text.replace(".", "").replace("&", " and "))).removeprefix("the ")
+    words = search_words(text.replace(".", "").replace("&", " and "))
+    return " ".join("saint" if word == "st" and words[1:] else word for word in words).removeprefix("the ")
 
 
 @cache
@@ -36,6 +61,9 @@ def match_country(place: str) -> Country | None:
     key = _key(place)
     # Transliterated, a short name in another script could pass for a code.
     if len(key) <= 3 and not fold(place).isascii():
+        return None
+    # "NA" in a spreadsheet is far more often a blank than Namibia.
+    if key == "na" or (len(key) <= 3 and "." in place and key not in _INITIALS):
         return None
     if key in _by_spelling():
         return _by_spelling()[key]

@@ -17,11 +17,19 @@ _ORDINALS = (  # noqa: SIM905
 ).split()
 _TERM = re.compile(
     r"(?P<circa>(?:c|ca|circa|about|around|approx|approximately|~) ?)?(?:the )?"
-    r"(?:(?P<part>early|mid|middle|late) )?(?P<anno>ad )?"
+    r"(?:(?P<part>early|mid|middle|late|beginning|end|[12](?:st|nd|th) half) (?:of )?(?:the )?)?(?P<anno>ad )?"
     r"(?P<number>\d{1,5})(?P<ordinal>st|nd|rd|th)?(?P<decade>s)?"
     r"(?P<century> ?(?:century|centuries|cent|c))?(?: ?(?P<era>bce?|ad|ce))?(?P<doubt> ?\?)?"
 )
-_THIRDS = {"early": (0, 1), "mid": (1, 2), "middle": (1, 2), "late": (2, 3)}
+#: The sixths of a century or decade that each word covers.
+_SIXTHS = {
+    **dict.fromkeys(("early", "beginning"), (0, 2)),
+    **dict.fromkeys(("mid", "middle"), (2, 4)),
+    **dict.fromkeys(("late", "end"), (4, 6)),
+    "1": (0, 3),
+    "2": (3, 6),
+}
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi".split()  # noqa: SIM905
 
 
 class Years(NamedTuple):
@@ -43,12 +51,7 @@ class Years(NamedTuple):
 @lru_cache(4096)
 def year_bounds(wording: str) -> Years:
     """Wording that names no years ("time immemorial") has none. A range that runs backwards is a ValueError."""
-    text = re.sub(r"[.'’`]", "", fold(wording))
-    text = re.sub("|".join(reversed(_ORDINALS)), lambda word: f"{_ORDINALS.index(word[0]) + 1}th", text)
-    text = re.sub(r"\b(early|mid|late)-|(?<=\d\w\w)-(?=cent)", lambda found: f"{found[1] or ''} ", text)
-    text = re.sub(
-        r"(.+) or (earlier|later)$", lambda found: f"{'by' if found[2] == 'earlier' else 'since'} {found[1]}", text
-    )
+    text = _plain(wording)
     if limit := re.fullmatch(r"(?:(before|by|until|pre)|after|since|from|post)[ -](.+)", text):
         years = _period(limit[2])
         if years and limit[1]:
@@ -59,6 +62,20 @@ def year_bounds(wording: str) -> Years:
     if years.first is not None and years.last is not None and years.first > years.last:
         raise ValueError(f"“{wording}” ends before it begins")
     return years
+
+
+def _plain(wording: str) -> str:
+    """In lower case, with numbers as digits, and without marks and words that do not change the years."""
+    # A full stop between digits stays, or 1.5.98 would be the year 1598.
+    text = re.sub(r"['’`\[\]()]|\.(?!\d)|(?<!\d)\.", "", fold(wording))
+    text = re.sub(r"^(spring|summer|autumn|fall|winter),? (of )?", "", text)
+    text = re.sub("|".join(reversed(_ORDINALS)), lambda word: f"{_ORDINALS.index(word[0]) + 1}th", text)
+    text = re.sub(rf"\b({'|'.join(_ROMAN)})(?:th)?\b", lambda word: f"{_ROMAN.index(word[1]) + 1}th", text)
+    text = re.sub(r"\b(early|mid|late)-|(?<=\d\w\w)-(?=cent)", lambda found: f"{found[1] or ''} ", text)
+    text = re.sub(r"(.+) (approx|approximately|circa)$", r"c \1", text)
+    return re.sub(
+        r"(.+) or (earlier|later)$", lambda found: f"{'by' if found[2] == 'earlier' else 'since'} {found[1]}", text
+    )
 
 
 def _period(text: str) -> Years | None:
@@ -72,13 +89,17 @@ def _span(term: dict[str, str | None]) -> Years | None:
         first, length = (-100 * number if before_christ else 100 * (number - 1)), 100
     elif term["century"] or term["ordinal"] or not (term["era"] or term["anno"] or 100 <= number <= 2200):
         return None
+    elif term["decade"] and number % 100 == 0 and not before_christ and (number < 1900 + bool(term["part"])):
+        # "The 1800s" and "the late 1900s" are centuries, but "the 1900s" comes before "the 1910s".
+        first, length = number, 100
     elif term["decade"]:
         first, length = (-number - 9 if before_christ else number), 10
     else:
         year, doubt = -number if before_christ else number, CIRCA if term["circa"] or term["doubt"] else 0
         return Years(year - doubt, year + doubt)
-    start, end = _THIRDS.get(term["part"] or "", (0, 3))
-    return Years(first + length * start // 3, first + length * end // 3 - 1)
+    part = term["part"] or ""
+    start, end = _SIXTHS.get(part[0] if part.endswith("half") else part, (0, 6))
+    return Years(first + length * start // 6, first + length * end // 6 - 1)
 
 
 def _range(text: str) -> Years | None:
@@ -97,9 +118,10 @@ def _range(text: str) -> Years | None:
     if len(left["number"]) <= 2:
         start["century"] = start["century"] or end["century"]
     elif len(right["number"]) == 2 and not (end["era"] or end["century"]):
-        # "1914-18" is a range, and "1998-03" a month.
+        # "1914-18" and "2005-06" are ranges, and "1998-03" and "2003-11" months.
         end["number"] = left["number"][:-2] + right["number"]
-        if int(right["number"]) <= 12 and int(end["number"] or 0) <= int(left["number"]):
+        years = int(end["number"] or 0) - int(left["number"])
+        if int(right["number"]) <= 12 and (years <= 0 or (years > 1 and re.fullmatch(r"20\d\d-\d\d", text))):
             return None
     begins, ends = _span(start), _span(end)
     return Years(begins.first, ends.last) if begins and ends else None

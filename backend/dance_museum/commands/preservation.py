@@ -4,16 +4,19 @@ from pathlib import Path
 
 import click
 
+from dance_museum import jobs
+from dance_museum.commands.mishaps import explained
 from dance_museum.commands.startup import open_museum
 from dance_museum.commands.waiting import progress_bars, wait_for_analysis
 from dance_museum.database import now, open_session
 from dance_museum.jobs import embedded
-from dance_museum.preservation import archive, fixity, rebuilding
+from dance_museum.preservation import archive, fixity
 
 _WAIT = click.option("--wait/--no-wait", default=True, help="Wait for the analysis (the default), or only queue it.")
 
 
 @click.command()
+@explained()
 def check() -> None:
     """List changed, missing and orphaned files. Exits with 1 if any is changed or missing."""
     open_museum()
@@ -32,6 +35,7 @@ def check() -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
+@explained()
 def export(folder: Path) -> None:
     """Write the whole museum into an empty folder, as a BagIt archive."""
     open_museum()
@@ -41,6 +45,7 @@ def export(folder: Path) -> None:
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @_WAIT
+@explained()
 def restore(folder: Path, wait: bool) -> None:
     """Fill an empty, stopped museum from an archive."""
     open_museum(migrate=False)
@@ -51,12 +56,13 @@ def restore(folder: Path, wait: bool) -> None:
 
 @click.command()
 @_WAIT
+@explained()
 def rebuild(wait: bool) -> None:
     """Make all derived data again from the originals and the catalogue."""
     open_museum()
     began = now()
     with open_session() as session, session.begin():
-        rebuilding.rebuild(session)
+        jobs.enqueue(session, "rebuild")
     _finish("Rebuilt.", wait, began)
 
 
@@ -74,4 +80,7 @@ def _finish(done: str, wait: bool, began: datetime) -> None:
         failed = wait_for_analysis(progress, began)
     for job in failed:
         click.echo(f"The {job.kind} job failed for {job.subject or 'the collection'}: {job.message!r}", err=True)
+    # A capture that cannot be read is part of the collection as it was. Any other failure leaves the work undone.
+    if any(job.kind != "read" for job in failed):
+        sys.exit(1)
     click.echo(done)

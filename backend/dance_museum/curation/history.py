@@ -27,5 +27,9 @@ def restore(session: Session, entry_id: int, version: int, author: str) -> None:
         values |= before
     for name in ("status", "downloadable", "details_public", "pseudonym"):
         values.pop(name, None)
+    # A dance or performer that has been merged or deleted since cannot come back, and must not hold up the rest.
+    for link, kind in editing.LINKS.items():
+        if values.get(link) and session.get(kind, values[link]) is None:
+            del values[link]
     editing.check(session, type(record), record.id, values)
     editing.save(session, record, values, author, "restored")

@@ -28,6 +28,15 @@ def _reading_failed(session: Session, id: str, reason: str) -> None:
     if recording and jobs.pending(session, ["read"], id) == 1:
         recording.state, recording.failure = "failed", reason
         recording.reading = recording.reading | {"joint_names": _joint_names(recording)}
+        if recording.body and _lost_its_body(recording, recording.body):
+            recording.body = None
+            changes.touch(session, recording)
+
+
+def _lost_its_body(recording: Recording, body: str) -> bool:
+    """An archive does not hold the last body that worked, so after a restore there may be nothing left to show."""
+    in_reach = storage.exists(storage.original_key(recording.sha256))
+    return in_reach and not storage.exists(bodies.body_key(recording.id, body))
 
 
 def _joint_names(recording: Recording) -> list[str]:

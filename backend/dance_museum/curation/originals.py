@@ -68,9 +68,11 @@ class Incoming:
 
 
 def needed_originals() -> Subquery:
-    """The `sha256` and `file_name` of every file that a record names, or that a recording can be restored to."""
+    """The `sha256` and `file_name` of every file that a record names, or can be restored to."""
     sha256, file_name = (HistoryEntry.before[column].as_string() for column in ("sha256", "file_name"))
-    replaced = (
-        select(sha256, file_name).join(Recording, Recording.id == HistoryEntry.record_id).where(sha256.is_not(None))
-    )
-    return union_all(*(select(kind.sha256, kind.file_name) for kind in (Recording, Attachment)), replaced).subquery()
+    replaced = select(sha256, file_name).where(sha256.is_not(None))
+    kinds = (Recording, Attachment)
+    return union_all(
+        *(select(kind.sha256, kind.file_name) for kind in kinds),
+        *(replaced.join(kind, kind.id == HistoryEntry.record_id) for kind in kinds),
+    ).subquery()

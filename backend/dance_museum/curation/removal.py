@@ -1,4 +1,4 @@
-"""Deleting, merging and erasing records."""
+"""Deleting and merging records."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
-from dance_museum.catalogue import changes
 from dance_museum.catalogue.changes import REFERENCES
 from dance_museum.catalogue.tables import Attachment, Dance, NamedRecord, Performer, Record, Recording
 from dance_museum.curation import editing
@@ -16,12 +15,13 @@ from dance_museum.jobs.tables import Job
 
 
 def delete_attachment(session: Session, attachment: Attachment, author: str) -> None:
+    for sha256 in _files_of(session, attachment):
+        jobs.enqueue(session, "release", sha256)
     _delete(session, attachment, author)
-    jobs.enqueue(session, "release", attachment.sha256)
 
 
-def delete_recording(session: Session, recording: Recording, author: str) -> list[str]:
-    """Delete a recording with its files, and its performance if it was the last. Returns the ids of all that went."""
+def delete_recording(session: Session, recording: Recording, author: str) -> None:
+    """Delete a recording with its files, and its performance if it was the last."""
     attachments = session.scalars(select(Attachment).where(Attachment.recording_id == recording.id)).all()
     for attachment in attachments:
         delete_attachment(session, attachment, author)
@@ -31,12 +31,9 @@ def delete_recording(session: Session, recording: Recording, author: str) -> lis
     jobs.enqueue(session, "tidy", recording.id)
     jobs.emit(session, jobs.Event.DELETION)
     performance = recording.performance
-    gone: list[Record] = [*attachments, recording]
     _delete(session, recording, author)
     if not _recordings_of(session, performance):
         _delete(session, performance, author)
-        gone.append(performance)
-    return [record.id for record in gone]
 
 
 def delete_unused(session: Session, record: NamedRecord, author: str) -> None:
@@ -68,41 +65,9 @@ def merge(session: Session, kept: NamedRecord, duplicate: NamedRecord, author: s
     _delete(session, duplicate, author)
 
 
-def erase_recording(session: Session, recording: Recording, author: str) -> None:
-    """Delete a recording and its history, and have the model forget it.
-
-    The file holds this person's motion whoever else is in it, so every recording made from it goes too. All that stays
-    is the file's hash, by which a bulk import refuses to bring it back.
-    """
-    files = _files_of(session, recording)
-    for made in session.scalars(select(Recording).where(Recording.sha256.in_(files))).all():
-        _forget(session, delete_recording(session, made, author))
-    for sha256 in sorted(files):
-        editing.note(session, recording, "erased", author, {}, {"sha256": sha256})
-    jobs.emit(session, jobs.Event.ERASURE)
-
-
-def erase_performer(session: Session, performer: Performer, author: str) -> None:
-    while recordings := _recordings_of(session, performer):
-        erase_recording(session, recordings[0], author)
-    # Recordings deleted earlier, and duplicates merged into this performer, left personal details in the history.
-    ids, found = set[str](), {performer.id}
-    while found:
-        ids |= found
-        merged = select(HistoryEntry.record_id).where(HistoryEntry.after["merged_into"].as_string().in_(found))
-        found = set(session.scalars(merged)) - ids
-    deleted = select(HistoryEntry.record_id).where(
-        HistoryEntry.action == "deleted", HistoryEntry.before["performer_id"].as_string().in_(ids)
-    )
-    session.delete(performer)
-    _forget(session, [*ids, *session.scalars(deleted)])
-    editing.note(session, performer, "erased", author, {}, {})
-    jobs.emit(session, jobs.Event.ERASURE)
-
-
-def _files_of(session: Session, recording: Recording) -> set[str]:
-    earlier = select(HistoryEntry.before["sha256"].as_string()).where(HistoryEntry.record_id == recording.id)
-    return {recording.sha256, *filter(None, session.scalars(earlier))}
+def _files_of(session: Session, record: Recording | Attachment) -> set[str]:
+    earlier = select(HistoryEntry.before["sha256"].as_string()).where(HistoryEntry.record_id == record.id)
+    return {record.sha256, *filter(None, session.scalars(earlier))}
 
 
 def _recordings_of(session: Session, record: NamedRecord) -> Sequence[Recording]:
@@ -114,9 +79,3 @@ def _delete(session: Session, record: Record, author: str) -> None:
     editing.note(session, record, "deleted", author, last_values, {})
     session.delete(record)
     session.flush()
-
-
-def _forget(session: Session, record_ids: list[str]) -> None:
-    session.flush()
-    for chunk in changes.chunked(record_ids):
-        session.execute(delete(HistoryEntry).where(HistoryEntry.record_id.in_(chunk), HistoryEntry.action != "erased"))

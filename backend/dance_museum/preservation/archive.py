@@ -20,9 +20,9 @@ from dance_museum import spreadsheets, storage
 from dance_museum.catalogue.changes import chunked
 from dance_museum.curation.importing.export import catalogue_rows
 from dance_museum.curation.originals import needed_originals
-from dance_museum.database import Base, alembic_config, engine, open_session
+from dance_museum.database import Base, alembic_config, engine, now, open_session
 from dance_museum.errors import Refusal
-from dance_museum.preservation.rebuilding import KEPT_TABLES, rebuild
+from dance_museum.preservation.rebuilding import KEPT_TABLES
 from dance_museum.settings import settings
 
 _SCHEMA = "Dance-Museum-Schema"
@@ -43,6 +43,10 @@ def export_museum(folder: Path) -> int:
     """Write the bag into a new or empty folder, and return the number of originals in it."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{folder} is not an empty folder.")
+    with engine().connect() as connection:
+        # A backup that looks at the wrong folder must not seem to have worked.
+        if not _in_use(connection, Base.metadata.sorted_tables):
+            raise Refusal("This museum is empty. Is DANCE_MUSEUM_DATA_DIR, or the database's address, the right one?")
     (folder / "records").mkdir(parents=True)
     folder.chmod(0o700)
     (folder / "README.txt").write_text(_GUIDE, "utf-8")
@@ -109,12 +113,15 @@ def restore_museum(folder: Path) -> None:
     # The rows go into the tables as they were when the bag was made; the migrations then bring them up to date.
     command.upgrade(config, schema)
     with engine().begin() as connection:
-        for table in _reflected(connection).sorted_tables:
+        tables = _reflected(connection)
+        for table in tables.sorted_tables:
             if (lines := folder / "data/records" / f"{table.name}.jsonl").is_file():
                 _load(connection, table, lines)
+        # In one transaction with the rows: an interrupted restore leaves an empty museum, or one that finishes itself.
+        time = now().replace(tzinfo=None)
+        job = {"kind": "rebuild", "subject": "", "state": "waiting", "attempts": 0, "message": ""}
+        connection.execute(tables.tables["jobs"].insert().values(**job, created_at=time, run_after=time))
     command.upgrade(config, "head")
-    with open_session() as session, session.begin():
-        rebuild(session)
 
 
 def _reflected(connection: Connection) -> MetaData:
@@ -123,13 +130,17 @@ def _reflected(connection: Connection) -> MetaData:
     return tables
 
 
+def _in_use(connection: Connection, tables: list[Table]) -> bool:
+    # A museum that was only started holds its revision and a setup link.
+    kept = (table for table in tables if table.name in KEPT_TABLES and table.name not in ("revision", "credentials"))
+    return any(connection.scalar(select(func.count()).select_from(table)) for table in kept)
+
+
 def _clear_if_empty() -> None:
     with engine().begin() as connection:
         tables = _reflected(connection)
         ours = [table for table in tables.sorted_tables if table.name in (*Base.metadata.tables, "alembic_version")]
-        # A museum that was only started holds its revision and a setup link.
-        used = (table for table in ours if table.name in KEPT_TABLES and table.name not in ("revision", "credentials"))
-        if any(connection.scalar(select(func.count()).select_from(table)) for table in used):
+        if _in_use(connection, ours):
             raise Refusal("This museum already has records or accounts. Restore into an empty one.")
         tables.drop_all(connection, ours)
 

@@ -1,12 +1,13 @@
 """Making everything that derives from the originals and the catalogue again."""
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from dance_museum import jobs
 from dance_museum.catalogue import changes
 from dance_museum.catalogue.tables import Recording
-from dance_museum.curation.editing import read_again
-from dance_museum.discovery.tables import Generation
+from dance_museum.curation.editing import FIELDS, derive, read_again
+from dance_museum.discovery.tables import Duplicate, DuplicateCheck, Generation
 
 #: What people put in, and what the public was told. Every other table can be rebuilt.
 KEPT_TABLES = (
@@ -25,9 +26,18 @@ KEPT_TABLES = (
 )
 
 
-def rebuild(session: Session) -> None:
-    """Queue a new reading and analysis of every recording, and a new model."""
+@jobs.job("rebuild", queue="quick", priority=40)
+def rebuild(session: Session, _: jobs.Running) -> None:
+    """Derive each record's search words and years again, and queue every reading, every analysis and a new model."""
     changes.lock(session)
-    for recording in session.scalars(select(Recording)):
-        read_again(session, recording)
+    for kind in FIELDS:
+        for record in session.scalars(select(kind)).all():
+            derive(record)
+            if session.is_modified(record):
+                changes.touch(session, record)
+            if isinstance(record, Recording):
+                read_again(session, record)
+    session.execute(delete(Duplicate))
+    session.execute(delete(DuplicateCheck))
     session.execute(update(Generation).values(outdated=True))
+    jobs.enqueue(session, "train")

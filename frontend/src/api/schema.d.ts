@@ -448,9 +448,15 @@ export interface paths {
          */
         get: operations["get_session"];
         put?: never;
-        /** Sign in */
+        /**
+         * Sign in
+         * @description Sign in with a name and password, for a cookie that lasts two weeks.
+         */
         post: operations["sign_in"];
-        /** Sign out */
+        /**
+         * Sign out
+         * @description End this browser's sign-in.
+         */
         delete: operations["sign_out"];
         options?: never;
         head?: never;
@@ -504,10 +510,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List tokens */
+        /**
+         * List tokens
+         * @description Your API tokens, without their secrets.
+         */
         get: operations["list_tokens"];
         put?: never;
-        /** Create token */
+        /**
+         * Create token
+         * @description Make an API token that can do all that you can.
+         */
         post: operations["create_token"];
         delete?: never;
         options?: never;
@@ -525,7 +537,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke token */
+        /**
+         * Revoke token
+         * @description End one of your API tokens.
+         */
         delete: operations["revoke_token"];
         options?: never;
         head?: never;
@@ -539,10 +554,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List accounts */
+        /**
+         * List accounts
+         * @description Every administrator and curator.
+         */
         get: operations["list_accounts"];
         put?: never;
-        /** Create account */
+        /**
+         * Create account
+         * @description Add an administrator or a curator.
+         */
         post: operations["create_account"];
         delete?: never;
         options?: never;
@@ -560,7 +581,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete account */
+        /**
+         * Delete account
+         * @description Remove an account with its sign-ins and tokens. Its name stays in the history.
+         */
         delete: operations["delete_account"];
         options?: never;
         head?: never;
@@ -638,7 +662,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get curated recording */
+        /**
+         * Get curated recording
+         * @description A recording's whole record, with the report of its reading.
+         */
         get: operations["get_curated_recording"];
         put?: never;
         post?: never;
@@ -663,7 +690,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * Download file
+         * @description The uploaded file under its own name, whether or not it could be read.
+         */
+        get: operations["download_file"];
         /**
          * Replace file
          * @description Put another capture under the same id. The earlier file is kept, and the history can restore it.
@@ -710,7 +741,10 @@ export interface paths {
          */
         put: operations["create_preview_link"];
         post?: never;
-        /** Revoke preview link */
+        /**
+         * Revoke preview link
+         * @description End a draft's preview link.
+         */
         delete: operations["revoke_preview_link"];
         options?: never;
         head?: never;
@@ -746,7 +780,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Attach file */
+        /**
+         * Attach file
+         * @description Attach sound, video, an image, notation or a facial capture. It is public once its recording is.
+         */
         post: operations["attach_file"];
         delete?: never;
         options?: never;
@@ -764,11 +801,17 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete attachment */
+        /**
+         * Delete attachment
+         * @description Remove an attachment and its file for good.
+         */
         delete: operations["delete_attachment"];
         options?: never;
         head?: never;
-        /** Edit attachment */
+        /**
+         * Edit attachment
+         * @description Change an attachment's title, kind or offset.
+         */
         patch: operations["edit_attachment"];
         trace?: never;
     };
@@ -779,10 +822,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List curated dances */
+        /**
+         * List curated dances
+         * @description All records of this kind, by name.
+         */
         get: operations["list_curated_dances"];
         put?: never;
-        /** Create dance */
+        /**
+         * Create dance
+         * @description Add a record that recordings can then name.
+         */
         post: operations["create_dance"];
         delete?: never;
         options?: never;
@@ -797,7 +846,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get curated dance */
+        /**
+         * Get curated dance
+         * @description The whole record, private fields included.
+         */
         get: operations["get_curated_dance"];
         put?: never;
         post?: never;
@@ -808,7 +860,10 @@ export interface paths {
         delete: operations["delete_dance"];
         options?: never;
         head?: never;
-        /** Edit dance */
+        /**
+         * Edit dance
+         * @description Change the fields that are sent.
+         */
         patch: operations["edit_dance"];
         trace?: never;
     };
@@ -839,10 +894,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List curated performers */
+        /**
+         * List curated performers
+         * @description All records of this kind, by name.
+         */
         get: operations["list_curated_performers"];
         put?: never;
-        /** Create performer */
+        /**
+         * Create performer
+         * @description Add a record that recordings can then name.
+         */
         post: operations["create_performer"];
         delete?: never;
         options?: never;
@@ -857,7 +918,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get curated performer */
+        /**
+         * Get curated performer
+         * @description The whole record, private fields included.
+         */
         get: operations["get_curated_performer"];
         put?: never;
         post?: never;
@@ -868,7 +932,10 @@ export interface paths {
         delete: operations["delete_performer"];
         options?: never;
         head?: never;
-        /** Edit performer */
+        /**
+         * Edit performer
+         * @description Change the fields that are sent.
+         */
         patch: operations["edit_performer"];
         trace?: never;
     };
@@ -899,10 +966,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List curated performances */
+        /**
+         * List curated performances
+         * @description All records of this kind, by name.
+         */
         get: operations["list_curated_performances"];
         put?: never;
-        /** Create performance */
+        /**
+         * Create performance
+         * @description Add a record that recordings can then name.
+         */
         post: operations["create_performance"];
         delete?: never;
         options?: never;
@@ -917,7 +990,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get curated performance */
+        /**
+         * Get curated performance
+         * @description The whole record, private fields included.
+         */
         get: operations["get_curated_performance"];
         put?: never;
         post?: never;
@@ -928,7 +1004,10 @@ export interface paths {
         delete: operations["delete_performance"];
         options?: never;
         head?: never;
-        /** Edit performance */
+        /**
+         * Edit performance
+         * @description Change the fields that are sent.
+         */
         patch: operations["edit_performance"];
         trace?: never;
     };
@@ -959,10 +1038,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List curated rigs */
+        /**
+         * List curated rigs
+         * @description All records of this kind, by name.
+         */
         get: operations["list_curated_rigs"];
         put?: never;
-        /** Create rig */
+        /**
+         * Create rig
+         * @description Add a record that recordings can then name.
+         */
         post: operations["create_rig"];
         delete?: never;
         options?: never;
@@ -977,7 +1062,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get curated rig */
+        /**
+         * Get curated rig
+         * @description The whole record, private fields included.
+         */
         get: operations["get_curated_rig"];
         put?: never;
         post?: never;
@@ -988,7 +1076,10 @@ export interface paths {
         delete: operations["delete_rig"];
         options?: never;
         head?: never;
-        /** Edit rig */
+        /**
+         * Edit rig
+         * @description Change the fields that are sent.
+         */
         patch: operations["edit_rig"];
         trace?: never;
     };
@@ -1039,7 +1130,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get overview */
+        /**
+         * Get overview
+         * @description How many recordings and jobs there are.
+         */
         get: operations["get_overview"];
         put?: never;
         post?: never;
@@ -1118,7 +1212,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Retry job */
+        /**
+         * Retry job
+         * @description Run a failed job again.
+         */
         post: operations["retry_job"];
         delete?: never;
         options?: never;
@@ -7111,6 +7208,8 @@ export interface operations {
             query?: {
                 /** @description Only these */
                 id?: string[];
+                /** @description With `id`, also the other dancers of those files */
+                whole_files?: boolean;
                 /** @description Words to find */
                 q?: string;
                 status?: ("draft" | "published" | "withdrawn") | null;
@@ -7242,6 +7341,41 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedRecording"];
                 };
             };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description The part that `Range` asked for */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
             "4XX": components["responses"]["Refusal"];
             "5XX": components["responses"]["Refusal"];
         };

@@ -19,6 +19,7 @@ const WORK: Record<string, string> = {
   tree: "Grow the tree",
   "motion tree": "Grow the tree of motion",
   "style tree": "Grow the tree of style",
+  rebuild: "Make all derived data again",
   check: "Check the stored files",
   scrub: "Wipe the last traces of an erasure",
   tidy: "Tidy old files away",

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 from pydantic import ValidationError
 
-from dance_museum.catalogue.tables import Dance, Performance, Performer, Record, Recording, Rig
+from dance_museum.catalogue.tables import Attachment, Dance, Performance, Performer, Record, Recording, Rig
 from dance_museum.catalogue.text import fold
 from dance_museum.curation.editing import FIELDS, LINKS, defaults
 from dance_museum.errors import Refusal
@@ -33,6 +34,10 @@ _OTHER_HEADINGS = {
     "height": "height_cm",
     "weight": "weight_kg",
     "capture_rig": "rig",
+    "sound": "audio",
+    "sound_offset": "audio_offset",
+    "images": "image",
+    "videos": "video",
 }
 _NUMBERS = {"height_cm", "weight_kg", "performer_age", "frame_rate", "trim_start", "trim_end"}
 _NOT_GIVEN = {"n/a", "na", "-", "–", "—", "?", "null", "none", "unknown"}
@@ -43,6 +48,15 @@ _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 class Column:
     kind: type[Record]
     field: str
+
+
+@dataclass(frozen=True)
+class Attached:
+    """A file that a row names to go beside its recording."""
+
+    kind: str
+    written: str
+    offset: float | None
 
 
 def _heading(kind: type[Record], field: str) -> str:
@@ -60,13 +74,16 @@ COLUMNS = {heading: _ALL[heading] for heading in (*_FIRST, *_ALL)}
 HEADINGS = {column: heading for heading, column in COLUMNS.items()}
 #: Columns that say which recording a row is, and when an exported sheet was made.
 KEYS = ("file", "dancer", "id", "exported")
+#: For each kind of attachment, the column that lists its files, and the one that lists their offsets.
+ATTACHED = {kind: kind for kind in ("audio", "video", "image", "notation", "facial_capture")} | {"other": "other_files"}
+OFFSETS = {kind: f"{kind}_offset" for kind in ("audio", "video", "facial_capture")}
 
 _BY_SPELLING = {
     spelling.replace("_", ""): heading
     for spelling, heading in (
         {f"{column.kind.__name__.lower()}_{column.field}": heading for heading, column in COLUMNS.items()}
         | _OTHER_HEADINGS
-        | {heading: heading for heading in (*KEYS, *COLUMNS)}
+        | {heading: heading for heading in (*KEYS, *COLUMNS, *ATTACHED.values(), *OFFSETS.values())}
     ).items()
 }
 
@@ -76,6 +93,13 @@ Values = dict[type[Record], dict[str, Any]]
 def known_heading(text: str) -> str | None:
     """The column that a heading means, in any letter case or spacing: "First known", "Height (cm)"."""
     return _BY_SPELLING.get(re.sub(r"[\W_]", "", fold(text[:100])))
+
+
+def heading_of(kind: type[Record], field: str) -> str:
+    """The column that sets a field. For an attachment, `field` may be its kind."""
+    if kind is Attachment and field in ATTACHED:
+        return ATTACHED[field]
+    return HEADINGS.get(Column(kind, field), "file" if field == "sha256" else field.removesuffix("_id"))
 
 
 def parse(cells: Mapping[str, str]) -> Values:
@@ -97,6 +121,31 @@ def parse(cells: Mapping[str, str]) -> Values:
             reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "It should")
             raise Refusal(f"{heading} is “{cells[heading][:80]}”. {reason}.") from None
     return typed
+
+
+def attached(cells: Mapping[str, str]) -> list[Attached]:
+    """The files that a row attaches. One offset serves all the files of its column; several go with them in order."""
+    found = []
+    for kind, heading in ATTACHED.items():
+        if heading not in cells and OFFSETS.get(kind) not in cells:
+            continue
+        try:
+            names, written = (_given_items(cells.get(column, "")) for column in (heading, OFFSETS.get(kind, "")))
+            offsets: list[Any] = [_number(offset) for offset in written] or [None]
+            if any(name.lower() == CLEAR or "://" in name for name in names):
+                raise ValueError("it should name files. Addresses are not fetched, and an import removes no attachment")
+            if written and not (names and len(offsets) in (1, len(names))):
+                raise ValueError(f"it names {len(names)} files, and {OFFSETS[kind]} has {len(offsets)} numbers")
+            if not all(abs(offset or 0) <= 86_400 for offset in offsets):
+                raise ValueError("an offset should be at most a day, in seconds")
+        except (ValueError, csv.Error) as error:
+            raise Refusal(f"{heading}: {error}.") from None
+        found += [Attached(kind, name, offset) for name, offset in zip(names, cycle(offsets))]
+    return found
+
+
+def _given_items(text: str) -> list[str]:
+    return [] if fold(text) in _NOT_GIVEN else _items(text)
 
 
 def _value(column: Column, text: str) -> Any:

@@ -11,7 +11,7 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from dance_museum.curation.importing import sheets
 from dance_museum.curation.importing.sheets import Row, Sheet, read_sheet
-from dance_museum.curation.importing.sources import Bundle, Source, from_files, is_capture
+from dance_museum.curation.importing.sources import Bundle, Source, from_files, is_litter
 from dance_museum.curation.originals import Incoming
 from dance_museum.errors import Refusal
 from dance_museum.motion import MAX_BYTES
@@ -28,8 +28,8 @@ def from_path(path: Path, stack: ExitStack) -> Source:
 
     @cache
     def neighbours() -> Bundle:
-        found = (file for pattern in ("*", "*/*") for file in path.parent.glob(pattern) if is_capture(file.name))
-        return Bundle(_file(file, file.relative_to(path.parent).as_posix()) for file in found if file.is_file())
+        found = (file for pattern in ("*", "*/*") for file in path.parent.glob(pattern) if _lies_in(path.parent, file))
+        return Bundle(_file(file, file.relative_to(path.parent).as_posix()) for file in found)
 
     downloads = Path(stack.enter_context(tempfile.TemporaryDirectory()))
 
@@ -40,7 +40,17 @@ def from_path(path: Path, stack: ExitStack) -> Source:
         exact = path.parent / written.replace("\\", "/")
         return _file(exact, written) if exact.is_file() else neighbours().find(written)
 
-    return Source(read_sheet(_file(path, path.name)), find)
+    def find_attachment(written: str) -> Incoming | None:
+        # An attachment is shown as it is, so somebody else's catalogue must not reach this machine's other files.
+        exact = path.parent / written.replace("\\", "/")
+        return find(written) if _lies_in(path.parent, exact) else neighbours().find(written)
+
+    return Source(read_sheet(_file(path, path.name)), find, find_attachment)
+
+
+def _lies_in(folder: Path, file: Path) -> bool:
+    folder, file = folder.resolve(), file.resolve()
+    return file.is_relative_to(folder) and file.is_file() and not is_litter(file.relative_to(folder).as_posix())
 
 
 def _file(path: Path, name: str) -> Incoming:

@@ -6,11 +6,12 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
+from dance_museum.catalogue.fields import one_line
 from dance_museum.curation.importing import sheets
 from dance_museum.curation.importing.sheets import NotACatalogue, Row, Sheet, read_sheet
 from dance_museum.curation.originals import Incoming
@@ -27,10 +28,16 @@ class Source:
     sheet: Sheet
     #: The file that a `file` cell names, or None.
     find: Callable[[str], Incoming | None]
+    #: The same for attachments, where they may come from fewer places.
+    find_attachment: Callable[[str], Incoming | None] | None = None
 
 
 def _parts(path: str) -> list[str]:
     return posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/")).split("/")
+
+
+def same_name(written: str, name: str) -> bool:
+    return one_line(_parts(written)[-1]).casefold() == name.casefold()
 
 
 def is_capture(path: str) -> bool:
@@ -99,13 +106,14 @@ def _is_sheet(file: Incoming) -> bool:
 def _catalogue(files: list[Incoming], needed: bool) -> tuple[Sheet, str] | None:
     candidates = [file for file in files if _is_sheet(file)]
     named_so = [file for file in candidates if file.name.lower().startswith(("catalogue.", "catalog."))]
-    found = []
+    found, others = [], []
     for file in named_so or candidates:
         try:
             found.append((file, read_sheet(file)))
-        except NotACatalogue:
-            if needed or named_so:
-                raise
+        except NotACatalogue as other:
+            others.append(other)
+    if others and not found and (needed or named_so):
+        raise others[0]
     if len(found) > 1:
         raise Refusal(
             f"There are several catalogues: {', '.join(file.path for file, _ in found)}. Import one at a time."
@@ -132,7 +140,15 @@ def _unzipped(file: Incoming, stack: ExitStack) -> list[Incoming]:
         raise TooLarge(f"{file.name} holds more than {MAX_ZIP_MEMBERS:,} files.")
     if sum(member.file_size for member in members) > max(FREELY_UNPACKED_BYTES, MAX_ZIP_RATIO * file.size):
         raise TooLarge(f"{file.name} would unpack to more than {MAX_ZIP_RATIO} times its size.")
-    return [Incoming(member.filename, member.file_size, partial(_member, archive, member)) for member in members]
+    return [Incoming(_member_name(member), member.file_size, partial(_member, archive, member)) for member in members]
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS and Linux write names in UTF-8 without saying so, and zipfile then reads them as code page 437."""
+    if not member.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 @contextmanager

@@ -1,25 +1,26 @@
 import secrets
 from typing import Annotated, Any, Literal
 
-from fastapi import Query, UploadFile
+from fastapi import Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
-from sqlalchemy import and_, or_, select
-from sqlalchemy.orm import Session, joinedload, undefer
+from sqlalchemy import and_, or_, select, tuple_
+from sqlalchemy.orm import Session, aliased, joinedload, undefer
 
-from dance_museum import jobs
+from dance_museum import jobs, storage
 from dance_museum.accounts.access import Administrator, Curator, curators_router
 from dance_museum.catalogue.fields import RecordingFields, Reference, Status
 from dance_museum.catalogue.filters import text_matches
 from dance_museum.catalogue.tables import Attachment, Dance, Performer, Recording
 from dance_museum.catalogue.text import fold
 from dance_museum.catalogue.views import attachment_view, joined, recording_url
-from dance_museum.curation import editing, removal
+from dance_museum.curation import editing, erasure, removal
 from dance_museum.curation.originals import Incoming
 from dance_museum.curation.views import CuratedAttachment, CuratedRecording, RecordingRow
-from dance_museum.errors import Conflict, Refusal
+from dance_museum.errors import Conflict, MissingFile, Refusal
 from dance_museum.settings import settings
 from dance_museum.web.dependencies import Database
 from dance_museum.web.paging import Page, Paging
+from dance_museum.web.replies import attachment, ranged, stored_file
 
 router = curators_router("/curation/recordings")
 
@@ -69,7 +70,7 @@ def curated(session: Session, recording: Recording) -> CuratedRecording:
         joint_names=recording.reading.get("joint_names", []),
         pending_jobs=jobs.pending(session, subject=recording.id),
         preview_url=token and f"{settings().public_url}/recordings/{recording.id}?preview={token}",
-        attachments=[curated_attachment(attachment) for attachment in session.scalars(attached)],
+        attachments=list(map(curated_attachment, session.scalars(attached))),
     )
 
 
@@ -78,6 +79,7 @@ def list_curated_recordings(
     session: Database,
     paging: Paging,
     id: Annotated[list[str], Query(default_factory=list, max_length=200, description="Only these")],
+    whole_files: Annotated[bool, Query(description="With `id`, also the other dancers of those files")] = False,
     q: Annotated[str, Query(max_length=200)] = "",
     status: Status | None = None,
     state: Literal["pending", "ready", "failed"] | None = None,
@@ -91,7 +93,10 @@ def list_curated_recordings(
     chosen = {"status": status, "state": state, **links}
     query = joined(Recording.id).where(*(getattr(Recording, name) == value for name, value in chosen.items() if value))
     if id:
-        query = query.where(Recording.id.in_(id))
+        named = aliased(Recording)
+        together = select(named.sha256, named.performance_id).where(named.id.in_(id))
+        same_file = tuple_(Recording.sha256, Recording.performance_id).in_(together)
+        query = query.where(same_file if whole_files else Recording.id.in_(id))
     if q.strip():
         public_words = text_matches(q, Recording.search_text, Dance.search_text, Performer.search_text)
         private = [
@@ -121,6 +126,7 @@ def edit_many_recordings(session: Database, curator: Curator, edit: ManyEdit) ->
 
 @router.get("/{id}")
 def get_curated_recording(session: Database, id: str) -> CuratedRecording:
+    """A recording's whole record, with the report of its reading."""
     return curated(session, editing.find(session, Recording, id))
 
 
@@ -133,6 +139,16 @@ def edit_recording(session: Database, curator: Curator, id: str, edit: Recording
     editing.save(session, recording, values, curator.name)
     session.commit()
     return curated(session, recording)
+
+
+@router.get("/{id}/file", **ranged("application/octet-stream"))
+def download_file(session: Database, request: Request, id: str) -> Response:
+    """The uploaded file under its own name, whether or not it could be read."""
+    recording = editing.find(session, Recording, id)
+    if not storage.exists(storage.original_key(recording.sha256)):
+        raise MissingFile("The original file is missing from the museum's store.")
+    headers = attachment(recording.file_name)
+    return stored_file(request, recording.sha256, recording.size, "application/octet-stream", headers)
 
 
 @router.put("/{id}/file")
@@ -171,6 +187,7 @@ def create_preview_link(session: Database, id: str) -> CuratedRecording:
 
 @router.delete("/{id}/preview", status_code=204)
 def revoke_preview_link(session: Database, id: str) -> None:
+    """End a draft's preview link."""
     editing.checked_out(session, Recording, id).preview_token = None
     session.commit()
 
@@ -185,5 +202,5 @@ def delete_recording(session: Database, curator: Curator, id: str) -> None:
 @router.post("/{id}/erase", status_code=204)
 def erase_recording(session: Database, administrator: Administrator, id: str) -> None:
     """For withdrawn consent: delete every recording made from this file, with its history, and retrain."""
-    removal.erase_recording(session, editing.checked_out(session, Recording, id), administrator.name)
+    erasure.erase_recording(session, editing.checked_out(session, Recording, id), administrator.name)
     session.commit()

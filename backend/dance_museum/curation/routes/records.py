@@ -13,7 +13,7 @@ from dance_museum.catalogue.fields import Reference
 from dance_museum.catalogue.filters import text_matches
 from dance_museum.catalogue.tables import Dance, NamedRecord, Performance, Performer, Recording, Rig
 from dance_museum.catalogue.text import fold
-from dance_museum.curation import editing, removal, views
+from dance_museum.curation import editing, erasure, removal, views
 from dance_museum.curation.routes.recordings import Version
 from dance_museum.web.dependencies import Database
 from dance_museum.web.paging import Page, Paging
@@ -46,6 +46,7 @@ def _add_routes(kind: type[NamedRecord], view: Any) -> None:
 
     @router.get(path, name=f"list_curated_{noun}s", response_model=Page[view])
     def list_records(session: Database, paging: Paging, q: Annotated[str, Query(max_length=200)] = "") -> Any:
+        """All records of this kind, by name."""
         query = select(kind)
         if q.strip():
             by_name = kind.name_key.contains(fold(q), autoescape=True)
@@ -57,6 +58,7 @@ def _add_routes(kind: type[NamedRecord], view: Any) -> None:
 
     @router.post(path, name=f"create_{noun}", response_model=view, status_code=201)
     def create(session: Database, curator: Curator, form: fields) -> Any:  # type: ignore[valid-type]
+        """Add a record that recordings can then name."""
         values = BaseModel.model_dump(form)
         editing.check(session, kind, None, values)
         record = editing.create(session, kind, values, curator.name)
@@ -65,10 +67,12 @@ def _add_routes(kind: type[NamedRecord], view: Any) -> None:
 
     @router.get(path + "/{id}", name=f"get_curated_{noun}", response_model=view)
     def get(session: Database, id: str) -> Any:
+        """The whole record, private fields included."""
         return with_counts(session, [editing.find(session, kind, id)])[0]
 
     @router.patch(path + "/{id}", name=f"edit_{noun}", response_model=view)
     def edit(session: Database, curator: Curator, id: str, form: edit_model) -> Any:
+        """Change the fields that are sent."""
         values = BaseModel.model_dump(form, exclude_unset=True)
         record = editing.checked_out(session, kind, id, values.pop("version"))
         editing.check(session, kind, id, values)
@@ -100,5 +104,5 @@ _add_routes(Rig, views.CuratedRig)
 @router.post("/performers/{id}/erase", status_code=204)
 def erase_performer(session: Database, administrator: Administrator, id: str) -> None:
     """For withdrawn consent: delete the performer, their recordings, files and history, and retrain."""
-    removal.erase_performer(session, editing.checked_out(session, Performer, id), administrator.name)
+    erasure.erase_performer(session, editing.checked_out(session, Performer, id), administrator.name)
     session.commit()

@@ -38,6 +38,8 @@ class Overview(BaseModel):
 
 @router.get("/overview")
 def get_overview(session: Database) -> Overview:
+    """How many recordings and jobs there are."""
+
     def counts(column: object, *conditions: object) -> dict[str, int]:
         query = select(column, func.count()).where(*conditions).group_by(column)  # type: ignore[call-overload]
         return dict(session.execute(query).all())
@@ -85,6 +87,7 @@ def list_jobs(session: Database, paging: Paging) -> Page[JobView]:
 
 @router.post("/jobs/{id}/retry", status_code=204)
 def retry_job(session: Database, id: Number) -> None:
+    """Run a failed job again."""
     job = session.get(Job, id)
     if job is None or job.state != "failed":
         raise NotFound("There is no such failed job.")

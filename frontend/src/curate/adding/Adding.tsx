@@ -5,13 +5,14 @@ import { Page } from "../../design/Page";
 import { Fault } from "../parts";
 import { Captures } from "./Captures";
 import { Import } from "./Import";
-import { fromChooser, fromDrop, isCapture } from "./picking";
+import { fromChooser, fromDrop, isCapture, isExtra, someNames } from "./picking";
 import { Report } from "./Report";
-import { choose, tray } from "./tray";
+import { choose, isImport, tray } from "./tray";
 import { Uploads } from "./Uploads";
 
 export function Adding() {
-  const { chosen, leftOut, uploads, report, importing } = tray.useValue();
+  const { chosen, uploads, report, importing } = tray.useValue();
+  const leftOut = isImport(chosen) ? [] : chosen.filter(isExtra);
   return (
     <Page
       title="Add to the collection"
@@ -21,12 +22,11 @@ export function Adding() {
       {!importing && <DropZone roomy={!chosen.length && !uploads.length && !report} />}
       {leftOut.length > 0 && (
         <p className="note" role="status">
-          Left out, as neither BVH captures, spreadsheets nor ZIPs: {leftOut.slice(0, 6).join(", ")}
-          {leftOut.length > 6 && ` and ${leftOut.length - 6} more`}. Sound, video and images are attached on a
-          recording’s own page.
+          Left out, unless you add a spreadsheet that names them: {someNames(leftOut)}. Sound, video and images can also
+          be attached on a recording’s own page.
         </p>
       )}
-      {chosen.length > 0 && (chosen.every(isCapture) ? <Captures /> : <Import />)}
+      {isImport(chosen) ? <Import /> : chosen.some(isCapture) && <Captures />}
       {report && <Report report={report} />}
       {uploads.length > 0 && <Uploads uploads={uploads} />}
     </Page>
@@ -70,7 +70,8 @@ function DropZone({ roomy }: { roomy: boolean }) {
         <p className="note">
           BVH captures, a ZIP of them, and at most one spreadsheet (CSV or Excel). A spreadsheet needs a column{" "}
           <code>file</code>, and may have <code>title</code>, <code>dance</code>, <code>performer</code>,{" "}
-          <code>country</code>, <code>licence</code> and many more: an export has them all.
+          <code>country</code>, <code>licence</code> and many more: an export has them all. Files named under{" "}
+          <code>audio</code>, <code>video</code> or <code>image</code> are attached.
         </p>
       )}
       <Fault error={error} />

@@ -6,6 +6,7 @@ import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
 import { toTyped } from "../forms/values";
 import { Button } from "../parts";
 import { fileSize, howMany } from "../words";
+import { isCapture } from "./picking";
 import { changeTray, setChosen, tray, uploadChosen } from "./tray";
 
 const FIRST_TITLES = 8;
@@ -21,7 +22,8 @@ const SHARED: Specs = {
 
 /** Chosen captures without a spreadsheet, and what is true of them all. */
 export function Captures() {
-  const { chosen, cells } = tray.useValue();
+  const { chosen: all, cells } = tray.useValue();
+  const chosen = all.filter(isCapture);
   const [titles, setTitles] = useState(FIRST_TITLES);
   return (
     <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
@@ -34,7 +36,7 @@ export function Captures() {
         }}
       >
         <ul className="adding-chosen">
-          {chosen.slice(0, titles).map((each, index) => (
+          {chosen.slice(0, titles).map((each) => (
             <li key={each.path}>
               <label className="field">
                 <span>
@@ -46,14 +48,14 @@ export function Captures() {
                   placeholder={each.file.name.slice(0, -4).replaceAll("_", " ")}
                   value={each.title ?? ""}
                   onChange={({ target }) =>
-                    changeTray({ chosen: chosen.with(index, { ...each, title: target.value }) })
+                    changeTray({ chosen: all.with(all.indexOf(each), { ...each, title: target.value }) })
                   }
                 />
               </label>
               <Button
                 look="quiet"
                 aria-label={`Leave out ${each.path}`}
-                onClick={() => setChosen(chosen.toSpliced(index, 1))}
+                onClick={() => setChosen(all.filter((other) => other !== each))}
               >
                 Leave out
               </Button>
@@ -77,7 +79,7 @@ export function Captures() {
             <Button type="submit" look="primary">
               Upload {count(chosen.length, "capture")}
             </Button>
-            <Button look="quiet" onClick={() => changeTray({ chosen: [], cells: {}, leftOut: [] })}>
+            <Button look="quiet" onClick={() => changeTray({ chosen: [], cells: {} })}>
               Start again
             </Button>
           </div>

@@ -4,7 +4,7 @@ import { caption, count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Button, Fault, Progress } from "../parts";
 import { fileSize } from "../words";
-import { isCapture } from "./picking";
+import { isCapture, isExtra, someNames } from "./picking";
 import { importChosen, setChosen, tray } from "./tray";
 
 /** Chosen files among which is a spreadsheet or a ZIP: a dry run, and then the import. */
@@ -12,13 +12,14 @@ export function Import() {
   const { chosen, report, importing, importError } = tray.useValue();
   const [publish, setPublish] = useState(false);
   const captures = chosen.filter(isCapture).length;
+  const extras = chosen.filter(isExtra);
   const bytes = chosen.reduce((sum, { file }) => sum + file.size, 0);
   const sound = report?.rows.filter((row) => row.outcome !== "failed").length ?? 0;
   return (
     <Section title="Import" lede={caption(captures > 0 && count(captures, "capture"), `${fileSize(bytes)} in all`)}>
       <div className="stack">
         {chosen
-          .filter((each) => !isCapture(each))
+          .filter((each) => !isCapture(each) && !isExtra(each))
           .map((each) => (
             <div key={each.path} className="row">
               <span className="workshop-title">{each.path}</span>
@@ -33,6 +34,16 @@ export function Import() {
               )}
             </div>
           ))}
+        {extras.length > 0 && (
+          <div className="row">
+            <span className="note">Attached where the spreadsheet names them: {someNames(extras)}</span>
+            {!importing && (
+              <Button look="quiet small" onClick={() => setChosen(chosen.filter((each) => !isExtra(each)))}>
+                Leave these out
+              </Button>
+            )}
+          </div>
+        )}
         {importing ? (
           <div className="row">
             <Progress share={importing.share} label="Sending the files" />

@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
-import { client } from "../../api/client";
 import { caption, count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Action, Button, Fault, Progress } from "../parts";
-import { editMany, inBatches } from "../recordings/many";
+import { allMatching, editMany, inBatches } from "../recordings/many";
 import { RecordingLine } from "../recordings/RecordingLine";
 import { FRESH, POLL_MILLISECONDS, type Row } from "../requests";
 import { fileSize } from "../words";
@@ -13,11 +12,11 @@ import { changeTray, chooseAgain, dropWaiting, isUnsent, type Upload } from "./t
 /** As many ids as the list takes in one request. */
 const IDS_AT_ONCE = 200;
 
+/** The uploaded recordings, null if deleted since, and those that the museum made for their files’ other dancers. */
 async function fetchRows(ids: string[]): Promise<Record<string, Row | null>> {
   const rows: Record<string, Row | null> = Object.fromEntries(ids.map((id) => [id, null]));
   for (const id of inBatches(ids, IDS_AT_ONCE)) {
-    const { data } = await client.GET("/api/v1/curation/recordings", { params: { query: { id, limit: IDS_AT_ONCE } } });
-    for (const row of data?.items ?? []) rows[row.id] = row;
+    for (const row of await allMatching({ id, whole_files: true })) rows[row.id] = row;
   }
   return rows;
 }
@@ -34,21 +33,23 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
   const latest = useRef(ids);
   latest.current = ids;
   const unsettled = (rows?: Record<string, Row | null>) =>
-    ids.some((id) => rows?.[id] === undefined || rows[id]?.state === "pending");
+    ids.some((id) => rows?.[id] === undefined) || Object.values(rows ?? {}).some((row) => row?.state === "pending");
   const { data: rows = {}, error } = useQuery({
     queryKey: ["uploaded"],
     queryFn: () => fetchRows(latest.current),
     ...FRESH,
-
+    gcTime: 0,
     refetchInterval: ({ state }) => unsettled(state.data) && POLL_MILLISECONDS / 2,
   });
 
-  const known = ids.flatMap((id) => rows[id] ?? []);
+  const known = Object.values(rows).flatMap((row) => row ?? []);
+  const uploaded = new Set(ids);
   const ready = known.filter((row) => row.state === "ready");
   const drafts = ready.filter((row) => row.status === "draft");
   const unsent = uploads.filter(isUnsent).length;
   const failed = known.filter((row) => row.state === "failed").length + uploads.length - ids.length - unsent;
-  const reading = ids.filter((id) => rows[id] === undefined || rows[id]?.state === "pending").length;
+  const reading =
+    ids.filter((id) => rows[id] === undefined).length + known.filter((row) => row.state === "pending").length;
   const tally = { "to send": unsent, "being read": reading, ready: ready.length, failed };
 
   const actions = (
@@ -77,6 +78,7 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
           if (row === null) return null;
           return row ? <RecordingLine key={upload.key} row={row} /> : <OnItsWay key={upload.key} upload={upload} />;
         })}
+        {known.map((row) => !uploaded.has(row.id) && <RecordingLine key={row.id} row={row} />)}
       </ul>
     </Section>
   );

@@ -6,9 +6,18 @@ export interface Picked {
 
 export const isCapture = ({ path }: Picked) => /\.bvh$/i.test(path);
 export const isSheet = ({ path }: Picked) => /\.(csv|tsv|xlsx)$/i.test(path);
-export const isArchive = ({ path }: Picked) => /\.zip$/i.test(path);
+const isArchive = ({ path }: Picked) => /\.zip$/i.test(path);
+/** Sound, video or any other file, which is of use only where a spreadsheet names it. */
+export const isExtra = (picked: Picked) => !(isCapture(picked) || isSheet(picked) || isArchive(picked));
 /** What operating systems and office programs leave beside people's files. */
 export const isLitter = ({ path }: Picked) => /(^|\/)(\.|~\$|__MACOSX|Thumbs\.db$|desktop\.ini$)/.test(path);
+
+const NAMES_SHOWN = 6;
+
+export function someNames(picked: Picked[]): string {
+  const names = picked.slice(0, NAMES_SHOWN).map(({ file }) => file.name);
+  return names.join(", ") + (picked.length > NAMES_SHOWN ? ` and ${picked.length - NAMES_SHOWN} more` : "");
+}
 
 export const fromChooser = (files: File[]): Picked[] =>
   files.map((file) => ({ file, path: file.webkitRelativePath || file.name }));

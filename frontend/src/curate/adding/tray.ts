@@ -1,7 +1,7 @@
 import type { Schemas } from "../../api/client";
 import { formData, type Recording, refresh, sendFiles } from "../requests";
 import { createStore } from "../store";
-import { isArchive, isCapture, isLitter, isSheet, type Picked } from "./picking";
+import { isCapture, isExtra, isLitter, isSheet, type Picked } from "./picking";
 
 type Chosen = Picked & { title?: string };
 
@@ -20,7 +20,6 @@ interface Tray {
   chosen: Chosen[];
   /** What is true of all the chosen captures, by the catalogue's columns. */
   cells: Upload["cells"];
-  leftOut: string[];
   uploads: Upload[];
   importing?: { share: number; dryRun: boolean; stop: () => void };
   report?: Schemas["ImportReport"];
@@ -30,26 +29,29 @@ interface Tray {
 export const isUnsent = (upload: Upload) => !upload.id && !upload.refusal;
 
 export const tray = createStore<Tray>(
-  { chosen: [], cells: {}, leftOut: [], uploads: [] },
+  { chosen: [], cells: {}, uploads: [] },
   ({ uploads, importing }) => Boolean(importing) || uploads.some(isUnsent),
 );
 
 export const changeTray = (changes: Partial<Tray>) => tray.set({ ...tray.get(), ...changes });
 
 /** Another choice of files makes the last dry run's report untrue. */
-export const setChosen = (chosen: Chosen[], leftOut: string[] = []) =>
-  changeTray({ chosen, leftOut, report: undefined, importError: undefined });
+export const setChosen = (chosen: Chosen[]) => changeTray({ chosen, report: undefined, importError: undefined });
+
+/** Whether a spreadsheet is among the files, or may be, inside a ZIP. */
+export const isImport = (chosen: Picked[]) => chosen.some((each) => !isCapture(each) && !isExtra(each));
 
 export function choose(picked: Picked[]) {
-  const files = picked.filter((each) => !isLitter(each));
-  const wanted = (each: Picked) => isCapture(each) || isSheet(each) || isArchive(each);
-  const added = files.filter(wanted);
-  // A spreadsheet that is chosen again, after mending, takes the place of the one before it.
-  const kept = tray.get().chosen.filter((each) => !(added.some(isSheet) && isSheet(each)));
+  const added = picked.filter((each) => !isLitter(each));
+  const { chosen } = tray.get();
+  // A spreadsheet that is chosen again, after mending, takes the place of the one before it. Others may be attachments.
+  const [before, after] = [chosen.filter(isSheet), added.filter(isSheet)];
+  const replaced = (old: Picked) =>
+    after.some((each) => each.file.name === old.file.name || (before.length === 1 && after.length === 1));
+  const kept = chosen.filter((each) => !(isSheet(each) && replaced(each)));
   const byPath = new Map([...kept, ...added].map((each) => [each.path, each]));
   setChosen(
     [...byPath.values()].sort((one, other) => one.path.localeCompare(other.path, undefined, { numeric: true })),
-    files.filter((each) => !wanted(each)).map((each) => each.file.name),
   );
 }
 
@@ -62,8 +64,8 @@ function changeUpload(key: number, changes: Partial<Upload>) {
 
 export function uploadChosen() {
   const { chosen, cells, uploads } = tray.get();
-  const added = chosen.map((picked) => ({ ...picked, key: keys++, cells }));
-  changeTray({ chosen: [], cells: {}, leftOut: [], uploads: [...uploads, ...added] });
+  const added = chosen.filter(isCapture).map((picked) => ({ ...picked, key: keys++, cells }));
+  changeTray({ chosen: [], cells: {}, uploads: [...uploads, ...added] });
   sendWaiting();
 }
 
@@ -107,7 +109,7 @@ export async function importChosen(options: { dryRun: boolean; publish: boolean 
       onProgress,
       signal: controller.signal,
     });
-    changeTray({ report, ...(!dryRun && { chosen: [], leftOut: [] }) });
+    changeTray({ report, ...(!dryRun && { chosen: [] }) });
   } catch (error) {
     changeTray({ importError: error as Error });
   }

@@ -26,13 +26,9 @@ export function Files({ recording }: { recording: Recording }) {
     <>
       <h2>The capture</h2>
       <p>
-        {recording.motion_url ? (
-          <a href={`/api/v1/recordings/${id}/original.bvh`} download>
-            {recording.file_name}
-          </a>
-        ) : (
-          recording.file_name
-        )}{" "}
+        <a href={`/api/v1${path}/file`} download>
+          {recording.file_name}
+        </a>{" "}
         <span className="note">{fileSize(recording.size)}</span>
       </p>
       <p className="note">

@@ -1,0 +1,62 @@
+"""What curators have done that a sheet may be too old to know of. Each is read from the history once, if needed."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from sqlalchemy import or_, select
+from sqlalchemy.orm import Session
+
+from dance_museum.catalogue.tables import Attachment, NamedRecord, Recording
+from dance_museum.catalogue.text import fold
+from dance_museum.curation.editing import LINKS, noun
+from dance_museum.curation.tables import HistoryEntry
+
+
+class Past:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @cached_property
+    def erased(self) -> set[str]:
+        """The SHA-256 of each erased capture."""
+        query = select(HistoryEntry.after["sha256"].as_string()).where(HistoryEntry.action == "erased")
+        return set(self.session.scalars(query))
+
+    @cached_property
+    def replaced(self) -> dict[str, str]:
+        """The recording that each replaced capture belonged to, by its SHA-256."""
+        sha256 = HistoryEntry.before["sha256"].as_string()
+        query = select(sha256, Recording.id).join(Recording, Recording.id == HistoryEntry.record_id)
+        return dict(self.session.execute(query.where(HistoryEntry.action != "created", sha256.is_not(None))).all())
+
+    @cached_property
+    def detached(self) -> set[tuple[str, str]]:
+        """The recording and the file name of each attachment that was removed."""
+        query = select(*(HistoryEntry.after[name].as_string() for name in ("recording_id", "file_name"))).where(
+            HistoryEntry.kind == noun(Attachment),
+            HistoryEntry.action == "created",
+            HistoryEntry.record_id.not_in(select(Attachment.id)),
+        )
+        return {(recording_id, name.casefold()) for recording_id, name in self.session.execute(query)}
+
+    def once_named(self, kind: type[NamedRecord], name: str) -> list[str]:
+        """The ids of the records that had this name, or that one of this name was merged into. Some may be gone."""
+        return self._former_names.get((noun(kind), fold(name)), []) if name else []
+
+    @cached_property
+    def _former_names(self) -> dict[tuple[str, str], list[str]]:
+        name, kept = HistoryEntry.before["name"].as_string(), HistoryEntry.after["merged_into"].as_string()
+        query = select(HistoryEntry.kind, HistoryEntry.record_id, name, kept).where(
+            HistoryEntry.action != "created",
+            HistoryEntry.kind.in_([noun(kind) for kind in LINKS.values()]),
+            or_(name != "", kept.is_not(None)),
+        )
+        entries = self.session.execute(query).all()
+        merged = {id: into for _, id, _, into in entries if into}
+        found: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for kind, id, former, _ in entries:
+            while id in merged:
+                id = merged[id]
+            if former and id not in found[kind, fold(former)]:
+                found[kind, fold(former)].append(id)
+        return found
