@@ -81,7 +81,9 @@ def test_every_table_downloads_if_the_rights_allow(museum):
     id = measured(museum, dance_bvh("polka", 1, 6))
     for path in (f"/recordings/{id}/qualities.csv", f"/synchrony.csv?a={id}&b={id}"):
         assert museum.visitor.get(path).status_code == 403
-    museum.edit(id, downloadable=True)
+    museum.edit(id, downloadable=True, synthetic=True)
+    name = museum.visitor.get(f"/recordings/{id}/qualities.csv").headers["Content-Disposition"]
+    assert name.endswith(f"{id}-synthetic-frames.csv")
     tables = {table: sheet(museum.visitor.get(f"/recordings/{id}/qualities.csv?table={table}")) for table in TABLES}
     assert [bool(rows) for rows in tables.values()] == [True] * 5 + [False]
     speeds = get(museum, f"/recordings/{id}/kinematics?joint=left_knee")["speed"]

@@ -80,6 +80,7 @@ def get_tempo(session: Database, recording: SeenRecording) -> views.TempoView:
 def get_kinematics(
     analysis: SeenAnalysis, joint: Annotated[str, Query(description=", ".join(POINTS))]
 ) -> views.Kinematics:
+    """One point's speed, acceleration, jerk and kinetic energy over time."""
     if joint not in POINTS:
         raise Refusal(f"The joint must be one of {', '.join(POINTS)}.")
     return views.kinematics(analysis, joint)
@@ -92,6 +93,7 @@ def get_segments(
     alpha: Annotated[Share, Query(description="1 weighs scale-space alone, 0 persistence alone")] = 0.5,
     threshold: Annotated[Share, Query(description="The least importance of a cut")] = 0.3,
 ) -> list[views.PartCuts]:
+    """The moments that cut each part of the body's movement into segments."""
     return views.cuts(analysis, level, alpha, threshold)
 
 
@@ -110,6 +112,7 @@ def _plot(
 
 @router.get("/recordings/{id}/recurrence")
 def get_recurrence(plot: Annotated[views.Plot, Depends(_plot)]) -> views.Recurrence:
+    """Recurrence quantification of up to a minute of the dance, or cross-recurrence with another."""
     return views.recurrence_view(plot)
 
 
@@ -130,16 +133,19 @@ def get_synchrony(session: Database, request: Request, viewer: CurrentViewer, a:
         return views.SynchronyView(reason=store.not_measurable(error))
 
 
-def _csv(rows: sheets.Rows, name: str) -> Response:
-    return Response(write_csv(rows), media_type="text/csv", headers=attachment(f"{name}.csv"))
+def _csv(rows: sheets.Rows, table: str, *recordings: Recording) -> Response:
+    names = [each.id + "-synthetic" * each.synthetic for each in recordings]
+    return Response(write_csv(rows), media_type="text/csv", headers=attachment("-".join([*names, f"{table}.csv"])))
 
 
 @router.get("/synchrony.csv", **binary("text/csv"))
 def download_synchrony(session: Database, request: Request, viewer: CurrentViewer, a: str, b: str) -> Response:
+    """The reply of `/synchrony`, one value a row."""
     found = get_synchrony(session, request, viewer, a, b)
-    if not all(may_download(session.get_one(Recording, id), viewer) for id in (a, b)):
+    dancers = [session.get_one(Recording, id) for id in (a, b)]
+    if not all(may_download(dancer, viewer) for dancer in dancers):
         raise Forbidden("The rights to these recordings do not allow downloads.")
-    return _csv(sheets.named_values(found.model_dump()), "synchrony")
+    return _csv(sheets.named_values(found.model_dump()), "synchrony", *dancers)
 
 
 @router.get("/recordings/{id}/qualities.csv", dependencies=[COSTLY], **binary("text/csv"))
@@ -158,22 +164,24 @@ def download_qualities(
         "summary": lambda: sheets.summary(analysis, measures.standings(session, recording.id)),
         "predictions": lambda: sheets.predictions(learned.predictions(session, analysis)),
     }
-    return _csv(tables[table](), f"{recording.id}-{table}")
+    return _csv(tables[table](), table, recording)
 
 
 @router.get("/recordings/{id}/annotations")
 def list_annotations(
     session: Database, recording: SeenRecording, viewer: CurrentViewer, paging: Paging
 ) -> Page[AnnotationView]:
+    """Curators' texts and ratings, in the order of the dance."""
     found = paging.rows(session, annotations.shown(recording, viewer), [Annotation.first_frame, Annotation.id])
     return paging.page([annotations.view(recording, annotation, viewer) for annotation in found])
 
 
 @router.get("/recordings/{id}/annotations.csv", **binary("text/csv"))
 def download_annotations(session: Database, recording: SeenRecording, viewer: CurrentViewer) -> Response:
+    """The same annotations as a table."""
     found = session.scalars(annotations.shown(recording, viewer).order_by(Annotation.first_frame))
     rows = [list(dict(annotations.view(recording, annotation, viewer)).values()) for annotation in found]
-    return _csv([list(AnnotationView.model_fields), *rows], f"{recording.id}-annotations")
+    return _csv([list(AnnotationView.model_fields), *rows], "annotations", recording)
 
 
 def _save(session: Session, recording: Recording, annotation: Annotation, form: AnnotationForm) -> AnnotationView:

@@ -1654,7 +1654,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get kinematics */
+        /**
+         * Get kinematics
+         * @description One point's speed, acceleration, jerk and kinetic energy over time.
+         */
         get: operations["get_kinematics"];
         put?: never;
         post?: never;
@@ -1671,7 +1674,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get segments */
+        /**
+         * Get segments
+         * @description The moments that cut each part of the body's movement into segments.
+         */
         get: operations["get_segments"];
         put?: never;
         post?: never;
@@ -1688,7 +1694,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get recurrence */
+        /**
+         * Get recurrence
+         * @description Recurrence quantification of up to a minute of the dance, or cross-recurrence with another.
+         */
         get: operations["get_recurrence"];
         put?: never;
         post?: never;
@@ -1745,7 +1754,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download synchrony */
+        /**
+         * Download synchrony
+         * @description The reply of `/synchrony`, one value a row.
+         */
         get: operations["download_synchrony"];
         put?: never;
         post?: never;
@@ -1782,7 +1794,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List annotations */
+        /**
+         * List annotations
+         * @description Curators' texts and ratings, in the order of the dance.
+         */
         get: operations["list_annotations"];
         put?: never;
         post?: never;
@@ -1799,7 +1814,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download annotations */
+        /**
+         * Download annotations
+         * @description The same annotations as a table.
+         */
         get: operations["download_annotations"];
         put?: never;
         post?: never;
