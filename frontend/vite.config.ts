@@ -11,5 +11,5 @@ export default defineConfig({
     // three.js is one chunk of about this many kB, loaded only where a dancer is shown.
     chunkSizeWarningLimit: 600,
   },
-  server: { proxy: { "/api": "http://127.0.0.1:8000" } },
+  server: { proxy: { "^/(api/v1|oembed)": "http://127.0.0.1:8000" } },
 });

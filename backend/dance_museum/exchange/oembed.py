@@ -55,8 +55,6 @@ def get_embedding(
     format: Annotated[str, Query(json_schema_extra={"enum": ["json", "xml"]})] = "json",
 ) -> Embedding | Response:
     """A frame that plays a public recording on another site. As oEmbed asks, any other format is answered with 501."""
-    if format not in ("json", "xml"):
-        raise HTTPException(501, "The formats are json and xml.")
     host = re.escape(settings().public_url.partition("://")[2])
     page = re.fullmatch(rf"(?i:https?://{host})/(?:recordings|embed)/(\w+)/?(?:\?([^#]*))?(?:#.*)?", url.strip())
     if not page:
@@ -65,6 +63,8 @@ def get_embedding(
         record = public_record(session, page[1])
     except Gone as gone:
         raise NotFound(str(gone)) from None
+    if format not in ("json", "xml"):
+        raise HTTPException(501, "The formats are json and xml.")
     moment = urlencode([pair for pair in parse_qsl(page[2]) if pair[0] in _MOMENT and re.fullmatch(r"[\d.]+", pair[1])])
     width = max(1, min(WIDTH, maxwidth or WIDTH, (maxheight or HEIGHT) * WIDTH // HEIGHT))
     height = max(1, width * HEIGHT // WIDTH)
