@@ -81,7 +81,8 @@ def test_a_visitors_capture_finds_its_dance_and_is_not_kept(demo):
     assert reply["capture"]["duration"] == pytest.approx(5, abs=0.1)
     assert base64.b64decode(reply["capture"]["motion"])
     assert storage.keys("") == before
-    for content, cause in ((b"a poem", "BVH"), (dance_bvh("waltz", 0, 0.5), "too short")):
+    endless = write_bvh(replace(dance("waltz", 0, 50), frame_rate=1))
+    for content, cause in ((b"a poem", "BVH"), (dance_bvh("waltz", 0, 0.5), "too short"), (endless, "10 minutes")):
         for path in ("/search", "/search/phrases"):
             refusal = demo.visitor.post(path, files={"file": content})
             assert refusal.status_code == 422
@@ -178,3 +179,14 @@ def test_a_take_uploaded_twice_is_reported_until_it_is_replaced(museum):
     museum.edit(copy, frame_rate=40)
     museum.work(*SIGNING, "find_duplicates")
     assert items(museum.curator, "/curation/duplicates") == []
+
+
+def test_a_dismissed_duplicate_stays_dismissed(demo):
+    take = dance("salsa", 60, 5)
+    pair = [demo.upload(write_bvh(body)) for body in (take, take.mirrored())]
+    demo.work(*SIGNING, "find_duplicates")
+    path = f"/curation/duplicates/{max(pair)}/{min(pair)}"
+    assert [client.delete(path).status_code for client in (demo.visitor, demo.curator, demo.curator)] == [401, 204, 404]
+    demo.upload()
+    demo.work(*SIGNING, "find_duplicates")
+    assert items(demo.curator, "/curation/duplicates") == []

@@ -18,6 +18,7 @@ from dance_museum.discovery.index import current_index
 from dance_museum.discovery.jobs import changes_before_retraining, changes_since, comparable_bodies, known_bodies
 from dance_museum.discovery.similar import Neighbour, State, neighbours, state_of
 from dance_museum.discovery.tables import Duplicate, DuplicateCheck, Generation, Signature
+from dance_museum.errors import NotFound
 from dance_museum.jobs.tables import Job
 from dance_museum.web.dependencies import Database
 from dance_museum.web.paging import Page, Paging
@@ -90,6 +91,16 @@ def list_duplicates(session: Database, paging: Paging) -> Page[LikelyDuplicate]:
     """Pairs of recordings, drafts too, that seem to hold the same take."""
     key = (Duplicate.agreement, Duplicate.first_id, Duplicate.second_id)
     return paging.page(_described(session, paging.rows(session, select(Duplicate), key, descending=True)))
+
+
+@router.delete("/duplicates/{first}/{second}", status_code=204)
+def dismiss_duplicate(session: Database, first: str, second: str) -> None:
+    """Stop reporting two recordings as one take, until the motion of either changes."""
+    pair = session.get(Duplicate, tuple(sorted((first, second))))
+    if pair is None:
+        raise NotFound("These two recordings are not reported as duplicates.")
+    session.delete(pair)
+    session.commit()
 
 
 @router.get("/recordings/{id}/suggestions")

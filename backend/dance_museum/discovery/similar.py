@@ -17,7 +17,7 @@ from dance_museum.catalogue.visibility import SeenRecording
 from dance_museum.discovery.index import Index, current_index
 from dance_museum.errors import Conflict, Refusal
 from dance_museum.figure import stream
-from dance_museum.motion import Body, read_dancers
+from dance_museum.motion import Body, Corrections, read_dancers
 from dance_museum.similarity.model import joined_fingerprints
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, TooShortError
 from dance_museum.web.dependencies import COSTLY, COSTLY_RATE, Database, client_address, throttle
@@ -113,7 +113,7 @@ def list_similar(session: Database, request: Request, recording: SeenRecording, 
 
 def read_upload(file: UploadFile) -> tuple[Body, Capture]:
     with _reading:
-        dancers = read_dancers(file.file.read())
+        dancers = read_dancers(file.file.read(), Corrections(trim_end=MAX_SEARCH_SECONDS + 1))
     body = dancers[0].body
     if body.frames < WORD_FRAMES:
         raise Refusal(str(TooShortError()))
