@@ -81,3 +81,15 @@ def test_a_reset_from_the_command_line_ends_the_old_sign_ins(museum, browser):
     assert browser.get("/curation/recordings").status_code == 401
     assert browser.post("/session", json=LOGIN).status_code == 401
     assert browser.post("/session", json=LOGIN | {"password": "another password"}).status_code == 200
+
+
+def test_a_change_of_role_leaves_the_password_and_sign_ins(museum, browser):
+    done = run("account", "keeper", "--role", "curator", input="", data_dir=settings().data_dir)
+    assert done.returncode == 0, done.stderr
+    assert browser.get("/session").json()["account"]["role"] == "curator"
+
+
+def test_an_accent_in_a_password_may_be_typed_either_way(museum):
+    account = {"name": "second", "password": "a long r\u00e9verence"}
+    museum.curator.post("/curation/accounts", json=account).raise_for_status()
+    assert museum.visitor.post("/session", json=account | {"password": "a long re\u0301verence"}).status_code == 200

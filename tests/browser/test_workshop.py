@@ -228,6 +228,8 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     assert serious_faults(page) == []
     press(page, "Sign out")
     expect(button(page, "Sign in")).to_be_visible()
+    # The page of jobs may ask once more before it is left.
+    forgive(page, 401)
     follow(page, "Collection")
     expect(page.get_by_role("link", name="Hurried waltz")).to_be_visible()
 

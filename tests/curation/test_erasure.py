@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import select
 
 from dance_museum import storage
@@ -100,3 +101,15 @@ def test_a_partners_history_does_not_keep_an_erased_file(museum):
     museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
     museum.work("release")
     assert [storage.read(key) for key in storage.keys("originals")] == [alone]
+
+
+@both_databases
+@pytest.mark.parametrize("kind", ["recordings", "performers"])
+def test_what_was_only_deleted_can_still_be_erased(museum, kind):
+    id = museum.upload(title="Marker title", performer="Marker name" if kind == "performers" else "Dancer A")
+    ids = {"recordings": id, "performers": museum.record(id)["performer_id"]}
+    for each, id in ids.items():
+        museum.curator.delete(f"/curation/{each}/{id}").raise_for_status()
+    assert "marker" in everything_stored()
+    assert [museum.curator.post(f"/curation/{kind}/{ids[kind]}/erase").status_code for _ in range(2)] == [204, 404]
+    assert "marker" not in everything_stored()

@@ -1,5 +1,7 @@
 """A sheet that is imported again, after curators have worked on what it brought."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from dance_museum.curation.importing import importer
@@ -100,3 +102,21 @@ def test_a_dry_run_foresees_identifiers_that_change_hands(museum, monkeypatch, b
 def test_names_in_a_zip_are_utf_8_even_where_it_does_not_say_so(museum):
     archive = zipped({"xx.bvh": FILES["waltz.bvh"]})["upload.zip"].replace(b"xx.bvh", "é.bvh".encode())
     assert outcomes(send(museum, "file\né.bvh\n", {"upload.zip": archive})) == ["added"]
+
+
+def test_a_capture_that_was_withdrawn_and_deleted_is_not_published_again(museum):
+    waltz, polka = imported(museum)
+    museum.edit(waltz["id"], status="withdrawn")
+    for recording in (waltz, polka):
+        museum.curator.delete(f"/curation/recordings/{recording['id']}").raise_for_status()
+    assert [recording["status"] for recording in imported(museum)] == ["draft", "published"]
+
+
+@both_databases
+def test_two_imports_at_once_add_everything_once(museum, monkeypatch):
+    monkeypatch.setattr(importer, "BATCH", 1)
+    clients = [museum.signed_in(name) for name in ("one", "other")]
+    with ThreadPoolExecutor(2) as pool:
+        reports = list(pool.map(lambda client: send(museum, SHEET, client=client), clients))
+    assert sorted(outcome for report in reports for outcome in outcomes(report)) == ["added"] * 2 + ["unchanged"] * 2
+    assert len(museum.curator.get("/curation/dances").json()["items"]) == 2

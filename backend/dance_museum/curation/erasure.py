@@ -7,31 +7,44 @@ from sqlalchemy import Select, delete, or_, select
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
-from dance_museum.catalogue.changes import chunked
-from dance_museum.catalogue.tables import Performance, Performer, Recording
+from dance_museum.catalogue.changes import chunked, lock
+from dance_museum.catalogue.tables import Performance, Performer, Record, Recording
 from dance_museum.curation import editing
 from dance_museum.curation.removal import delete_recording
 from dance_museum.curation.tables import HistoryEntry
+from dance_museum.errors import Conflict
 
 _FILE = ("sha256", "file_name", "size")
 
 
-def erase_recording(session: Session, recording: Recording, author: str) -> None:
-    _erase(session, {recording.id}, author)
+def erase_recording(session: Session, id: str, author: str) -> None:
+    _check_out(session, Recording, id)
+    _erase(session, {id}, author)
 
 
-def erase_performer(session: Session, performer: Performer, author: str) -> None:
+def erase_performer(session: Session, id: str, author: str) -> None:
+    _check_out(session, Performer, id)
     # Duplicates merged into this performer, and recordings deleted earlier, left personal details in the history.
-    ids, found = set[str](), {performer.id}
+    ids, found = set[str](), {id}
     while found:
         ids |= found
         found = _any(session, select(HistoryEntry.record_id), _after("merged_into"), found) - ids
     deleted = select(HistoryEntry.record_id).where(HistoryEntry.action == "deleted")
     recordings = _any(session, deleted, _before("performer_id"), ids)
     _erase(session, recordings | _any(session, select(Recording.id), Recording.performer_id, ids), author)
-    session.delete(performer)
+    session.execute(delete(Performer).where(Performer.id == id))
     _forget(session, ids)
-    editing.note(session, performer, "erased", author, {}, {})
+    session.add(HistoryEntry(author=author, action="erased", kind="performer", record_id=id, before={}, after={}))
+
+
+def _check_out(session: Session, kind: type[Record], id: str) -> None:
+    """A record that was deleted can still be erased, since its history describes it."""
+    lock(session)
+    entries = session.scalars(select(HistoryEntry).filter_by(record_id=id, kind=editing.noun(kind))).all()
+    if any("merged_into" in entry.after for entry in entries):
+        raise Conflict(f"This {editing.noun(kind)} was merged into another. Erase that one.")
+    if not any(entry.action == "deleted" for entry in entries):
+        editing.find(session, kind, id)
 
 
 def _erase(session: Session, ids: set[str], author: str) -> None:

@@ -3,14 +3,21 @@ import { Field } from "../design/controls";
 import { Confirm } from "./parts";
 import { useIsAdministrator } from "./requests";
 
+interface Props {
+  name: string;
+  look?: string;
+  act: () => Promise<unknown>;
+  children: ReactNode;
+}
+
 /** Erasure for withdrawn consent. Children say what goes. */
-export function Erase({ name, act, children }: { name: string; act: () => Promise<unknown>; children: ReactNode }) {
+export function Erase({ name, look = "danger", act, children }: Props) {
   const [word, setWord] = useState("");
   if (!useIsAdministrator()) return <p className="note">If consent is withdrawn, an administrator can erase this.</p>;
   return (
     <Confirm
       label="Erase for withdrawn consent…"
-      look="danger"
+      look={look}
       title={`Erase “${name}”?`}
       verb="Erase for good"
       ready={word.trim().toLowerCase() === "erase"}

@@ -3,11 +3,12 @@ import { api, client, type Schemas } from "../api/client";
 import { capitalised } from "../design/format";
 import { Page } from "../design/Page";
 import { Empty } from "../design/states";
+import { Erase } from "./Erase";
 import { ATTACHMENT, FIELDS, type Specs } from "./forms/fields";
 import { Shown } from "./forms/Shown";
 import { toTyped, toWords } from "./forms/values";
 import { Confirm, Paged, useCursor } from "./parts";
-import { FRESH, type Kind, type Saved } from "./requests";
+import { byId, FRESH, type Kind, type Saved, useIsAdministrator } from "./requests";
 import { moment, NOUNS } from "./words";
 
 type Change = Schemas["Change"];
@@ -28,7 +29,10 @@ export function HistoryPage() {
           <ol className="workshop-history">
             {changes.map((change) => (
               <li key={change.id}>
-                <Heading change={change} named />
+                <div className="row workshop-spread">
+                  <Heading change={change} named />
+                  {change.action === "deleted" && <EraseDeleted change={change} />}
+                </div>
                 <Differences change={change} />
               </li>
             ))}
@@ -36,6 +40,17 @@ export function HistoryPage() {
         )}
       </Paged>
     </Page>
+  );
+}
+
+/** The history still describes what was deleted, so consent can be withdrawn for that too. */
+function EraseDeleted({ change: { kind, record_id, before } }: { change: Change }) {
+  if (!useIsAdministrator() || (kind !== "recording" && kind !== "performer")) return null;
+  const erase = () => client.POST(`/api/v1/curation/${kind}s/{id}/erase`, byId(record_id));
+  return (
+    <Erase name={String(before.title ?? before.name)} look="quiet small" act={erase}>
+      <p>All that the history holds of this {kind} goes. So do other dancers’ recordings from the same files.</p>
+    </Erase>
   );
 }
 

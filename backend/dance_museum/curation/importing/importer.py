@@ -60,8 +60,8 @@ def add_recording(session: Session, file: Incoming, cells: dict[str, str], autho
     """One new recording, described by catalogue columns. It may fill in blanks of its dance, but overwrites nothing."""
     entry = read_entry(Row(1, {**cells, "file": file.path}), Source(Sheet([]), lambda _: file))
     importer = _Importer(session, author, publish=False, dry_run=False)
-    # A curator who sends one file means it, even if it was erased.
-    importer.known.past.erased = set()
+    # A curator who sends one file means it, even if it was erased or withdrawn.
+    importer.known.past.erased = importer.known.past.withdrawn = set()
     changes.lock(session)
     importer.known.load([entry])
     if found := importer.known.recording(entry):

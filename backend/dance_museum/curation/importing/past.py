@@ -30,6 +30,15 @@ class Past:
         return dict(self.session.execute(query.where(HistoryEntry.action != "created", sha256.is_not(None))).all())
 
     @cached_property
+    def withdrawn(self) -> set[str]:
+        """The SHA-256 of each capture that was withdrawn and then deleted."""
+        deleted = select(HistoryEntry.record_id).where(
+            HistoryEntry.action == "deleted", HistoryEntry.before["status"].as_string() == "withdrawn"
+        )
+        query = select(HistoryEntry.after["sha256"].as_string()).where(HistoryEntry.record_id.in_(deleted))
+        return set(filter(None, self.session.scalars(query)))
+
+    @cached_property
     def detached(self) -> set[tuple[str, str]]:
         """The recording and the file name of each attachment that was removed."""
         query = select(*(HistoryEntry.after[name].as_string() for name in ("recording_id", "file_name"))).where(

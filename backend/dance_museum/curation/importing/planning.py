@@ -60,6 +60,9 @@ class Plan:
             values["dancer"] = entry.dancer or 1
         if publish and (recording is None or recording.status == "draft"):
             values.setdefault("status", "published")
+        if recording is None and values.get("status") == "published" and entry.sha256 in self.known.past.withdrawn:
+            values["status"] = "draft"
+            self.remarks.append("This capture was withdrawn and deleted, so it comes back as a draft.")
         return Step(Recording, recording, self._still_true(recording, values), file)
 
     def _stays(self, record: Recording | Attachment, written: str, file: Incoming | None) -> bool:

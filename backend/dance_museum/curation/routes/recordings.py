@@ -202,5 +202,5 @@ def delete_recording(session: Database, curator: Curator, id: str) -> None:
 @router.post("/{id}/erase", status_code=204)
 def erase_recording(session: Database, administrator: Administrator, id: str) -> None:
     """For withdrawn consent: delete every recording made from this file, with its history, and retrain."""
-    erasure.erase_recording(session, editing.checked_out(session, Recording, id), administrator.name)
+    erasure.erase_recording(session, id, administrator.name)
     session.commit()

@@ -104,5 +104,5 @@ _add_routes(Rig, views.CuratedRig)
 @router.post("/performers/{id}/erase", status_code=204)
 def erase_performer(session: Database, administrator: Administrator, id: str) -> None:
     """For withdrawn consent: delete the performer, their recordings, files and history, and retrain."""
-    erasure.erase_performer(session, editing.checked_out(session, Performer, id), administrator.name)
+    erasure.erase_performer(session, id, administrator.name)
     session.commit()
