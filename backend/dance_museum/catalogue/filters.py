@@ -1,24 +1,21 @@
 """Narrowing the public collection by text, facets and measures."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends, Query
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import ColumnElement, Select, String, cast, false, func, select
 from sqlalchemy.orm import Session
 
 from dance_museum.catalogue.changes import per_revision
 from dance_museum.catalogue.tables import Dance, Measure, Performer, Recording
-from dance_museum.catalogue.text import fold, search_words
+from dance_museum.catalogue.text import search_words
 from dance_museum.catalogue.views import SHOWN_FORMATION, SHOWN_GENDER, SHOWN_NAME, joined
 from dance_museum.catalogue.visibility import visible
 
-MAX_FACET_VALUES = 200
-
 #: For each facet, the value that a filter names and the label that a visitor reads.
-_FACETS: dict[str, tuple[Any, Any]] = {
+FACETS: dict[str, tuple[Any, Any]] = {
     "dance": (Dance.id, Dance.name),
     "country": (func.coalesce(Dance.country_code, func.nullif(Dance.country, "")), Dance.country),
     "period": (cast(Dance.century, String), cast(Dance.century, String)),
@@ -63,7 +60,7 @@ async def _filters(
     q: Annotated[str, Query(max_length=200, description="Words to find, in any case, accents or script")] = "",
     synthetic: bool | None = None,
 ) -> Filters:
-    chosen = zip(_FACETS, (dance, country, period, performer, formation, gender), strict=True)
+    chosen = zip(FACETS, (dance, country, period, performer, formation, gender), strict=True)
     return Filters(
         q.strip(), tuple((name, tuple(values)) for name, values in chosen if values), tuple(measure), synthetic
     )
@@ -86,7 +83,7 @@ def matching(filters: Filters, *columns: Any) -> Select:
     query = joined(*columns).where(visible())
     query = query.where(*text_matches(filters.text, Recording.search_text, Dance.search_text, Performer.search_text))
     for name, values in filters.facets:
-        query = query.where(_FACETS[name][0].in_(values))
+        query = query.where(FACETS[name][0].in_(values))
     for measure in filters.measures:
         name, lowest, highest = measure.split(":")
         within = Measure.value.between(float(lowest or -1e300), float(highest or 1e300))
@@ -106,59 +103,3 @@ def _matching_ids(session: Session, filters: Filters) -> frozenset[str]:
 
 
 _kept_ids = per_revision(_matching_ids)
-
-
-class FacetValue(BaseModel):
-    value: str
-    label: str
-    count: int
-
-
-class Facets(BaseModel):
-    """How many recordings each choice would give, with the other facets as they are."""
-
-    total: int
-    dance: list[FacetValue]
-    country: list[FacetValue]
-    period: list[FacetValue]
-    performer: list[FacetValue]
-    formation: list[FacetValue]
-    gender: list[FacetValue]
-
-
-def facets(session: Session, filters: Filters) -> Facets:
-    return _facets(session, filters) if filters.measures else _kept_facets(session, filters)
-
-
-def _facets(session: Session, filters: Filters) -> Facets:
-    columns = [column.label(f"{name}_{part}") for name, pair in _FACETS.items() for part, column in enumerate(pair)]
-    rows = matching(replace(filters, facets=()), *columns).subquery()
-    chosen, total = dict(filters.facets), 0
-    counts: dict[str, Counter[tuple[str, str]]] = {name: Counter() for name in _FACETS}
-    for *row, count in session.execute(select(rows, func.count()).group_by(*rows.c)):
-        choices = dict(zip(_FACETS, zip(row[::2], row[1::2], strict=True), strict=True))
-        failed = {name for name, values in chosen.items() if choices[name][0] not in values}
-        total += 0 if failed else count
-        for name, choice in choices.items():
-            if choice[0] is not None and failed <= {name}:
-                counts[name][choice] += count
-    return Facets(total=total, **{name: _listed(name, counts[name], chosen.get(name, ())) for name in _FACETS})
-
-
-_kept_facets = per_revision(_facets)
-
-
-def _listed(facet: str, counts: Counter[tuple[str, str]], chosen: tuple[str, ...]) -> list[FacetValue]:
-    ranked = sorted(counts.items(), key=lambda entry: (entry[0][0] not in chosen, -entry[1], fold(entry[0][1])))
-    values = [FacetValue(value=value, label=label, count=count) for (value, label), count in ranked[:MAX_FACET_VALUES]]
-    if facet == "period":
-        for value in values:
-            value.label = century_name(int(value.value))
-        return sorted(values, key=lambda value: int(value.value))
-    return sorted(values, key=lambda value: (-value.count, fold(value.label)))
-
-
-def century_name(century: int) -> str:
-    number = abs(century)
-    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{ending} century" + (" BC" if century < 0 else "")

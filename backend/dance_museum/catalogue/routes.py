@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session, aliased
 from dance_museum.catalogue import filters, views
 from dance_museum.catalogue.bodies import body_key, read_derived
 from dance_museum.catalogue.changes import REFERENCES, per_revision
-from dance_museum.catalogue.filters import Facets, Filtered
+from dance_museum.catalogue.facets import Facets, count_facets
+from dance_museum.catalogue.filters import Filtered
 from dance_museum.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
 from dance_museum.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
 from dance_museum.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
@@ -56,7 +57,7 @@ def list_recordings(
 @router.get("/facets")
 def get_facets(session: Database, chosen: Filtered) -> Facets:
     """The values by which the collection can be narrowed, with their counts."""
-    return filters.facets(session, chosen)
+    return count_facets(session, chosen)
 
 
 @router.get("/recordings/{id}")

@@ -143,17 +143,19 @@ _SUMMARY = joined(
 
 
 def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict[str, RecordingSummary]:
-    found, dances = {}, {}
+    found, dances, performers = {}, {}, {}
     for chunk in chunked(ids):
         for row in session.execute(_SUMMARY.where(Recording.id.in_(chunk), visible(viewer))):
             own, dance = dict(zip(_OWN, row, strict=False)), row[len(_OWN) : -4]
             performer_id, performer_name, formation, gender = row[-4:]
             if dance[0] and dance[0] not in dances:
                 dances[dance[0]] = DanceBrief(**dict(zip(_DANCE, dance, strict=True)))
+            if performer_id and performer_id not in performers:
+                performers[performer_id] = PerformerBrief(id=performer_id, name=performer_name)
             found[own["id"]] = RecordingSummary(
                 **own,
                 dance=dances.get(dance[0]),
-                performer=PerformerBrief(id=performer_id, name=performer_name) if performer_id else None,
+                performer=performers.get(performer_id),
                 formation=formation,
                 gender=gender,
                 too_short=own["duration"] < WORD_SECONDS,

@@ -1,5 +1,7 @@
 import contextlib
+import ctypes
 import os
+import platform
 import signal
 import socket
 
@@ -30,6 +32,7 @@ def serve(port: int, host: str, demo: bool) -> None:
         reachable = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         os.environ["DANCE_MUSEUM_PUBLIC_URL"] = f"http://{reachable}:{listener.getsockname()[1]}"
     open_museum()
+    _return_freed_memory()
     # uvicorn raises the signal again once it has stopped; as an exception, it lets the workers be waited for.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), embedded.workers():
@@ -43,3 +46,11 @@ def serve(port: int, host: str, demo: bool) -> None:
             click.echo(f"Create the administrator with this one-time link: {link}")
         click.echo(f"{settings().name} is open at {settings().public_url} (data in {settings().data_dir})")
         uvicorn.Server(config).run([listener])
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep, in a pool for each thread, the largest arrays that the thread has ever freed."""
+    if platform.libc_ver()[0] == "glibc":
+        mmap_threshold, arena_max = -3, -8
+        ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 20)
+        ctypes.CDLL(None).mallopt(arena_max, 2)

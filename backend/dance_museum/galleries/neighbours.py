@@ -37,12 +37,17 @@ def neighbour_map(session: Session, centre: Recording, filters: Filters, limit: 
     if centre.id not in index.entries:
         return NeighbourMap(state="too_short" if centre.duration < WORD_SECONDS else "pending", items=[])
     query, among = index.fingerprint(centre.id), candidates(session, index, filters, centre.id)
-    found = (id for weight in _STYLE_WEIGHTS for id in index.nearest(query, among, limit, weight))
-    shown = list(summaries(session, dict.fromkeys(found)).values())
+    if not len(among):
+        return NeighbourMap(state="ready", items=[])
+    both = np.vstack([ranking.distances(index.model, query[None], index.fingerprints, w) for w in (0, 1)])[
+        :, index.rows
+    ]
+    nearest = (np.argsort(np.array([1 - w, w]) @ both[:, among], kind="stable")[:limit] for w in _STYLE_WEIGHTS)
+    shown = list(summaries(session, dict.fromkeys(index.ids[p] for found in nearest for p in among[found])).values())
     if not shown:
         return NeighbourMap(state="ready", items=[])
     others = np.array([index.fingerprint(recording.id) for recording in shown])
-    motion, style = (ranking.distances(index.model, query[None], others, weight)[0] for weight in (0.0, 1.0))
+    motion, style = both[:, [index.positions[recording.id] for recording in shown]]
     angles = neighbour_angles(ranking.distances(index.model, others, others, by="cosine"))
     dots = [
         Dot(

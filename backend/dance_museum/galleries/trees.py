@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from dance_museum.catalogue.filters import century_name
+from dance_museum.catalogue.facets import century_name
 from dance_museum.catalogue.views import RecordingSummary, View
 from dance_museum.errors import NotFound
 from dance_museum.galleries.arranging import arrangement
