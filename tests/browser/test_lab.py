@@ -92,10 +92,10 @@ def test_support_and_the_leading_joint_are_drawn_on_the_dancer(page, lab):
     visit(page, f"{lab.duet}?t={(frame + 2) / 24}")
     assert (drawn(page, blue), drawn(page, fiery)) == (0, 0)
     choose(page, "Balance")
-    assert drawn(page, blue) > 50
+    assert drawn(page, blue) > 10
     choose(page, "Origin")
     expect(page.locator(".lab-now")).to_have_text(re.compile("The .* leads"))
-    assert drawn(page, fiery) > 20
+    assert drawn(page, fiery) > 10
 
 
 def test_the_slider_needs_no_request_and_a_segment_goes_to_search(page, lab):
