@@ -1,10 +1,10 @@
 import { Link } from "wouter";
-import { api, type Schemas } from "../../api/client";
+import { api, client, type Schemas } from "../../api/client";
 import { RecordingCard } from "../../design/cards";
 import { caption } from "../../design/format";
 import { Page } from "../../design/Page";
 import { Empty } from "../../design/states";
-import { Paged, useCursor } from "../parts";
+import { Action, Paged, useCursor } from "../parts";
 import { FRESH } from "../requests";
 
 export const useDuplicates = (query: { cursor?: string; limit: number }) =>
@@ -14,6 +14,11 @@ export function overlap({ agreement, offset }: Schemas["LikelyDuplicate"]): stri
   const shift = Math.abs(offset) >= 0.1 && `shifted by ${Math.abs(offset).toFixed(1)} s`;
   return caption(`${Math.floor(agreement * 100)}% alike, frame by frame`, shift);
 }
+
+const dismiss = ({ first, second }: Schemas["LikelyDuplicate"]) =>
+  client.DELETE("/api/v1/curation/duplicates/{first}/{second}", {
+    params: { path: { first: first.id, second: second.id } },
+  });
 
 export function DuplicatesLink() {
   if (!useDuplicates({ limit: 1 }).data?.items.length) return null;
@@ -39,7 +44,12 @@ export function Duplicates() {
                     <RecordingCard key={each.id} recording={each} href={`/curate/recordings/${each.id}`} />
                   ))}
                 </ul>
-                <p className="note">{overlap(pair)}</p>
+                <div className="row workshop-spread">
+                  <p className="note">{overlap(pair)}</p>
+                  <Action look="small" act={() => dismiss(pair)}>
+                    Keep both
+                  </Action>
+                </div>
               </div>
             ))}
           </div>
