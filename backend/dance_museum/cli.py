@@ -31,8 +31,26 @@ class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
-        except Refusal as refusal:
-            raise click.ClickException(str(refusal)) from None
+        except Exception as error:
+            if (message := _explanation(error)) is None:
+                raise
+            raise click.ClickException(message) from None
+
+
+def _explanation(error: Exception) -> str | None:
+    """A refusal, a database that is away, a full disk or a file that may not be opened needs no traceback."""
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+        return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    if isinstance(error, click.ClickException | click.exceptions.Exit):
+        return None
+
+    from sqlalchemy.exc import ArgumentError, OperationalError
+
+    if isinstance(error, ArgumentError):
+        return "DANCE_MUSEUM_DATABASE_URL should look like postgresql://user:password@host/database."
+    return f"The database cannot be used: {error.orig}" if isinstance(error, OperationalError) else None
 
 
 @click.group(cls=_Commands)

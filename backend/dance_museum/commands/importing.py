@@ -12,7 +12,6 @@ from sqlalchemy.orm import undefer
 
 from dance_museum.catalogue.changes import chunked
 from dance_museum.catalogue.tables import Recording
-from dance_museum.commands.mishaps import explained
 from dance_museum.commands.startup import open_museum
 from dance_museum.commands.waiting import pause, progress_bars, wait_for_analysis
 from dance_museum.curation.importing.importer import run_import
@@ -27,7 +26,6 @@ from dance_museum.jobs import embedded, runner
 @click.option("--publish", is_flag=True, help="Publish the recordings. Otherwise they are drafts.")
 @click.option("--wait", is_flag=True, help="Return only when the model and the tree cover the import.")
 @click.option("--dry-run", is_flag=True, help="Check the catalogue and say what would change. Captures are not read.")
-@explained()
 def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
     """Import a catalogue (CSV or xlsx), a folder, a ZIP or one BVH file. Exits with 1 if any row failed."""
     open_museum()

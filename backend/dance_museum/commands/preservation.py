@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from dance_museum import jobs
-from dance_museum.commands.mishaps import explained
 from dance_museum.commands.startup import open_museum
 from dance_museum.commands.waiting import progress_bars, wait_for_analysis
 from dance_museum.database import now, open_session
@@ -16,7 +15,6 @@ _WAIT = click.option("--wait/--no-wait", default=True, help="Wait for the analys
 
 
 @click.command()
-@explained()
 def check() -> None:
     """List changed, missing and orphaned files. Exits with 1 if any is changed or missing."""
     open_museum()
@@ -35,7 +33,6 @@ def check() -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@explained()
 def export(folder: Path) -> None:
     """Write the whole museum into an empty folder, as a BagIt archive."""
     open_museum()
@@ -45,7 +42,6 @@ def export(folder: Path) -> None:
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @_WAIT
-@explained()
 def restore(folder: Path, wait: bool) -> None:
     """Fill an empty, stopped museum from an archive."""
     open_museum(migrate=False)
@@ -56,7 +52,6 @@ def restore(folder: Path, wait: bool) -> None:
 
 @click.command()
 @_WAIT
-@explained()
 def rebuild(wait: bool) -> None:
     """Make all derived data again from the originals and the catalogue."""
     open_museum()

@@ -5,7 +5,6 @@ import logging
 from filelock import FileLock
 from pydantic import ValidationError
 from pythonjsonlogger.json import JsonFormatter
-from sqlalchemy.exc import ArgumentError, OperationalError
 
 from dance_museum import database, subjects
 from dance_museum.errors import Refusal
@@ -33,9 +32,5 @@ def open_museum(migrate: bool = True) -> None:
     except ValidationError as error:
         fault = error.errors()[0]
         raise Refusal(f"DANCE_MUSEUM_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None
-    except ArgumentError:
-        raise Refusal("DANCE_MUSEUM_DATABASE_URL should look like postgresql://user:password@host/database.") from None
-    except OperationalError as error:
-        raise Refusal(f"The database cannot be opened: {error.orig}") from None
     except PermissionError as error:
         raise Refusal(f"{error.filename} cannot be written. Set DANCE_MUSEUM_DATA_DIR to a folder that can.") from None

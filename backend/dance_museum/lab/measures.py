@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from dance_museum.catalogue.changes import per_revision
-from dance_museum.catalogue.tables import Measure, Recording
+from dance_museum.catalogue.tables import Measure, Recording, Revision
 from dance_museum.catalogue.views import View
 from dance_museum.catalogue.visibility import visible
 from dance_museum.lab.tables import Measuring
@@ -79,10 +79,15 @@ def _sorted_values(session: Session, _measured: int) -> dict[str, np.ndarray]:
     return {name: np.sort(each) for name, each in values.items()}
 
 
-def _public_values(session: Session) -> dict[str, np.ndarray]:
-    # Measures arrive without a new revision, but each arrival raises this count.
+@per_revision
+def _measured(session: Session, _writes: int) -> int:
     measured = select(func.count()).select_from(Measuring).join(Recording).where(Measuring.body == Recording.body)
-    return _sorted_values(session, session.execute(measured.where(visible())).scalar_one())
+    return session.execute(measured.where(visible())).scalar_one()
+
+
+def _public_values(session: Session) -> dict[str, np.ndarray]:
+    # Measures arrive without a new public revision, but each arrival is a write that raises their count.
+    return _sorted_values(session, _measured(session, session.execute(select(Revision.number)).scalar_one()))
 
 
 def collection_scales(session: Session) -> list[CollectionScale]:

@@ -19,11 +19,11 @@ export const routes: [path: string, page: ComponentType][] = [
   ["/curate/*?", lazy(() => import("../curate/Workshop"))],
 ];
 
-/** The galleries in the header. One is shown once it has a route. */
+/** The galleries in the header. */
 export const galleries = [
   { path: "/collection", name: "Collection", promise: "Every recording, by dance, place, period and performer." },
   { path: "/tree", name: "Tree", promise: "The whole collection, branching by how the dances move." },
   { path: "/timeline", name: "Timeline", promise: "Resemblances followed through time and across borders." },
   { path: "/motifs", name: "Motifs", promise: "The small movements that the dances are made of." },
-  { path: "/search", name: "Search by movement", promise: "Bring a capture of your own, and find its relatives." },
-].filter((gallery) => routes.some(([path]) => path === gallery.path));
+  { path: "/search", name: "Search", promise: "Search by movement: bring a capture, and find its relatives." },
+];
