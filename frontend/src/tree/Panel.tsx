@@ -83,7 +83,7 @@ export function BranchLabel({ tree, colouring, fork, children }: TreeProps & { f
 
 export function NamedBranches({ tree, colouring, setView }: TreeProps & Pick<TreeState, "setView">) {
   const dances = tree.named().filter((fork) => tree.isOneDance(fork));
-  const forks = dances.length > 1 ? dances : tree.named();
+  const forks = dances.length > 1 && tree.leavesIn(dances) > tree.sizeOf(0) / 2 ? dances : tree.named();
   const largest = new Map(forks.toReversed().map((fork) => [tree.view.names[fork], fork]));
   const named = forks.filter((fork) => largest.get(tree.view.names[fork]) === fork).slice(0, MOST_LISTED);
   return (

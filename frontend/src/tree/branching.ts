@@ -64,6 +64,15 @@ export class Branching {
       if (fork in this.view.names) return this.view.names[fork];
   }
 
+  /** How many leaves lie in any of these branches. */
+  leavesIn(forks: number[]): number {
+    let [leaves, end] = [0, 0];
+    for (const fork of forks.toSorted((one, other) => one - other)) {
+      if (fork >= end) [leaves, end] = [leaves + this.sizeOf(fork), this.ends[fork]];
+    }
+    return leaves;
+  }
+
   isOneDance(fork: number): boolean {
     return this.dances.has(this.view.names[fork]);
   }

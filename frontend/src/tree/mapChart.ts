@@ -7,7 +7,7 @@ import type { Colouring } from "./exhibits";
 /** With at most this many dots in sight, they have titles; with fewer still, posters. */
 const MOST_TITLED = 45;
 const MOST_POSTERS = 24;
-const MOST_NAMES = 40;
+const MOST_NAMES = 300;
 const MARGIN = 48;
 
 /** The recordings on a plane, with one scale for both axes. */

@@ -28,10 +28,20 @@ export interface Frame {
   /** The path that continues from one slot to another at one depth. */
   across(from: number, to: number, depth: number): string;
   sees(from: number, to: number): boolean;
+  /** The part of a run of slots that is well in sight, or else all of it. */
+  nearPart(from: number, to: number): [number, number];
   /** A tip's title, cut to the room that there is. */
   title(text: string, slot: number, gap: number): Label;
   /** The name of a run of slots. */
   name(text: string, from: number, to: number, gap: number): Label;
+}
+
+function overlap(from: number, to: number, middles: number[], reach: number): [number, number] {
+  const parts = middles.map((middle): [number, number] => [
+    Math.max(from, middle - reach),
+    Math.min(to, middle + reach),
+  ]);
+  return parts.find(([start, end]) => start < end) ?? [from, to];
 }
 
 export const medallionRadius = (pitch: number) => (pitch < POSTER_PITCH ? 0 : Math.min(pitch / 2 - 3, 42));
@@ -73,6 +83,11 @@ export function radial(tips: number, size: Size, printed = false): Shape {
       sees(from, to) {
         const apart = angleOf((from + to) / 2) - facing;
         return Math.acos(Math.cos(apart)) <= spread + ((to - from) * turn) / 2;
+      },
+      nearPart(from, to) {
+        if (camera.zoom < 2.5) return [from, to];
+        const middles = [0, 2 * Math.PI].map((lap) => (facing + Math.PI / 2 + lap) / turn);
+        return overlap(from, to, middles, (0.45 * side) / (radius * turn));
       },
       title(text, slot, gap) {
         if (few) {
@@ -161,6 +176,7 @@ export function rectangular(tips: number, size: Size): Shape {
         at,
         across: (_, to, depth) => `L${pair(at(to, depth))}`,
         sees: (from, to) => at(to, 0).y >= 0 && at(from, 0).y <= size.height,
+        nearPart: (from, to) => overlap(from, to, [((camera.y + 1) * tips) / 2], size.height / 2 / pitch),
         title: (text, slot, gap) => label("title", text, slot, gap),
         name: (text, from, to, gap) => label("name", text, (from + to) / 2, gap),
       };

@@ -95,6 +95,14 @@ describe.each(LAYOUTS)("%s", (layout) => {
     }
   });
 
+  test("a branch keeps its name in sight when its middle is not", () => {
+    const chart = chartOf(treeOf(10_000), { layout });
+    const { labels } = chart.draw({ ...(chart.aim("r4000") ?? WHOLE), zoom: 12 }, []);
+    expect(labels.filter((label) => label.kind === "name" && inSight(label, WIDE)).map(({ text }) => text)).toEqual([
+      "Waltz",
+    ]);
+  });
+
   test("a printed sheet has every title whole", () => {
     const tree = treeOf(700);
     const { labels } = chartOf(tree, { layout, printed: true }, sheetFor(layout, 700)).draw(WHOLE, []);

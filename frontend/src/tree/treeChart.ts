@@ -185,7 +185,7 @@ function drawNames(scene: Scene, named: number[]) {
         { kind: "band", colour, width: 2.5 },
         `M${pair(frame.at(from, depth))}${frame.across(from, to, depth)}`,
       );
-      const label = frame.name(text, from, to, 6 - depth);
+      const label = frame.name(text, ...frame.nearPart(from, to), 6 - depth);
       // A sliver of a dance that is already named would crowd out a dance that is not.
       const repeated = span * frame.pitch < 45 && picture.labels.some((other) => other.text === text);
       if (label.along) picture.labels.push(label);
@@ -194,10 +194,13 @@ function drawNames(scene: Scene, named: number[]) {
   }
 }
 
-/** Whether the named branches inside one, as far as they are wide enough to label, say more than its own name. */
+/** Whether the named branches inside one, as far as they are wide enough to label, cover most of it. */
 function isVague({ tree, slots, frame }: Scene, fork: number, named: number[]): boolean {
   if (tree.isOneDance(fork)) return false;
-  return named.some((node) => node !== fork && tree.holds(fork, node) && slots.spans[node] * frame.pitch >= 12);
+  const inner = named.filter(
+    (node) => node !== fork && tree.holds(fork, node) && slots.spans[node] * frame.pitch >= 12,
+  );
+  return tree.leavesIn(inner) > tree.sizeOf(fork) / 2;
 }
 
 function drawForks(scene: Scene, forks: number[]) {
