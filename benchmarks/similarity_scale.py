@@ -1,4 +1,4 @@
-"""Search in a museum made by `benchmarks.large_museum`, over HTTP, beside a plain POT loop. Nothing is changed.
+"""Search in a built museum, as `benchmarks.large_museum` makes, over HTTP, beside a plain POT loop.
 
 python -m benchmarks.similarity_scale FOLDER
 """
@@ -69,12 +69,12 @@ def main(folder: Path) -> None:
 
         timed("similar dances", lambda id: client.get(f"/recordings/{id}/similar"), ids, loop)
         timed("similar, 500", lambda id: client.get(f"/recordings/{id}/similar?limit=500"), ids[:50], loop)
-        timed("similar, filtered", lambda id: client.get(f"/recordings/{id}/similar?country=GR"), ids[:50], loop)
+        timed("similar, filtered", lambda id: client.get(f"/recordings/{id}/similar?country=US"), ids[:50], loop)
         # These 53 requests are as many as the rate limit on costly routes lets one visitor make in a minute.
         timed("exact EMD, nearest 10", by_emd, ids[:15], loop)
         for id, (_, nearest) in zip(ids, loops, strict=False):
             assert [item["id"] for item in by_emd(id).json()["items"]] == nearest
-        timed("phrase of 4 s", lambda id: client.get(f"/recordings/{id}/phrases?start=20&end=24"), ids[:30])
+        timed("phrase of 4 s", lambda id: client.get(f"/recordings/{id}/phrases?start=2&end=6"), ids[:30])
         capture = {"file": dance_bvh("salsa", 10**6, 60)}
         timed("search by a one-minute BVH", lambda _: client.post("/search", files=capture), ids[:5])
         timed("comparison", lambda id: client.get(f"/comparison?a={id}&b={ids[-1]}"), ids[:20])

@@ -86,7 +86,7 @@ class Model:
     def signatures(self, recordings: np.ndarray, aspect: Aspect, rows: Any = ...) -> np.ndarray:
         """The signatures within (..., dimensions) joined fingerprints, (..., motifs), each summing to 1."""
         start = self.columns(aspect).start
-        weights = np.square(recordings[rows, start : start + len(self.signer(aspect).vocabulary)])
+        weights = recordings[rows, start : start + len(self.signer(aspect).vocabulary)] ** 2
         weights /= weights.sum(axis=-1, keepdims=True)
         return weights
 
