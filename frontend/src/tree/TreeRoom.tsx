@@ -107,7 +107,7 @@ export function TreeRoom({
   const title = `${layout === "dendrogram" ? "Dendrogram" : "Tree"} of ${count(exhibits.ids.length, "recording")}`;
   const save = () =>
     downloadSvg(
-      chartFor(sheetFor(layout, slots.tips.length), true),
+      chartFor(sheetFor(layout, slots.tips.length, exhibits.titles), true),
       `${title}. ${ASPECTS[view.aspect]}.`,
       tally(colouring),
       "dance-tree.svg",

@@ -2,20 +2,20 @@ import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { type Size, WHOLE } from "./chart/camera";
 import { Drawing } from "./chart/Drawing";
-import type { Chart } from "./chart/picture";
+import { type Chart, textWidth } from "./chart/picture";
 import type { Category } from "./exhibits";
-import { TITLE_PITCH } from "./shapes";
+import { PRINTED, printedRadius } from "./shapes";
 
 const LEGEND_COLUMN = 260;
 const LEGEND_LINE = 22;
 
 /** A sheet on which every tip has its title. */
-export function sheetFor(layout: string, tips: number): Size {
-  const pitch = TITLE_PITCH + 3;
-  const side = Math.ceil(Math.max(1200, (tips * pitch) / Math.PI + 720));
+export function sheetFor(layout: string, tips: number, titles: string[]): Size {
+  const room = titles.reduce((most, title) => Math.max(most, textWidth(`${title} (synthetic)`, "title")), 300) + 40;
+  const side = Math.ceil(2 * (printedRadius(tips) + room));
   return layout === "radial"
     ? { width: side, height: side }
-    : { width: 1100, height: Math.max(300, tips * pitch + 90) };
+    : { width: Math.ceil(PRINTED.width + room), height: Math.max(300, tips * PRINTED.pitch + 90) };
 }
 
 /** Saves the whole of a chart, with its title and legend, as a file that needs nothing else. */

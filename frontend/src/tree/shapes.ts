@@ -9,6 +9,9 @@ export const TITLE_PITCH = 13;
 export const POSTER_PITCH = 36;
 const ARRIVAL_PITCH = 46;
 const MOST_PITCH = 120;
+/** On a printed sheet the tree has a size of its own, and the rest is for the titles. */
+export const PRINTED = { pitch: 16, width: 750 };
+export const printedRadius = (tips: number) => Math.max(260, (tips * PRINTED.pitch) / (2 * Math.PI));
 
 export interface Shape {
   unit: number;
@@ -49,12 +52,12 @@ export const medallionRadius = (pitch: number) => (pitch < POSTER_PITCH ? 0 : Ma
 /** The whole of a large tree is a ring of named branches, unless it is `printed` on a sheet with room for all titles. */
 export function radial(tips: number, size: Size, printed = false): Shape {
   const side = Math.min(size.width, size.height);
-  const titledRadius = side / 2 - Math.min(side * 0.29, printed ? 340 : 205);
+  const titledRadius = printed ? printedRadius(tips) : side / 2 - Math.min(side * 0.29, 205);
   const titledWhole = printed || tips <= 6 || 2 * Math.PI * titledRadius >= tips * POSTER_PITCH;
   const ring = side / 2 - (side < 500 ? 36 : 44);
   const unit = titledWhole ? titledRadius : ring - medallionRadius((2 * Math.PI * ring) / tips);
   // One slot is left free, to show where the circle starts. A handful of tips stand level, like a mobile.
-  const few = tips <= 6;
+  const few = tips <= 6 && !printed;
   const turn = (2 * Math.PI) / (few ? tips : tips + Math.max(1, tips / 80));
   const angleOf = (slot: number) => slot * turn - Math.PI / 2;
   const zoomFor = (pitch: number) => Math.max(1, pitch / (unit * turn));
@@ -103,7 +106,7 @@ export function radial(tips: number, size: Size, printed = false): Shape {
           ((south > 0 ? size.height : 0) - start.y) / (south || -1e-9),
         );
         const degrees = (angle * 180) / Math.PI + (east < 0 ? 180 : 0);
-        const cut = shortened(text, "title", Math.min(room - 4, 420));
+        const cut = shortened(text, "title", room - 4);
         return { kind: "title", text: cut, ...start, anchor: east < 0 ? "end" : "start", turn: degrees };
       },
       name(text, from, to, gap) {
@@ -147,9 +150,9 @@ export function radial(tips: number, size: Size, printed = false): Shape {
 }
 
 /** Only the axis of the tips is enlarged, so that the root and the titles both stay in sight. */
-export function rectangular(tips: number, size: Size): Shape {
+export function rectangular(tips: number, size: Size, printed = false): Shape {
   const unit = Math.min(size.height / 2 - 40, tips * 48);
-  const right = Math.round(size.width - Math.min(size.width * 0.56, 350));
+  const right = printed ? PRINTED.width : Math.round(size.width - Math.min(size.width * 0.56, 350));
   const zoomFor = (pitch: number) => Math.max(1, (pitch * tips) / (2 * unit));
   const heightOf = (slot: number) => (2 * slot) / tips - 1;
   return {

@@ -105,7 +105,12 @@ describe.each(LAYOUTS)("%s", (layout) => {
 
   test("a printed sheet has every title whole", () => {
     const tree = treeOf(700);
-    const { labels } = chartOf(tree, { layout, printed: true }, sheetFor(layout, 700)).draw(WHOLE, []);
+    tree.view.recordings.titles[175] = "A title that goes on and on. ".repeat(6);
+    const { labels } = chartOf(
+      tree,
+      { layout, printed: true },
+      sheetFor(layout, 700, tree.view.recordings.titles),
+    ).draw(WHOLE, []);
     expect(labels.filter(({ kind }) => kind === "title").map(({ text }) => text)).toEqual(tree.view.recordings.titles);
   });
 });

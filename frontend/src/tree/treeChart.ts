@@ -41,7 +41,7 @@ export function treeChart(
   size: Size,
 ): Chart {
   const tips = slots.tips.length;
-  const shape = options.layout === "radial" ? radial(tips, size, options.printed) : rectangular(tips, size);
+  const shape = (options.layout === "radial" ? radial : rectangular)(tips, size, options.printed);
   const { leading, pure } = leadingCodes(tree, colouring.codes);
   const { heights } = tree.view;
   const highest = heights.reduce((most, height) => Math.max(most, height), 0) || 1;
