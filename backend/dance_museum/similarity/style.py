@@ -95,7 +95,8 @@ class ScaledStyle:
         places = self.places[distances.argmin(axis=1)]
         for _ in range(10):
             places = _relaxed(places, self.places, distances)
-        return places.astype(np.float32)
+        # At the scale of the motion words' unit sphere, so that an equal weight is equal.
+        return (places / max(np.sqrt(self.places.var(axis=0).sum()), 1e-6)).astype(np.float32)
 
 
 def _running_sums(words: np.ndarray, low: np.ndarray, span: np.ndarray) -> np.ndarray:
