@@ -17,6 +17,8 @@ _CANDIDATES = {
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     ],
+    "curl": ["curl"],
+    "jq": ["jq"],
     "seaweedfs": [_CONDA / "weed", "weed"],
     "docker-compose": [_CONDA / "docker-compose", "docker-compose"],
 }
