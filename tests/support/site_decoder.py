@@ -33,5 +33,5 @@ def shown_positions(*streams):
     node = ["node", "--input-type=module", "--eval", _decoder() + _POSES]
     result = subprocess.run(node, input=streams, capture_output=True, text=True)
     if result.returncode:
-        raise ValueError(result.stderr[-500:])
+        raise ValueError(result.stderr)
     return [np.array(positions) for positions in json.loads(result.stdout)]

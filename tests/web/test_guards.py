@@ -1,4 +1,6 @@
 from dance_museum.web import guards
+from tests.support.museums import opened
+from tests.support.servers import PostgreSQL
 
 
 def test_a_repeated_read_is_answered_304_until_it_changes(museum):
@@ -32,3 +34,12 @@ def test_bodies_past_their_limit_are_refused_with_or_without_a_stated_length(mus
 
 def test_a_nul_in_the_address_is_a_bad_request(museum):
     assert museum.visitor.get("/recordings/%00").status_code == museum.visitor.get("/dances?q=%00").status_code == 400
+
+
+def test_an_upload_without_the_database_is_told_to_come_back(tmp_path):
+    with PostgreSQL() as server, opened(data_dir=tmp_path, database_url=server.new_database()) as museum:
+        curator = museum.client(headers=museum.curator.headers, raise_server_exceptions=False)
+        server.stop()
+        replies = curator.post("/recordings", files={"file": ("a.bvh", b"HIERARCHY")}), curator.get("/health")
+        server.start()
+    assert [(reply.status_code, reply.headers["Retry-After"]) for reply in replies] == [(503, "5")] * 2

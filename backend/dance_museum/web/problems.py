@@ -72,5 +72,8 @@ def install(app: FastAPI) -> None:
         return problem(507, "The museum's disk is full, so nothing was saved.")
 
     @app.exception_handler(Exception)
-    async def unexpected(_: Request, error: Exception) -> JSONResponse:
+    async def unexpected(request: Request, error: Exception) -> JSONResponse:
+        # The size limit asks the database who is uploading, before any of the handlers above applies.
+        if isinstance(error, OperationalError):
+            return await database_away(request, error)
         return problem(500, "The museum met a fault of its own. Its log has the details.")
