@@ -1,10 +1,11 @@
 """Hold a steady rate of mixed browsing against a museum served on loopback.
 
-    python -m benchmarks.load MUSEUM_FOLDER [RATE [SECONDS]]
+    python -m benchmarks.load MUSEUM_FOLDER [RATE [SECONDS [SITES]]]
 
 The mix is that of visits: each opens a page of the collection with its posters, then one recording, chosen at random,
 with its motion, neighbours and their posters. No request has a cached copy. Requests leave on a fixed schedule, and
-latency counts from the scheduled moment, so a server that falls behind cannot hide it.
+latency counts from the scheduled moment, so a server that falls behind cannot hide it. With several site
+processes, the connections are divided among them, as a proxy would.
 """
 
 import asyncio
@@ -13,7 +14,8 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import ExitStack
+from itertools import cycle, islice
 from urllib.parse import urlsplit
 
 import httpx2
@@ -42,11 +44,12 @@ def visits(recordings: list[dict], chance: random.Random) -> Iterator[str]:
         )
 
 
-async def hold(url: str, paths: list[str], rate: float) -> tuple[list[float], Counter[int]]:
-    address, latencies, statuses = urlsplit(url), [], Counter[int]()
+async def hold(urls: list[str], paths: list[str], rate: float) -> tuple[list[float], Counter[int]]:
+    latencies, statuses = [], Counter[int]()
     schedule, began = iter(enumerate(paths)), time.perf_counter()
 
-    async def connection() -> None:
+    async def connection(url: str) -> None:
+        address = urlsplit(url)
         reader, writer = await asyncio.open_connection(address.hostname, address.port)
         for number, path in schedule:
             due = began + number / rate
@@ -58,27 +61,29 @@ async def hold(url: str, paths: list[str], rate: float) -> tuple[list[float], Co
             statuses[int(head.split()[1])] += 1
         writer.close()
 
-    await asyncio.gather(*(connection() for _ in range(CONNECTIONS)))
+    await asyncio.gather(*(connection(url) for url in islice(cycle(urls), CONNECTIONS)))
     return latencies, statuses
 
 
-def main(museum: str, rate: float = 500, seconds: float = 120) -> None:
-    with Site(data_dir=museum) as site, httpx2.Client(timeout=60) as client:
-        recordings, page = [], f"{site.url}/api/v1/recordings?limit=500"
+def main(museum: str, rate: float = 500, seconds: float = 120, processes: float = 2) -> None:
+    with ExitStack() as stack, httpx2.Client(timeout=60) as client:
+        sites = [stack.enter_context(Site(data_dir=museum)) for _ in range(int(processes))]
+        recordings, page = [], f"{sites[0].url}/api/v1/recordings?limit=500"
         while page:
             reply = client.get(page).json()
             recordings, page = recordings + reply["items"], reply["next"]
-        site.wait_until_idle()
-        browsing, server = visits(recordings, random.Random(0)), psutil.Process(site.process.pid)
-        for path in islice(browsing, 200):
-            client.get(site.url + path)
-        began, used = time.perf_counter(), sum(server.cpu_times()[:2])
-        latencies, statuses = uvloop.run(hold(site.url, list(islice(browsing, int(rate * seconds))), rate))
-        took, used = time.perf_counter() - began, sum(server.cpu_times()[:2]) - used
+        browsing = visits(recordings, random.Random(0))
+        for site in sites:
+            site.wait_until_idle()
+            for path in islice(browsing, 400):
+                client.get(site.url + path)
+        paths, began = list(islice(browsing, int(rate * seconds))), time.perf_counter()
+        latencies, statuses = uvloop.run(hold([site.url for site in sites], paths, rate))
+        took = time.perf_counter() - began
         p50, p95, p99 = 1000 * np.percentile(latencies, [50, 95, 99])
+        memory = [round(psutil.Process(site.process.pid).memory_info().rss / 1e6) for site in sites]
         print(f"{len(recordings):,} recordings: {len(latencies) / took:.0f} requests a second for {took:.0f} s")
-        print(f"statuses {dict(statuses)}; p50 {p50:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms")
-        print(f"the site: {1000 * used / len(latencies):.2f} ms a request, {server.memory_info().rss / 1e6:.0f} MB")
+        print(f"statuses {dict(statuses)}; p50 {p50:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms; MB a site {memory}")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import click
 def serve(port: int, host: str, demo: bool) -> None:
     """Run the site and, unless a broker is set, its workers."""
     import uvicorn
+    from threadpoolctl import threadpool_limits
 
     from dance_museum.accounts.credentials import setup_link
     from dance_museum.app import create_app
@@ -33,6 +34,8 @@ def serve(port: int, host: str, demo: bool) -> None:
         os.environ["DANCE_MUSEUM_PUBLIC_URL"] = f"http://{reachable}:{listener.getsockname()[1]}"
     open_museum()
     _return_freed_memory()
+    # Requests already run side by side, and idle BLAS threads spin.
+    threadpool_limits(1)
     # uvicorn raises the signal again once it has stopped; as an exception, it lets the workers be waited for.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), embedded.workers():
