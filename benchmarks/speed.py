@@ -7,7 +7,6 @@ asked about 20 recordings in turn, over HTTP, after one request that fills the c
 milliseconds. Pages are timed as the server sends them; pages.py and tree_page.py time them in a browser.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -27,6 +26,9 @@ from tests.support.routes import Subject, public_reads
 from tests.support.servers import Site, environment, run
 
 ROUNDS = 20
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 CURATORS_LISTS = [
     *("recordings", "recordings?q=waltz", "recordings?status=draft", "dances", "performers", "performances"),
     *("history", "jobs", "overview", "model", "duplicates"),
@@ -87,11 +89,10 @@ def time_commands(museum: Path, count: int) -> dict[str, str]:
 
 
 def _measured(arguments: list, museum: Path) -> str:
-    command, began = [sys.executable, "-m", "dance_museum", *arguments], time.perf_counter()
-    child = subprocess.Popen(command, env=environment(data_dir=museum), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, arguments
-    return f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss / 1e3:.0f} MB"
+    # A child's peak starts from its parent's size, so a small process stands in between.
+    command, began = [sys.executable, "-c", PEAK, sys.executable, "-m", "dance_museum", *arguments], time.perf_counter()
+    kilobytes = int(subprocess.check_output(command, env=environment(data_dir=museum)).split()[-1])
+    return f"{time.perf_counter() - began:.1f} s, {kilobytes / 1e3:.0f} MB"
 
 
 def main(folder: str, *counts: str) -> None:

@@ -41,7 +41,7 @@ def serve(port: int, host: str, demo: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt), embedded.workers():
         with open_session() as session:
             if demo and add_demo(session):
-                click.echo("Added the demo collection. Its analysis takes about half a minute.")
+                click.echo("Added the demo collection. Its analysis takes less than a minute.")
             link = setup_link(session)
             session.commit()
         config = uvicorn.Config(create_app(), log_config=None, access_log=False, timeout_graceful_shutdown=5)

@@ -46,16 +46,17 @@ def _frame_limit(header: Header, frame_rate: float) -> tuple[int, CaptureError]:
     # Joints without channels, and frames that resampling adds, cost as much as those in the file.
     numbers = max(header.channels, 3 * sum(map(len, header.skeletons))) * max(1, FRAME_RATE / frame_rate)
     limit, cause = min(
-        (MAX_FRAMES, f"has more frames than the limit of {MAX_FRAMES:,}"),
-        (
-            int(MAX_VALUES / numbers),
-            f"has so many joints and frames that it passes the limit of {MAX_VALUES:,} numbers",
-        ),
         (
             int(MAX_SECONDS * frame_rate),
             f"lasts longer than the limit of {MAX_SECONDS // 3600} hours at {frame_rate:.3g} frames a second "
             "(if that rate is wrong, set the frame rate)",
         ),
+        (MAX_FRAMES, f"has more frames than the limit of {MAX_FRAMES:,}"),
+        (
+            int(MAX_VALUES / numbers),
+            f"has so many joints and frames that it passes the limit of {MAX_VALUES:,} numbers",
+        ),
+        key=lambda candidate: candidate[0],
     )
     return limit, CaptureError(f"The capture {cause}.")
 
