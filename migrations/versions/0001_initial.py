@@ -64,7 +64,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("ready", sa.Boolean(), nullable=False),
-        sa.Column("outdated", sa.Boolean(), nullable=False),
+        sa.Column("outdated", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("training_seconds", sa.Double(), nullable=False),
         sa.Column("format", sa.Integer(), nullable=False),
@@ -274,6 +274,21 @@ def upgrade() -> None:
     op.create_index("ix_recordings_rig_id", "recordings", ["rig_id"])
     op.create_index("ix_recordings_sha256", "recordings", ["sha256"])
     op.create_index("ix_recordings_title_key_id", "recordings", ["title_key", "id"])
+
+    op.create_table(
+        "reels",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("generation_id", sa.Integer(), nullable=False),
+        sa.Column("cut", sa.Text(), nullable=False),
+        sa.Column("scenes", sa.JSON(), nullable=False),
+        sa.Column("joins", sa.JSON(), nullable=False),
+        sa.Column("motion", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["generation_id"], ["generations.id"], name="fk_reels_generation_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("source", name="pk_reels"),
+    )
+    op.create_index("ix_reels_generation_id", "reels", ["generation_id"])
 
     op.create_table(
         "trainings",
