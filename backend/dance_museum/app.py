@@ -1,6 +1,5 @@
 """The web application."""
 
-import asyncio
 import json
 from importlib.metadata import version
 
@@ -23,7 +22,7 @@ from dance_museum.galleries import routes as galleries
 from dance_museum.lab import routes as lab
 from dance_museum.settings import settings
 from dance_museum.web import guards, problems
-from dance_museum.web.dependencies import MAX_OPEN_SESSIONS
+from dance_museum.web.dependencies import Turns
 from dance_museum.web.observing import Observing
 
 API_ROUTERS = [
@@ -50,7 +49,7 @@ def create_app() -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.session_slots = asyncio.Semaphore(MAX_OPEN_SESSIONS)
+    app.state.turns = Turns()
     for router in API_ROUTERS:
         app.include_router(router, prefix=API, responses=problems.RESPONSES)
     app.include_router(exchange.protocols, responses=problems.RESPONSES)

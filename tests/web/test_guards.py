@@ -1,3 +1,10 @@
+import asyncio
+import threading
+
+import httpx2
+
+from dance_museum.discovery import similar
+from dance_museum.errors import Refusal
 from dance_museum.web import guards
 from tests.support.museums import opened
 from tests.support.servers import PostgreSQL
@@ -30,6 +37,29 @@ def test_bodies_past_their_limit_are_refused_with_or_without_a_stated_length(mus
     monkeypatch.setattr(guards, "MAX_VISITOR_UPLOAD_BYTES", 1000)
     assert museum.visitor.post("/recordings", files={"file": ("a.bvh", bytes(2000))}).status_code == 413
     assert museum.curator.post("/recordings", files={"file": ("a.bvh", bytes(2000))}).status_code == 202
+
+
+def test_searches_that_wait_their_turn_hold_up_nobody_who_browses(museum, monkeypatch):
+    reading, browsed = threading.Event(), threading.Event()
+
+    def slow(_):
+        reading.set()
+        browsed.wait()
+        raise Refusal("Read at last.")
+
+    async def visit():
+        async with httpx2.AsyncClient(transport=httpx2.ASGITransport(museum.app), base_url="http://a/api/v1") as client:
+            searches = asyncio.gather(*(client.post("/search", files={"file": b"a"}) for _ in range(50)))
+            try:
+                await asyncio.to_thread(reading.wait)
+                for _ in range(20):
+                    (await asyncio.wait_for(client.get("/recordings"), 30)).raise_for_status()
+            finally:
+                browsed.set()
+            return {reply.json()["detail"] for reply in await searches}
+
+    monkeypatch.setattr(similar, "read_upload", slow)
+    assert asyncio.run(visit()) == {"Read at last."}
 
 
 def test_a_nul_in_the_address_is_a_bad_request(museum):

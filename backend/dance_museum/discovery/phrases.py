@@ -22,7 +22,7 @@ from dance_museum.errors import Refusal
 from dance_museum.motion import Body
 from dance_museum.similarity import phrases
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, poses, word_span
-from dance_museum.web.dependencies import COSTLY, Database
+from dance_museum.web.dependencies import COSTLY, READS_A_CAPTURE, Database
 
 MAX_PHRASE_SECONDS = 30
 #: How many recordings, beyond those asked for, have their words read.
@@ -109,7 +109,7 @@ def find_phrase(session: Database, recording: SeenRecording, phrase: Phrase) -> 
     return phrase.search(session, load_body(recording.id, recording.body), recording.id)
 
 
-@router.post("/search/phrases", dependencies=[COSTLY])
+@router.post("/search/phrases", dependencies=[READS_A_CAPTURE])
 def find_phrase_of_capture(session: Database, file: UploadFile, phrase: Phrase) -> CapturePhraseMatches:
     """Moments that match a BVH clip, or a time range of it. The file is not kept."""
     body, capture = read_upload(file)

@@ -1,12 +1,11 @@
 """The dances nearest to a recording, or to a visitor's own capture."""
 
 import base64
-import threading
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from fastapi import APIRouter, Depends, Query, Request, UploadFile
+from fastapi import APIRouter, Depends, Query, UploadFile
 from pydantic import Field
 from sqlalchemy.orm import Session
 
@@ -20,13 +19,12 @@ from dance_museum.figure import stream
 from dance_museum.motion import Body, Corrections, read_dancers
 from dance_museum.similarity.model import joined_fingerprints
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, TooShortError
-from dance_museum.web.dependencies import COSTLY, COSTLY_RATE, Database, client_address, throttle
+from dance_museum.web.dependencies import READS_A_CAPTURE, Database, costly
 
 MAX_SEARCH_SECONDS = 600
 
 router = APIRouter(tags=["discovery"])
-# One capture is read, and one search by EMD is made, at a time, which bounds the web process's memory.
-_reading, _solving = threading.Lock(), threading.Lock()
+_COSTLY_BY_EMD = costly(lambda request: request.query_params.get("ranking") == "emd")
 
 State = Literal["ready", "pending", "too_short"]
 StyleWeight = Annotated[float, Query(ge=0, le=1, description="0 compares motion alone, 1 style alone")]
@@ -89,20 +87,16 @@ class _Ranked:
 
     def neighbours(self, session: Session, index: Index, query: np.ndarray, without: str | None) -> list[Neighbour]:
         among = candidates(session, index, self.filters, without)
-        if self.ranking == "default":
-            return neighbours(session, index.nearest(query, among, self.limit, self.style_weight))
-        with _solving:
-            return neighbours(session, index.nearest(query, among, self.limit, self.style_weight, "emd"))
+        by = None if self.ranking == "default" else self.ranking
+        return neighbours(session, index.nearest(query, among, self.limit, self.style_weight, by))
 
 
 Ranked = Annotated[_Ranked, Depends()]
 
 
-@router.get("/recordings/{id}/similar")
-def list_similar(session: Database, request: Request, recording: SeenRecording, ranked: Ranked) -> Similar:
+@router.get("/recordings/{id}/similar", dependencies=[_COSTLY_BY_EMD])
+def list_similar(session: Database, recording: SeenRecording, ranked: Ranked) -> Similar:
     """The public recordings that are danced most like this one. Only movement is compared."""
-    if ranked.ranking == "emd":
-        throttle(COSTLY_RATE, "costly", client_address(request))
     index = current_index(session)
     if (state := state_of(index, recording)) != "ready":
         return Similar(state=state, items=[])
@@ -112,8 +106,7 @@ def list_similar(session: Database, request: Request, recording: SeenRecording, 
 
 
 def read_upload(file: UploadFile) -> tuple[Body, Capture]:
-    with _reading:
-        dancers = read_dancers(file.file.read(), Corrections(trim_end=MAX_SEARCH_SECONDS + 1))
+    dancers = read_dancers(file.file.read(), Corrections(trim_end=MAX_SEARCH_SECONDS + 1))
     body = dancers[0].body
     if body.frames < WORD_FRAMES:
         raise Refusal(str(TooShortError()))
@@ -124,13 +117,12 @@ def read_upload(file: UploadFile) -> tuple[Body, Capture]:
     return body, Capture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
 
 
-@router.post("/search", dependencies=[COSTLY])
+@router.post("/search", dependencies=[READS_A_CAPTURE])
 def search_by_capture(session: Database, file: UploadFile, ranked: Ranked) -> SearchResult:
     """The public recordings that are danced most like a BVH file. The file is not kept."""
     body, capture = read_upload(file)
     index = current_index(session)
     if not index.ids:
         return SearchResult(capture=capture, items=[])
-    with _reading:
-        query = joined_fingerprints(index.model.sign(body))
+    query = joined_fingerprints(index.model.sign(body))
     return SearchResult(capture=capture, items=ranked.neighbours(session, index, query, None))

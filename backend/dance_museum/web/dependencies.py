@@ -1,9 +1,10 @@
-"""The database session of a request, and rate limits."""
+"""The database session of a request, rate limits, and taking turns at what is scarce."""
 
+import asyncio
 import math
 import time
-from collections.abc import AsyncIterator
-from typing import Annotated
+from collections.abc import AsyncIterator, Callable
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 from limits import parse
@@ -14,13 +15,22 @@ from sqlalchemy.orm import Session
 from dance_museum.database import open_session
 from dance_museum.settings import per_museum
 
-#: Fewer than the pool's connections and the server's threads, so a request that holds one never waits for the other.
-MAX_OPEN_SESSIONS = 32
 COSTLY_RATE = "60/minute"
 
 
+class Turns:
+    """How many requests may do each thing at once. The others wait without holding a thread or a session."""
+
+    def __init__(self) -> None:
+        # Fewer than the pool's connections and the server's threads, so one that is held never waits for the other.
+        self.session = asyncio.Semaphore(32)
+        # These two bound the site's memory, and leave most sessions to those who only browse.
+        self.computing = asyncio.Semaphore(2)
+        self.reading_a_capture = asyncio.Semaphore(1)
+
+
 async def _session(request: Request) -> AsyncIterator[Session]:
-    async with request.app.state.session_slots:
+    async with request.app.state.turns.session:
         with open_session() as session:
             yield session
 
@@ -46,9 +56,20 @@ def client_address(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-async def _costly(request: Request) -> None:
-    throttle(COSTLY_RATE, "costly", client_address(request))
+def costly(when: Callable[[Request], bool] = lambda _: True, turn: str = "computing") -> Any:
+    """For the `dependencies` of a route that computes for a visitor, which come before its session."""
+
+    async def take_turn(request: Request) -> AsyncIterator[None]:
+        if not when(request):
+            yield
+            return
+        throttle(COSTLY_RATE, "costly", client_address(request))
+        async with getattr(request.app.state.turns, turn):
+            yield
+
+    return Depends(take_turn, scope="function")
 
 
-#: For the `dependencies` of a route that computes for a visitor.
-COSTLY = Depends(_costly)
+COSTLY = costly()
+#: In place of `COSTLY`, where the visitor sends a capture.
+READS_A_CAPTURE = costly(turn="reading_a_capture")
