@@ -98,6 +98,22 @@ def test_an_upload_signed_while_the_generation_switches_is_signed_again(museum, 
     assert len(set(stored(Signature.generation_id))) == 1
 
 
+def test_a_retraining_asked_for_during_a_training_follows_it(museum, monkeypatch):
+    signed(museum, "waltz")
+    train, trainings = building.training.train, []
+
+    def interrupted(*arguments):
+        trainings.append(train(*arguments))
+        if len(trainings) == 1:
+            museum.curator.post("/curation/model")
+        return trainings[-1]
+
+    monkeypatch.setattr(building.training, "train", interrupted)
+    museum.curator.post("/curation/model")
+    museum.work(*MODELLING)
+    assert len(trainings) == 2
+
+
 def test_small_growth_keeps_the_model_but_an_erasure_never_does(museum):
     ids = signed(museum, *["waltz", "salsa"] * 5)
     born = model(museum)["current"]["generation"]

@@ -5,17 +5,21 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
-from dance_museum import jobs
 from dance_museum.accounts.access import curators_router
-from dance_museum.catalogue import changes
 from dance_museum.catalogue.views import DanceBrief, RecordingSummary, View, load_summaries
 from dance_museum.catalogue.visibility import Viewer, find_recording
 from dance_museum.discovery import generations
 from dance_museum.discovery.index import current_index
-from dance_museum.discovery.jobs import changes_before_retraining, changes_since, comparable_bodies, known_bodies
+from dance_museum.discovery.jobs import (
+    changes_before_retraining,
+    changes_since,
+    comparable_bodies,
+    known_bodies,
+    retrain,
+)
 from dance_museum.discovery.similar import Neighbour, State, neighbours, state_of
 from dance_museum.discovery.tables import Duplicate, DuplicateCheck, Generation, Signature
 from dance_museum.errors import NotFound
@@ -167,8 +171,6 @@ def get_model(session: Database) -> ModelState:
 @router.post("/model", status_code=202)
 def retrain_model(session: Database) -> ModelState:
     """Train a new generation now. The current one serves until the new one is ready."""
-    changes.lock(session)
-    session.execute(update(Generation).values(outdated=True))
-    jobs.enqueue(session, "train")
+    retrain(session)
     session.commit()
     return get_model(session)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, and_, delete, func, select
+from sqlalchemy import Select, and_, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
@@ -71,6 +71,13 @@ def _still_serves(session: Session, generation: Generation, conditions: dict[str
     return changes_since(known, bodies) < changes_before_retraining(len(known))
 
 
+def retrain(session: Session) -> None:
+    """Ask for a new generation, however little has changed. One whose training has already begun will not do."""
+    changes.lock(session)
+    session.execute(update(Generation).values(outdated=Generation.outdated + 1))
+    jobs.enqueue(session, "train")
+
+
 class _StoredBodies(Sequence):
     def __init__(self, bodies: dict[str, str]) -> None:
         self.bodies = list(bodies.items())
@@ -104,6 +111,7 @@ def train(session: Session, running: jobs.Running) -> None:
             jobs.enqueue(session, "cover")
     else:
         began, message = time.monotonic(), f"Learning the motifs of {len(bodies):,} recordings"
+        answered = latest.outdated if latest else 0
         model = training.train(
             _StoredBodies(bodies),
             settings().model_preset,
@@ -111,7 +119,9 @@ def train(session: Session, running: jobs.Running) -> None:
             lambda share: running.report(share, message),
         )
         seconds, saved, born = time.monotonic() - began, model.to_bytes(), changes.lock(session)
-        session.add(Generation(id=born, revision=born, format=FORMAT, training_seconds=seconds, **conditions))
+        latest = generations.newest(session)
+        facts = {"training_seconds": seconds, "outdated": latest.outdated - answered if latest else 0}
+        session.add(Generation(id=born, revision=born, format=FORMAT, **facts, **conditions))
         session.flush()
         session.add(Training(generation_id=born, bodies=list(bodies), model=saved))
         jobs.enqueue(session, "cover")

@@ -17,8 +17,8 @@ class Generation(Base):
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     revision: Mapped[int]
     ready: Mapped[bool] = mapped_column(default=False)
-    #: A curator asked for a new one.
-    outdated: Mapped[bool] = mapped_column(default=False)
+    #: How often a curator has asked for a new one since this one's training began.
+    outdated: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)
     training_seconds: Mapped[float]
     #: A generation whose model is saved in another format than this program's counts as absent.

@@ -1,13 +1,14 @@
 """Making everything that derives from the originals and the catalogue again."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
 from dance_museum.catalogue import changes
 from dance_museum.catalogue.tables import Recording
 from dance_museum.curation.editing import FIELDS, derive, read_again
-from dance_museum.discovery.tables import Duplicate, DuplicateCheck, Generation
+from dance_museum.discovery.jobs import retrain
+from dance_museum.discovery.tables import Duplicate, DuplicateCheck
 
 #: What people put in, and what the public was told. Every other table can be rebuilt.
 KEPT_TABLES = (
@@ -39,5 +40,4 @@ def rebuild(session: Session, _: jobs.Running) -> None:
                 read_again(session, record)
     session.execute(delete(Duplicate))
     session.execute(delete(DuplicateCheck))
-    session.execute(update(Generation).values(outdated=True))
-    jobs.enqueue(session, "train")
+    retrain(session)
