@@ -15,7 +15,8 @@ from dance_museum.app import create_app
 from dance_museum.catalogue.bodies import load_body
 from dance_museum.database import open_session
 from dance_museum.discovery.index import current_index
-from dance_museum.galleries.film import FilmScene, FilmView, Order
+from dance_museum.galleries.casting import Order
+from dance_museum.galleries.film import FilmScene, FilmView
 from dance_museum.motion import FRAME_RATE, Body
 from dance_museum.organize.blending import alignment, crossfade, moved, smoothness
 from dance_museum.settings import settings

@@ -9,6 +9,7 @@ MODULES = [
     "discovery.jobs",
     "discovery.duplicates",
     "galleries.arranging",
+    "galleries.filming",
     "lab.jobs",
     "preservation.fixity",
     "preservation.rebuilding",

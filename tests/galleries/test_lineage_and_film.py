@@ -1,6 +1,10 @@
 import pytest
+from sqlalchemy import select
 
+from dance_museum.database import open_session
+from dance_museum.galleries import filming
 from dance_museum.galleries.places import kilometres, locations
+from dance_museum.galleries.tables import Reel
 from tests.galleries.test_trees import get, of_dance, recordings
 
 
@@ -69,6 +73,33 @@ def test_the_film_keeps_its_order_and_loses_a_withdrawn_recording(demo, order):
     demo.edit(gone, status="withdrawn")
     assert demo.site.get(film["motion_url"]).status_code == 409
     assert gone not in demo.visitor.get(f"/dances/{first['id']}/film", params={"order": order}).text
+
+
+def test_workers_cut_each_film_whose_cast_has_changed_and_keep_no_other(demo, monkeypatch):
+    def films():
+        return {
+            (dance["id"], order): get(demo, f"/dances/{dance['id']}/film", order=order)
+            for dance in dances(demo).values()
+            for order in ("chronological", "geographical")
+        }
+
+    def cuts_kept():
+        with open_session() as session:
+            return set(session.scalars(select(Reel.cut)))
+
+    make_film = filming.make_film
+    monkeypatch.setattr(filming, "make_film", None)
+    longest = max(films().values(), key=lambda film: len(film["scenes"]))
+    demo.edit(longest["scenes"][0]["recording"]["id"], title="Another title")
+    demo.work("cast_films", "cut_film")
+    assert "Another title" in str(films())
+
+    demo.edit(longest["scenes"][1]["recording"]["id"], status="withdrawn")
+    monkeypatch.setattr(filming, "make_film", make_film)
+    demo.work("cast_films", "cut_film")
+    monkeypatch.setattr(filming, "make_film", None)
+    assert cuts_kept() == {film["motion_url"].rpartition("=")[2] for film in films().values()}
+    assert longest["motion_url"].rpartition("=")[2] not in cuts_kept()
 
 
 def test_a_film_that_cannot_go_on_says_why(demo):

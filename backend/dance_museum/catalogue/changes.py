@@ -1,7 +1,6 @@
 """The order of changes: one writer at a time, a revision for caches, and the record of what the public was shown."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -27,6 +26,9 @@ from dance_museum.settings import per_museum
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+#: A result can take a megabyte at 10,000 recordings, and visitors choose the arguments.
+_MOST_KEPT = 16
 
 #: The column by which recordings refer to each kind of record.
 REFERENCES: dict[type[Record], Any] = {
@@ -73,7 +75,7 @@ def public_revision(session: Session) -> int:
 
 def per_revision(build: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[Session, P], T]:
     """Keep a function's latest results, by its hashable arguments, until the public catalogue changes."""
-    results: Callable[[], OrderedDict[Hashable, tuple[int, T]]] = per_museum(OrderedDict)
+    results: Callable[[], dict[Hashable, tuple[int, T]]] = per_museum(dict)
     building = threading.Lock()
 
     @wraps(build)
@@ -83,9 +85,10 @@ def per_revision(build: Callable[Concatenate[Session, P], T]) -> Callable[Concat
             return found[1]
         with building:
             if not (found := kept.get(key)) or found[0] < revision:
+                for age, (other, (built_at, _)) in enumerate(reversed(list(kept.items())), 1):
+                    if built_at < revision or age >= _MOST_KEPT:
+                        del kept[other]
                 found = kept[key] = revision, build(session, *arguments, **named)
-                if len(kept) > 64:
-                    kept.popitem(last=False)
             return found[1]
 
     return cached
@@ -108,6 +111,7 @@ def _announce(session: Session) -> None:
         if shown != shown_before:
             jobs.emit(session, jobs.Event.VISIBILITY)
         if shown or shown_before:
+            jobs.emit(session, jobs.Event.PUBLIC_CHANGE)
             _publish(session, {id: id not in shown for id in shown | shown_before})
 
 

@@ -1,3 +1,4 @@
+from pathlib import PurePosixPath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -91,7 +92,7 @@ def get_attachment(
     in_place = found.media_type.partition("/")[0] in _PLAYED_IN_PLACE
     if not (in_place or may_download(recording, viewer)):
         raise Forbidden("The rights to this recording do not allow downloads.")
-    name = found.file_name if viewer.curator else f"{found.id}.{found.file_name.rpartition('.')[2]}"
+    name = found.file_name if viewer.curator else found.id + PurePosixPath(found.file_name).suffix
     return stored_file(request, found.sha256, found.size, found.media_type, {} if in_place else attachment(name))
 
 

@@ -1,7 +1,5 @@
 """The radial neighbour map: one reply holds all that the motion/style slider needs."""
 
-from typing import Literal
-
 import numpy as np
 from pydantic import Field
 from sqlalchemy.orm import Session
@@ -10,10 +8,9 @@ from dance_museum.catalogue.filters import Filters
 from dance_museum.catalogue.tables import Recording
 from dance_museum.catalogue.views import RecordingSummary, View, summaries
 from dance_museum.discovery.index import current_index
-from dance_museum.discovery.similar import candidates
+from dance_museum.discovery.similar import State, candidates, state_of
 from dance_museum.organize.maps import neighbour_angles
 from dance_museum.similarity import ranking
-from dance_museum.similarity.words import WORD_SECONDS
 
 _STYLE_WEIGHTS = (0.5, 0.25, 0.75, 0.0, 1.0)
 
@@ -28,14 +25,14 @@ class Dot(RecordingSummary):
 
 
 class NeighbourMap(View):
-    state: Literal["ready", "pending", "too_short"] = Field(description="Unless it is ready, there are no items")
+    state: State = Field(description="Unless it is ready, there are no items")
     items: list[Dot] = Field(description="The `limit` nearest at each of five weights; nearest at equal weight first")
 
 
 def neighbour_map(session: Session, centre: Recording, filters: Filters, limit: int) -> NeighbourMap:
     index = current_index(session)
-    if centre.id not in index.entries:
-        return NeighbourMap(state="too_short" if centre.duration < WORD_SECONDS else "pending", items=[])
+    if (state := state_of(index, centre)) != "ready":
+        return NeighbourMap(state=state, items=[])
     query, among = index.fingerprint(centre.id), candidates(session, index, filters, centre.id)
     if not len(among):
         return NeighbourMap(state="ready", items=[])

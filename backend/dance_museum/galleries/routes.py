@@ -7,8 +7,10 @@ from dance_museum.catalogue.filters import Filtered
 from dance_museum.catalogue.visibility import SeenRecording, find_recording
 from dance_museum.errors import Conflict
 from dance_museum.galleries import trees
+from dance_museum.galleries.casting import Order, cast_of
 from dance_museum.galleries.collection import Aspect, Collection, current_collection
-from dance_museum.galleries.film import FilmView, Order, screening
+from dance_museum.galleries.film import FilmView, film_view
+from dance_museum.galleries.filming import reel_of
 from dance_museum.galleries.lineage import Lineage, Shared, lineage_json
 from dance_museum.galleries.neighbours import NeighbourMap, neighbour_map
 from dance_museum.galleries.trees import MapMethod, MapView, Separation, TreeMethod, TreeView
@@ -71,20 +73,22 @@ def get_lineage(
 
 
 @router.get("/dances/{id}/film", dependencies=[COSTLY])
-def get_film(collection: Current, id: str, order: Order = "chronological") -> FilmView:
+def get_film(session: Database, collection: Current, id: str, order: Order = "chronological") -> FilmView:
     """One figure dancing from this dance through later, or ever more distant, dances that resemble it."""
-    return screening(collection, id, order).view
+    cast = cast_of(collection, id, order)
+    return film_view(cast, reel_of(session, collection, cast))
 
 
 @router.get("/dances/{id}/film/motion", dependencies=[COSTLY], **binary("application/octet-stream"))
 def get_film_motion(
+    session: Database,
     collection: Current,
     id: str,
     order: Order = "chronological",
     cut: Annotated[str | None, Query(description="From `motion_url`, so that motion and captions agree")] = None,
 ) -> Response:
     """The film in the player's compact format."""
-    shown = screening(collection, id, order)
-    if cut not in (None, shown.cut):
+    reel = reel_of(session, collection, cast_of(collection, id, order))
+    if cut not in (None, reel.cut):
         raise Conflict("The collection has changed since this film was made. Please load it again.")
-    return Response(shown.motion, media_type="application/octet-stream")
+    return Response(reel.motion, media_type="application/octet-stream")

@@ -1,3 +1,6 @@
+from typing import Any
+
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from dance_museum.database import Base
@@ -11,3 +14,18 @@ class StoredArrangement(Base):
     aspect: Mapped[str] = mapped_column(primary_key=True)
     source: Mapped[str]
     content: Mapped[bytes]
+
+
+class Reel(Base):
+    """An evolution film without its captions. `source` is a digest of its cast, and it goes with its generation."""
+
+    __tablename__ = "reels"
+
+    source: Mapped[str] = mapped_column(primary_key=True)
+    generation_id: Mapped[int] = mapped_column(ForeignKey("generations.id", ondelete="CASCADE"), index=True)
+    #: A short digest of `motion`.
+    cut: Mapped[str]
+    #: The fields of `organize.film.Scene` and of `galleries.film.FilmJoin`.
+    scenes: Mapped[list[dict[str, Any]]]
+    joins: Mapped[list[dict[str, Any]]]
+    motion: Mapped[bytes]

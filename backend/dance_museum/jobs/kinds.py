@@ -17,6 +17,8 @@ class Event(Enum):
     BODY = auto()
     #: Recordings were published or withdrawn. No subject.
     VISIBILITY = auto()
+    #: Anything that visitors see of the catalogue has changed. No subject.
+    PUBLIC_CHANGE = auto()
     #: Recordings were deleted. No subject.
     DELETION = auto()
     #: Recordings were deleted because consent was withdrawn: nothing learnt from them may stay. No subject.

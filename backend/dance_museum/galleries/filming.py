@@ -1,0 +1,80 @@
+"""Cutting every dance's evolution films in the background, since one takes a second or two."""
+
+import hashlib
+from dataclasses import asdict
+from itertools import product
+from typing import get_args
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from dance_museum import jobs
+from dance_museum.catalogue import changes
+from dance_museum.catalogue.bodies import load_body
+from dance_museum.discovery.jobs import SIGNING
+from dance_museum.discovery.tables import Generation
+from dance_museum.errors import MissingFile, NotFound
+from dance_museum.figure import stream
+from dance_museum.galleries.casting import Cast, Order, cast_of
+from dance_museum.galleries.collection import Collection, current_collection, kept
+from dance_museum.galleries.film import join_view
+from dance_museum.galleries.lineage import by_dance
+from dance_museum.galleries.tables import Reel
+from dance_museum.organize.film import Take, make_film
+
+#: Only this many seconds of a recording are searched for transitions.
+LONGEST_TAKE = 60
+
+
+def reel_of(session: Session, collection: Collection, cast: Cast) -> Reel:
+    """A reel is found by its cast, so it is never out of date. One that no worker has made yet is cut on the spot."""
+    return session.get(Reel, cast.source) or _cut(collection, cast)
+
+
+@kept
+def _cut(collection: Collection, cast: Cast) -> Reel:
+    film = make_film([_take(collection, take.id) for take in cast.takes], cast.follows, range(cast.openings))
+    motion = stream.encode(film.body)
+    return Reel(
+        source=cast.source,
+        generation_id=collection.index.generation,
+        cut=hashlib.sha256(motion).hexdigest()[:16],
+        scenes=[asdict(scene) for scene in film.scenes],
+        joins=[dict(join_view(join, scene.start)) for join, scene in zip(film.joins, film.scenes[1:], strict=True)],
+        motion=motion,
+    )
+
+
+def _take(collection: Collection, id: str) -> Take:
+    body = load_body(id, collection.index.entries[id].body).clip(0, LONGEST_TAKE)
+    signed = collection.index.model.sign(body)
+    return Take(body, signed["motion"].words, signed["style"].words)
+
+
+@jobs.job(
+    "cast_films", queue="slow", priority=-3, on=(jobs.Event.SIGNATURES, jobs.Event.PUBLIC_CHANGE), waits_for=SIGNING
+)
+def cast_films(session: Session, running: jobs.Running) -> None:
+    """Ask for the films whose cast has changed, and remove the reels that no film uses any more."""
+    collection, stored = current_collection(session), set(session.scalars(select(Reel.source)))
+    films, wanted = list(product(by_dance(collection), get_args(Order))), {}
+    for done, ((dance, _), order) in enumerate(films):
+        running.report(done / len(films), "Casting the films")
+        wanted[cast_of(collection, dance.id, order).source] = f"{dance.id} {order}"
+    for source in wanted.keys() - stored:
+        jobs.enqueue(session, "cut_film", wanted[source])
+    for sources in changes.chunked(stored - wanted.keys()):
+        session.execute(delete(Reel).where(Reel.source.in_(sources)))
+
+
+@jobs.job("cut_film", queue="slow", priority=-4, waits_for=SIGNING)
+def cut_film(session: Session, running: jobs.Running) -> None:
+    collection = current_collection(session)
+    try:
+        reel = reel_of(session, collection, cast_of(collection, *running.subject.split()))
+    except (NotFound, MissingFile):
+        # The dance or a take has gone, and another casting is on its way; or a body is damaged, which `check` reports.
+        return
+    changes.lock(session)
+    if session.get(Generation, reel.generation_id, populate_existing=True):
+        session.merge(reel)
