@@ -56,6 +56,10 @@ def client_address(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
+def count_costly(request: Request) -> None:
+    throttle(COSTLY_RATE, "costly", client_address(request))
+
+
 def costly(when: Callable[[Request], bool] = lambda _: True, turn: str = "computing") -> Any:
     """For the `dependencies` of a route that computes for a visitor, which come before its session."""
 
@@ -63,7 +67,7 @@ def costly(when: Callable[[Request], bool] = lambda _: True, turn: str = "comput
         if not when(request):
             yield
             return
-        throttle(COSTLY_RATE, "costly", client_address(request))
+        count_costly(request)
         async with getattr(request.app.state.turns, turn):
             yield
 
