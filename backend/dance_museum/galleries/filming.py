@@ -24,6 +24,7 @@ from dance_museum.organize.film import Take, make_film
 
 #: Only this many seconds of a recording are searched for transitions.
 LONGEST_TAKE = 60
+_ORDERS: dict[str, Order] = {order: order for order in get_args(Order)}
 
 
 def reel_of(session: Session, collection: Collection, cast: Cast) -> Reel:
@@ -57,7 +58,7 @@ def _take(collection: Collection, id: str) -> Take:
 def cast_films(session: Session, running: jobs.Running) -> None:
     """Ask for the films whose cast has changed, and remove the reels that no film uses any more."""
     collection, stored = current_collection(session), set(session.scalars(select(Reel.source)))
-    films, wanted = list(product(by_dance(collection), get_args(Order))), {}
+    films, wanted = list(product(by_dance(collection), _ORDERS.values())), {}
     for done, ((dance, _), order) in enumerate(films):
         running.report(done / len(films), "Casting the films")
         wanted[cast_of(collection, dance.id, order).source] = f"{dance.id} {order}"
@@ -69,9 +70,9 @@ def cast_films(session: Session, running: jobs.Running) -> None:
 
 @jobs.job("cut_film", queue="slow", priority=-4, waits_for=SIGNING)
 def cut_film(session: Session, running: jobs.Running) -> None:
-    collection = current_collection(session)
+    collection, (dance_id, order) = current_collection(session), running.subject.split()
     try:
-        reel = reel_of(session, collection, cast_of(collection, *running.subject.split()))
+        reel = reel_of(session, collection, cast_of(collection, dance_id, _ORDERS[order]))
     except (NotFound, MissingFile):
         # The dance or a take has gone, and another casting is on its way; or a body is damaged, which `check` reports.
         return
