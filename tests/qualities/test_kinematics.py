@@ -3,6 +3,7 @@ import pytest
 from pyeyesweb.low_level import Equilibrium, KineticEnergy
 
 from dance_museum.motion.body import INDEX, Body
+from dance_museum.motion.vectors import magnitude
 from dance_museum.qualities import balance, kinematics
 
 AT_REST = np.zeros((1, 26))
@@ -23,7 +24,7 @@ def test_derivatives_of_a_cubic_are_exact_up_to_the_ends(rate):
 def test_a_circle_has_the_same_speed_acceleration_and_jerk_at_any_rate(rate):
     angle = 2 * np.pi * np.arange(3 * rate) / rate
     path = 0.5 * np.column_stack([np.cos(angle), np.sin(angle)])
-    found = [np.median(kinematics.magnitude(kinematics.derivative(path, rate, order))) for order in (1, 2, 3)]
+    found = [np.median(magnitude(kinematics.derivative(path, rate, order))) for order in (1, 2, 3)]
     assert found == pytest.approx([0.5 * (2 * np.pi) ** order for order in (1, 2, 3)], rel=0.03)
 
 
@@ -36,7 +37,7 @@ def test_energy_agrees_with_pyeyesweb():
     velocity = np.random.default_rng(0).normal(size=(26, 3))
     masses = kinematics.BODY_MASS * kinematics.MASS_SHARES
     expected = [joint["total"] for joint in KineticEnergy(masses).compute(velocity).joints.values()]
-    assert kinematics.kinetic_energy(kinematics.magnitude(velocity), masses) == pytest.approx(expected)
+    assert kinematics.kinetic_energy(magnitude(velocity), masses) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("slow", "fast", "share"), [(1, 0, 1), (0, 1, 0), (1, 1, 0.5), (2, 1, 0.8)])

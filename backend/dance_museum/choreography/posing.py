@@ -8,10 +8,10 @@ from dance_museum.choreography.curves import eased, loop, wave
 from dance_museum.choreography.footwork import Footwork
 from dance_museum.choreography.notation import Pattern
 from dance_museum.choreography.performer import Performer
-from dance_museum.motion.body import INDEX, JOINTS, PARENTS
-from dance_museum.motion.quaternions import inverse, multiply, rotate
+from dance_museum.motion.body import INDEX, JOINTS, PARENTS, pair
+from dance_museum.motion.quaternions import inverse, multiply, normalized, rotate
+from dance_museum.motion.vectors import X, Y, Z, magnitude
 
-X, Y, Z = range(3)
 _SIDES = np.array([1, -1], np.float32)
 _MIRROR_POINT = np.array([[1, 1, 1], [-1, 1, 1]], np.float32)
 _MIRROR_ROTATION = np.array([[1, 1, 1, 1], [1, -1, -1, 1]], np.float32)
@@ -35,10 +35,6 @@ class Pose:
         return position
 
 
-def _pair(name: str) -> list[int]:
-    return [INDEX[f"left_{name}"], INDEX[f"right_{name}"]]
-
-
 def _turn(axis: int, angle: np.ndarray) -> np.ndarray:
     rotation = np.zeros((*angle.shape, 4), np.float32)
     rotation[..., axis], rotation[..., 3] = np.sin(angle / 2), np.cos(angle / 2)
@@ -50,18 +46,14 @@ def _orientation(angles: np.ndarray) -> np.ndarray:
     return multiply(multiply(_turn(Y, angles[0]), _turn(X, angles[1])), _turn(Z, angles[2]))
 
 
-def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
-
-
 def _two_bones(target: np.ndarray, upper: np.ndarray, lower: np.ndarray) -> tuple[np.ndarray, ...]:
     """For two bones in line at rest: the shortest turn towards `target`, and each bone's angle off that line."""
-    first, second, distance = _length(upper), _length(lower), _length(target)
+    first, second, distance = magnitude(upper), magnitude(lower), magnitude(target)
     rest, direction = upper / first, target / distance[..., None]
     aim = np.concatenate([np.cross(rest, direction), 1 + (direction @ rest)[..., None]], axis=-1)
     reach = np.clip(distance, 0.2 * (first + second), 0.9995 * (first + second))
     along = (first**2 - second**2 + reach**2) / (2 * reach)
-    return aim / _length(aim)[..., None], np.arccos(along / first), np.arccos((reach - along) / second)
+    return normalized(aim), np.arccos(along / first), np.arccos((reach - along) / second)
 
 
 def stand(
@@ -119,8 +111,8 @@ def _set_legs(pose: Pose, feet: Footwork, yaw: np.ndarray, pelvis_yaw: np.ndarra
     ankles = feet.balls + np.stack([ahead * np.sin(yaw), up, ahead * np.cos(yaw)], axis=-1)
 
     # The pelvis sinks as far as it must for a planted foot to stay put; a foot in the air gives way instead.
-    legs = ankles - pose.root[:, None] - rotate(pose.rotations[:, :1], pose.build[_pair("hip")])
-    longest = 0.997 * _length(thigh + shin)
+    legs = ankles - pose.root[:, None] - rotate(pose.rotations[:, :1], pose.build[pair("hip")])
+    longest = 0.997 * magnitude(thigh + shin)
     upright = np.sqrt(np.maximum(longest**2 - legs[..., X] ** 2 - legs[..., Z] ** 2, 0.1))
     excess = -legs[..., Y] - upright - 8 * feet.balls[..., Y] ** 2
     softness = 0.008
@@ -132,10 +124,10 @@ def _set_legs(pose: Pose, feet: Footwork, yaw: np.ndarray, pelvis_yaw: np.ndarra
     aim, at_hip, at_ankle = _two_bones(rotate(inverse(knees), legs), thigh, shin)
     aim, facing = multiply(knees, aim), _turn(Y, yaw)
     toes = np.where(on_ball, feet.pitch * np.minimum(feet.balls[..., Y] / 0.1, 1), feet.pitch)
-    pose.rotations[:, _pair("hip")] = multiply(aim, _turn(X, -at_hip))
-    pose.rotations[:, _pair("knee")] = multiply(aim, _turn(X, at_ankle))
-    pose.rotations[:, _pair("ankle")] = multiply(facing, _turn(X, feet.pitch))
-    pose.rotations[:, _pair("toe")] = multiply(facing, _turn(X, toes))
+    pose.rotations[:, pair("hip")] = multiply(aim, _turn(X, -at_hip))
+    pose.rotations[:, pair("knee")] = multiply(aim, _turn(X, at_ankle))
+    pose.rotations[:, pair("ankle")] = multiply(facing, _turn(X, feet.pitch))
+    pose.rotations[:, pair("toe")] = multiply(facing, _turn(X, toes))
 
 
 def arm_poses(pattern: Pattern, performer: Performer, beats: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -149,10 +141,10 @@ def arm_poses(pattern: Pattern, performer: Performer, beats: np.ndarray, random:
         keys = keys.mean(axis=0) + (keys - keys.mean(axis=0)) * performer.arms
         keys[..., :3] += random.normal(0, 0.008, (2, 3))
         # The reach is blended apart from the direction, so that a hand travels on an arc, not through the shoulder.
-        keys = np.concatenate([keys, _length(keys[..., :3])[..., None]], axis=-1)
+        keys = np.concatenate([keys, magnitude(keys[..., :3])[..., None]], axis=-1)
         used = share > 0
         poses[used] += share[used, None, None] * loop(keys, (beats[used] - performer.lag) * len(keys) / arms.beats)
-    poses[..., :3] *= (np.minimum(poses[..., 6], 0.522) / _length(poses[..., :3]))[..., None]
+    poses[..., :3] *= (np.minimum(poses[..., 6], 0.522) / magnitude(poses[..., :3]))[..., None]
     # The elbows breathe: an arm held to the last digit is the mark of lost tracking.
     poses[..., 3] += 0.5 * np.sin(np.pi * beats / 4)[:, None]
     return poses[..., :6]
@@ -164,7 +156,7 @@ def set_arms(pose: Pose, arms: np.ndarray, wrists: np.ndarray | None = None) -> 
     chest = pose.rotations[:, INDEX["chest"], None]
 
     def set_pair(name: str, as_left_arm: np.ndarray) -> None:
-        pose.rotations[:, _pair(name)] = multiply(chest, as_left_arm * _MIRROR_ROTATION)
+        pose.rotations[:, pair(name)] = multiply(chest, as_left_arm * _MIRROR_ROTATION)
 
     set_pair("collar", multiply(_turn(Y, -0.3 * arms[..., Z]), _turn(Z, 0.45 * (arms[..., Y] + 0.4) ** 2 - 0.13)))
     if wrists is None:

@@ -90,7 +90,7 @@ def _view(centred: np.ndarray) -> np.ndarray:
     hips = (centred[:, INDEX["left_hip"]] - centred[:, INDEX["right_hip"]]).mean(axis=0)
     turns = quaternions.about((0, 1, 0), np.arctan2(hips[2], hips[0]) + _TURNS)
     rotations = quaternions.multiply(quaternions.about((1, 0, 0), _ELEVATION), turns)
-    views = quaternions.rotate(rotations[:, None], np.eye(3)).swapaxes(1, 2).astype(np.float32)
+    views = quaternions.matrices(rotations).astype(np.float32)
     across = centred @ views[:, 0].T
     return views[(across.var(axis=(0, 1)) + across.var(axis=0).mean(axis=0)).argmax()]
 

@@ -56,7 +56,7 @@ def mesh(grain: float) -> Mesh:
 def skinned(figure: Mesh, body: Body, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The figure's vertices and unit normals in the world at `frames`, each (frames, 3, vertices)."""
     joints = np.empty((len(frames), len(JOINTS), 3, 4), np.float32)
-    joints[..., :3] = quaternions.rotate(body.rotations[frames, :, None], np.eye(3)).swapaxes(-1, -2)
+    joints[..., :3] = quaternions.matrices(body.rotations[frames])
     joints[..., 3] = body.positions[frames, : len(JOINTS)]
     matrices = (joints @ sculpt().inverse_bind).swapaxes(1, 2).reshape(3 * len(frames), -1)
     vertices, normals = ((matrices @ part).reshape(len(frames), 3, -1) for part in (figure.vertices, figure.normals))

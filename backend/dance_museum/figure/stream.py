@@ -10,6 +10,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from dance_museum.motion import quaternions
 from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, Body
 
 #: Metres. Rounding moves the root by at most 0.9 mm.
@@ -35,7 +36,7 @@ def encode(body: Body) -> bytes:
         },
         separators=(",", ":"),
     ).encode()
-    rotations = _without_sign_flips(body.rotations).reshape(body.frames, len(JOINTS) * 4)
+    rotations = quaternions.continuous(body.rotations).reshape(body.frames, len(JOINTS) * 4)
     return pack(header, np.hstack([body.root / ROOT_STEP, rotations / ROTATION_STEP]).T)
 
 
@@ -47,10 +48,3 @@ def pack(header: bytes, *tables: np.ndarray) -> bytes:
     rest = zigzag[:, None] >> 7 * np.arange(width)
     groups = (rest & 127 | (rest > 127) << 7).astype(np.uint8)
     return len(header).to_bytes(4, "little") + header + groups[(rest > 0) | (np.arange(width) == 0)].tobytes()
-
-
-def _without_sign_flips(rotations: np.ndarray) -> np.ndarray:
-    """Of q and -q, the one nearer the frame before, so that changes are small and frames can be blended."""
-    flips = np.ones((*rotations.shape[:2], 1), np.float32)
-    flips[1:][np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0] = -1
-    return rotations * np.cumprod(flips, axis=0)

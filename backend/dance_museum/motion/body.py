@@ -14,6 +14,7 @@ from dance_museum.motion import quaternions
 from dance_museum.motion.resampling import resample
 
 FRAME_RATE = 24.0
+SIDES = ("left", "right")
 
 _Bone = tuple[str, str | None, tuple[float, float, float]]
 
@@ -63,6 +64,11 @@ OFFSETS = np.array([offset for _, _, offset in _JOINTS + _TIPS], np.float32)
 _OTHER_SIDE = {"left": "right", "right": "left"}
 #: For each point, the index of its twin on the other side (its own on the midline).
 TWINS = np.array([INDEX["_".join(_OTHER_SIDE.get(part, part) for part in name.split("_"))] for name in POINTS])
+
+
+def pair(name: str) -> list[int]:
+    """The indices of the left and the right point of a name without its side, such as "knee"."""
+    return [INDEX[f"{side}_{name}"] for side in SIDES]
 
 
 @dataclass(frozen=True)

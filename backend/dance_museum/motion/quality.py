@@ -5,16 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dance_museum.motion.body import INDEX
+from dance_museum.motion.body import INDEX, SIDES, pair
 from dance_museum.motion.capture import Capture, Skeleton
 from dance_museum.motion.corrections import UP_AXES
-from dance_museum.motion.mapping import SIDES, JointMap
+from dance_museum.motion.mapping import JointMap
 from dance_museum.motion.vectors import Y, dot, length, unit
 
 #: The points of the standard body that `check_movement` follows.
-WATCHED = [INDEX["pelvis"], INDEX["head"]] + [
-    INDEX[f"{side}_{joint}"] for joint in ("wrist", "ankle", "hip", "shoulder") for side in SIDES
-]
+WATCHED = [INDEX["pelvis"], INDEX["head"], *pair("wrist"), *pair("ankle"), *pair("hip"), *pair("shoulder")]
 #: Roughly, the share of the body's mass that moves with each.
 _MASSES = np.array([0.26, 0.08, 0.025, 0.025, 0.06, 0.06, 0.11, 0.11, 0.135, 0.135])
 _GRAVITY = 9.81

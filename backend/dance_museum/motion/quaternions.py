@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from dance_museum.motion.vectors import magnitude
+
 
 def multiply(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The rotation that applies `second` and then `first`."""
@@ -27,6 +29,11 @@ def rotate(rotation: np.ndarray, vector: np.ndarray) -> np.ndarray:
     return vector + rotation[..., 3:] * twice + np.cross(rotation[..., :3], twice)
 
 
+def matrices(rotation: np.ndarray) -> np.ndarray:
+    """The matrices (..., 3, 3) that turn column vectors as the quaternions do."""
+    return rotate(rotation[..., None, :], np.eye(3)).swapaxes(-1, -2)
+
+
 def about(axis: np.ndarray | tuple[float, float, float], angle: np.ndarray | float) -> np.ndarray:
     """A right-handed turn of `angle` radians about a unit `axis`."""
     half = np.asarray(angle)[..., None] / 2
@@ -48,7 +55,7 @@ def from_axes(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
 
 
 def normalized(rotation: np.ndarray) -> np.ndarray:
-    return rotation / np.sqrt(np.einsum("...k,...k->...", rotation, rotation))[..., None]
+    return rotation / magnitude(rotation)[..., None]
 
 
 def continuous(rotations: np.ndarray) -> np.ndarray:

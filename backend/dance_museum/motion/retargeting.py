@@ -10,20 +10,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, PARENTS, POINTS
+from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, PARENTS, POINTS, SIDES, pair
 from dance_museum.motion.calibration import Mount, calibrate
 from dance_museum.motion.capture import Skeleton
-from dance_museum.motion.mapping import SIDES, JointMap
+from dance_museum.motion.mapping import JointMap
 from dance_museum.motion.vectors import X, Y, Z, axes_along, length, swing, unit
 
-
-def _both(role: str) -> list[int]:
-    return [INDEX[f"{side}_{role}"] for side in SIDES]
-
-
-_HIPS, _KNEES, _ANKLES, _TOES = _both("hip"), _both("knee"), _both("ankle"), _both("toe")
-_SHOULDERS, _ELBOWS, _WRISTS = _both("shoulder"), _both("elbow"), _both("wrist")
-_UPPER_TRUNK = [INDEX["spine"], INDEX["chest"], *_both("collar")]
+_HIPS, _KNEES, _ANKLES, _TOES = pair("hip"), pair("knee"), pair("ankle"), pair("toe")
+_SHOULDERS, _ELBOWS, _WRISTS = pair("shoulder"), pair("elbow"), pair("wrist")
+_UPPER_TRUNK = [INDEX["spine"], INDEX["chest"], *pair("collar")]
 _LEG_LENGTH = float(-OFFSETS[_KNEES[0], Y] - OFFSETS[_ANKLES[0], Y])
 _FOOT = OFFSETS[_TOES[0]]
 #: The ball of a flat foot is this high. Other joints that lie on the floor are about `_FLESH` above it.

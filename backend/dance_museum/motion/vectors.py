@@ -1,4 +1,7 @@
-"""Vectors with their three components on the first axis, where numpy is fastest on long runs of frames."""
+"""Vectors with their three components on the first axis, where numpy is fastest on long runs of frames.
+
+Only `magnitude` takes them on the last axis, as a `Body` holds them.
+"""
 
 import numpy as np
 
@@ -17,6 +20,11 @@ def cross(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def length(vector: np.ndarray) -> np.ndarray:
     return np.sqrt(dot(vector, vector))
+
+
+def magnitude(vectors: np.ndarray) -> np.ndarray:
+    """Lengths along the last axis, several times faster than `np.linalg.norm` on short vectors."""
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
 def unit(vector: np.ndarray) -> np.ndarray:

@@ -8,9 +8,10 @@ import numpy as np
 from scipy import ndimage
 
 from dance_museum.motion.body import FRAME_RATE, INDEX, Body
+from dance_museum.motion.vectors import magnitude
 from dance_museum.qualities import balance, kinematics, recurrence, segmentation
 from dance_museum.qualities.events import accents
-from dance_museum.qualities.kinematics import BODY_MASS, MASS_SHARES, derivative, magnitude
+from dance_museum.qualities.kinematics import BODY_MASS, MASS_SHARES, derivative
 from dance_museum.qualities.origin import origin_of_movement
 from dance_museum.qualities.tempo import Tempo, find_tempo
 

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import ndimage
 
-from dance_museum.motion.body import INDEX, POINTS
-from dance_museum.qualities.kinematics import MASS_SHARES, magnitude
+from dance_museum.motion.body import INDEX, POINTS, SIDES
+from dance_museum.motion.vectors import magnitude
+from dance_museum.qualities.kinematics import MASS_SHARES
 
 #: The parts that can bear weight. For each of their points, its height in metres when it lies on the floor.
 SUPPORTS: dict[str, dict[str, float]] = {
@@ -17,7 +18,7 @@ SUPPORTS: dict[str, dict[str, float]] = {
             "elbow": {"elbow": 0.05},
             "shoulder": {"shoulder": 0.07},
         }.items()
-        for side in ("left", "right")
+        for side in SIDES
     },
     "seat": {"pelvis": 0.13, "left_hip": 0.09, "right_hip": 0.09},
     "back": {"spine": 0.11, "chest": 0.11},

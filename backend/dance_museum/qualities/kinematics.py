@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
 
-from dance_museum.motion.body import INDEX, POINTS
+from dance_museum.motion.body import INDEX, POINTS, SIDES
 
 BODY_MASS = 70.0
 #: Seconds of motion that each derivative is fitted to. Fixed in time, so that captures of any rate compare.
@@ -20,7 +20,7 @@ _SEGMENTS = [
     ("spine", "pelvis", 0.142, 1.0),
     *(
         (f"{side}_{upper}", f"{side}_{lower}", share, centre)
-        for side in ("left", "right")
+        for side in SIDES
         for upper, lower, share, centre in (
             ("shoulder", "elbow", 0.028, 0.436),
             ("elbow", "wrist", 0.016, 0.430),
@@ -67,11 +67,6 @@ def derivative(values: np.ndarray, frame_rate: float, order: int = 1) -> np.ndar
     result[:half] = np.tensordot(weights[:half], values[:width], 1)
     result[-half:] = np.tensordot(weights[-half:], values[-width:], 1)
     return result
-
-
-def magnitude(vectors: np.ndarray) -> np.ndarray:
-    """Lengths along the last axis, several times faster than `np.linalg.norm` on short vectors."""
-    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
 def kinetic_energy(speed: np.ndarray, masses: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dance_museum.motion.body import INDEX, PARENTS, POINTS
+from dance_museum.motion.body import INDEX, PARENTS, POINTS, SIDES
 
 #: The report's twenty joints. Parents come first, so that a tie goes to the joint nearer the trunk.
 VERTICES = (
@@ -13,7 +13,7 @@ VERTICES = (
     *(
         f"{side}_{joint}"
         for joint in ("shoulder", "hip", "elbow", "knee", "wrist", "ankle", "hand_tip", "toe")
-        for side in ("left", "right")
+        for side in SIDES
     ),
 )
 MOST_CLUSTERS = 4

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from dance_museum.motion.body import INDEX, POINTS
-from dance_museum.qualities.kinematics import magnitude
+from dance_museum.motion.body import INDEX, POINTS, SIDES
+from dance_museum.motion.vectors import magnitude
 
-_SIDES = ("left", "right")
 _LIMBS = {
     "arm_without_hand": ("shoulder", "elbow"),
     "hand": ("wrist", "hand_tip"),
@@ -17,7 +16,7 @@ _LIMBS = {
     "arm": ("shoulder", "elbow", "wrist", "hand_tip"),
     "leg": ("hip", "knee", "ankle", "toe", "toe_tip"),
 }
-_LOWER_BODY = ("pelvis", *(f"{side}_{point}" for side in _SIDES for point in _LIMBS["leg"]))
+_LOWER_BODY = ("pelvis", *(f"{side}_{point}" for side in SIDES for point in _LIMBS["leg"]))
 
 #: Each part of the body with its points.
 PARTS: dict[str, tuple[str, ...]] = {
@@ -29,15 +28,15 @@ PARTS: dict[str, tuple[str, ...]] = {
     **{
         f"{side}_{limb}": tuple(f"{side}_{point}" for point in points)
         for limb, points in _LIMBS.items()
-        for side in _SIDES
+        for side in SIDES
     },
 }
 #: The report's four levels, coarsest first. The parts of each level cover the body once.
 LEVELS: tuple[tuple[str, ...], ...] = (
     ("whole_body",),
     ("upper_body", "lower_body"),
-    ("head", "torso", *(f"{side}_{limb}" for limb in ("arm", "leg") for side in _SIDES)),
-    ("head", "torso", *(f"{side}_{limb}" for limb in list(_LIMBS)[:4] for side in _SIDES)),
+    ("head", "torso", *(f"{side}_{limb}" for limb in ("arm", "leg") for side in SIDES)),
+    ("head", "torso", *(f"{side}_{limb}" for limb in list(_LIMBS)[:4] for side in SIDES)),
 )
 #: Widths of the Gaussians of the scale-space, in seconds.
 SCALES = np.geomspace(0.04, 1.5, 14)

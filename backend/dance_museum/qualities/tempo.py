@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
 
 from dance_museum.motion.body import INDEX, TWINS
-from dance_museum.qualities.kinematics import magnitude
+from dance_museum.motion.vectors import magnitude
 
 SLOWEST, FASTEST = 55.0, 220.0
 #: Seconds. Less than this holds too few beats to tell a pulse from chance.
