@@ -342,6 +342,16 @@ def upgrade() -> None:
     op.create_index("ix_attachments_sha256", "attachments", ["sha256"])
 
     op.create_table(
+        "dismissals",
+        sa.Column("first_id", sa.Text(), nullable=False),
+        sa.Column("second_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["first_id"], ["recordings.id"], name="fk_dismissals_first_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["second_id"], ["recordings.id"], name="fk_dismissals_second_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("first_id", "second_id", name="pk_dismissals"),
+    )
+    op.create_index("ix_dismissals_second_id", "dismissals", ["second_id"])
+
+    op.create_table(
         "duplicate_checks",
         sa.Column("recording_id", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
