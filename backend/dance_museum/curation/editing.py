@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
@@ -14,7 +14,7 @@ from dance_museum.catalogue.countries import match_country
 from dance_museum.catalogue.dates import year_bounds
 from dance_museum.catalogue.tables import Attachment, Dance, NamedRecord, Performance, Performer, Record, Recording, Rig
 from dance_museum.catalogue.text import fold, searchable
-from dance_museum.curation.tables import HistoryEntry
+from dance_museum.curation.tables import Dismissal, HistoryEntry
 from dance_museum.database import new_id, now
 from dance_museum.errors import Conflict, NotFound, Refusal
 
@@ -122,6 +122,10 @@ def _changed(session: Session, record: Record, action: str, author: str, before:
     if isinstance(record, Recording):
         if "status" in after:
             record.preview_token = None
+        if "sha256" in before:
+            session.execute(
+                delete(Dismissal).where(or_(Dismissal.first_id == record.id, Dismissal.second_id == record.id))
+            )
         if _READ_FROM & after.keys():
             read_again(session, record)
     elif isinstance(record, Rig) and "joints" in before:

@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from dance_museum.database import Base, now
@@ -19,3 +20,14 @@ class HistoryEntry(Base):
     action: Mapped[str]
     before: Mapped[dict[str, Any]]
     after: Mapped[dict[str, Any]]
+
+
+class Dismissal(Base):
+    """A curator's word that two recordings are not to be reported as one take. The first has the lower id."""
+
+    __tablename__ = "dismissals"
+
+    first_id: Mapped[str] = mapped_column(ForeignKey("recordings.id", ondelete="CASCADE"), primary_key=True)
+    second_id: Mapped[str] = mapped_column(
+        ForeignKey("recordings.id", ondelete="CASCADE"), primary_key=True, index=True
+    )

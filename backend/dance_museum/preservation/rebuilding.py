@@ -21,6 +21,7 @@ KEPT_TABLES = (
     "recordings",
     "attachments",
     "annotations",
+    "dismissals",
     "history",
     "publications",
     "revision",
