@@ -165,10 +165,10 @@ def score_parts() -> None:
     dancer, step, genre = (
         np.array([known[name][key] for name in names]) for key in ("dancer", "choreography", "genre")
     )
-    right = []
+    right, searcher = [], ranking.Searcher(model, signed)
     for row, query in enumerate(signed):
         strangers = np.flatnonzero((dancer != dancer[row]) & (step != step[row]))
-        right.append(genre[strangers[ranking.nearest(model, query, signed, strangers, 5, by="emd")[0]]] == genre[row])
+        right.append(genre[strangers[searcher.nearest(query, strangers, 5, by="emd")[0]]] == genre[row])
     print(f"signatures by EMD: strangers at 5 neighbours {100 * np.mean(right):.1f}")
 
 

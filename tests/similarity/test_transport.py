@@ -5,6 +5,7 @@ from scipy.optimize import linprog
 from dance_museum.similarity import transport as solving
 from dance_museum.similarity.explanation import moments, shared_motifs
 from dance_museum.similarity.motifs import Vocabulary
+from dance_museum.similarity.projection import smallest
 from dance_museum.similarity.transport import Term, nearest_by_emd, transport
 
 
@@ -42,15 +43,12 @@ def test_a_solver_that_gives_up_is_an_error(monkeypatch):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_pruned_search_equals_brute_force_and_solves_less(seed, monkeypatch):
     random = np.random.default_rng(seed)
-    terms = []
+    terms, exact = [], 0
     for weight in random.dirichlet([1, 1]):
-        query, *others = signatures(random, 200, 25)
-        terms.append(Term(weight, query, np.array([*others, query]), vocabulary(random.normal(size=(25, 16)))))
-    exact = sum(
-        term.weight
-        * np.array([transport(term.query, other, term.vocabulary.ground).distance for other in term.signatures])
-        for term in terms
-    )
+        others, known = signatures(random, 200, 25), vocabulary(random.normal(size=(25, 16)))
+        terms.append(Term(weight, others[-1], others @ known.motifs, others.__getitem__, known))
+        exact += weight * np.array([transport(others[-1], other, known.ground).distance for other in others])
+    monkeypatch.setattr(solving, "_FIRST_SHORTLIST", 4)
     solved = []
     monkeypatch.setattr(solving, "transport", lambda *problem: solved.append(1) or transport(*problem))
     found, distances = nearest_by_emd(terms, 10)
@@ -58,6 +56,12 @@ def test_the_pruned_search_equals_brute_force_and_solves_less(seed, monkeypatch)
     np.testing.assert_allclose(distances, exact[found])
     assert len(solved) < 200
     assert nearest_by_emd(terms, 1000)[0].tolist() == np.argsort(exact).tolist()
+
+
+@pytest.mark.parametrize("count", [1, 7, 50, 80])
+def test_the_smallest_come_as_in_a_stable_sort(count):
+    values = np.random.default_rng(count).integers(9, size=50).astype(np.float32)
+    assert smallest(values, count).tolist() == np.argsort(values, kind="stable")[:count].tolist()
 
 
 def test_a_signature_weighs_rare_motifs_up():

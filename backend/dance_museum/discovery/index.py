@@ -55,6 +55,10 @@ class Index:
         return generations.model_of(self.generation)
 
     @cached_property
+    def _searcher(self) -> ranking.Searcher:
+        return ranking.Searcher(self.model, self.fingerprints)
+
+    @cached_property
     def positions(self) -> dict[str, int]:
         return {id: position for position, id in enumerate(self.ids)}
 
@@ -112,9 +116,7 @@ class Index:
         """The ids and distances of the nearest among these positions, nearest first."""
         if not len(among):
             return {}
-        found, distances = ranking.nearest(
-            self.model, fingerprint, self.fingerprints, self.rows[among], count, style_weight, by
-        )
+        found, distances = self._searcher.nearest(fingerprint, self.rows[among], count, style_weight, by)
         return {
             self.ids[position]: distance for position, distance in zip(among[found], distances.tolist(), strict=True)
         }

@@ -21,6 +21,7 @@ from dance_museum.discovery.tables import Signature
 from dance_museum.errors import Refusal
 from dance_museum.motion import Body
 from dance_museum.similarity import phrases
+from dance_museum.similarity.projection import smallest
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, poses, word_span
 from dance_museum.web.dependencies import COSTLY, READS_A_CAPTURE, Database
 
@@ -74,7 +75,7 @@ def find_moments(session: Session, index: Index, clip: Body, ids: list[str], lim
     channels = poses(clip)
     phrase = index.model.motion_words(channels)
     promise = phrases.promise(phrase, index.model.motion.vocabulary, [index.entries[id].motifs[:, 0] for id in ids])
-    shortlist = [ids[place] for place in np.argsort(-promise, kind="stable")[: _SHORTLIST + limit]]
+    shortlist = [ids[place] for place in smallest(-promise, _SHORTLIST + limit)]
     stored = session.execute(
         select(Signature.recording_id, Signature.body, Signature.words)
         .where(Signature.generation_id == index.generation, Signature.recording_id.in_(shortlist))

@@ -11,6 +11,7 @@ from dance_museum.discovery.index import current_index
 from dance_museum.discovery.similar import State, candidates, state_of
 from dance_museum.organize.maps import neighbour_angles
 from dance_museum.similarity import ranking
+from dance_museum.similarity.projection import smallest
 
 _STYLE_WEIGHTS = (0.5, 0.25, 0.75, 0.0, 1.0)
 
@@ -36,10 +37,9 @@ def neighbour_map(session: Session, centre: Recording, filters: Filters, limit: 
     query, among = index.fingerprint(centre.id), candidates(session, index, filters, centre.id)
     if not len(among):
         return NeighbourMap(state="ready", items=[])
-    both = np.vstack([ranking.distances(index.model, query[None], index.fingerprints, w) for w in (0, 1)])[
-        :, index.rows
-    ]
-    nearest = (np.argsort(np.array([1 - w, w]) @ both[:, among], kind="stable")[:limit] for w in _STYLE_WEIGHTS)
+    both = np.array([ranking.distances(index.model, query[None], index.fingerprints, w)[0, index.rows] for w in (0, 1)])
+    weighed = np.array([(1 - w, w) for w in _STYLE_WEIGHTS]) @ both.take(among, axis=1)
+    nearest = [smallest(distances, limit) for distances in weighed]
     shown = list(summaries(session, dict.fromkeys(index.ids[p] for found in nearest for p in among[found])).values())
     if not shown:
         return NeighbourMap(state="ready", items=[])

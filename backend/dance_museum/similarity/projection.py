@@ -20,6 +20,13 @@ def nearest_columns(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndar
     return columns, np.take_along_axis(scores, columns, axis=1)
 
 
+def smallest(values: np.ndarray, count: int) -> np.ndarray:
+    """The first `count` of a stable argsort, without sorting the rest."""
+    limit = np.partition(values, count - 1)[count - 1] if count < len(values) else np.inf
+    places = np.flatnonzero(values <= limit)
+    return places[np.argsort(values[places], kind="stable")[:count]]
+
+
 @dataclass(frozen=True, eq=False)
 class Projection:
     centre: np.ndarray

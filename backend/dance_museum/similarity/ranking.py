@@ -1,14 +1,19 @@
 """Distances between signed recordings. A recording is its motion and style fingerprints, end to end."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from dance_museum.similarity.model import Model
+from dance_museum.similarity.projection import smallest
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
 from dance_museum.similarity.transport import Term, nearest_by_emd, transport
 
 
 def _weights(style_weight: float) -> dict[Aspect, float]:
-    return {"motion": 1 - style_weight, "style": style_weight}
+    """Of the aspects that count at all."""
+    return {aspect: weight for aspect, weight in zip(ASPECTS, (1 - style_weight, style_weight), strict=True) if weight}
 
 
 def distances(
@@ -20,38 +25,50 @@ def distances(
     """
     weights = _weights(style_weight)
     if (by or model.recipe.ranking) == "cosine":
-        weighted = np.hstack([weights[aspect] * first[:, model.columns(aspect)] for aspect in ASPECTS])
-        return np.maximum(1 - weighted @ second.T, 0)
+        weighted = np.hstack([weights[aspect] * first[:, model.columns(aspect)] for aspect in weights])
+        start = model.columns(next(iter(weights))).start
+        return np.maximum(1 - weighted @ second[:, start : start + weighted.shape[1]].T, 0)
     block = np.zeros((len(first), len(second)), np.float32)
-    for aspect in filter(weights.get, ASPECTS):
+    for aspect in weights:
         ground, others = model.signer(aspect).vocabulary.ground, model.signatures(second, aspect)
         for row, signature in zip(block, model.signatures(first, aspect), strict=True):
             row += [weights[aspect] * transport(signature, other, ground).distance for other in others]
     return block
 
 
-def nearest(
-    model: Model,
-    query: np.ndarray,
-    recordings: np.ndarray,
-    rows: np.ndarray,
-    count: int,
-    style_weight: float = 0.5,
-    by: Ranking | None = None,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The `count` nearest to `query` among `recordings[rows]`, nearest first: places in `rows`, and distances."""
-    if (by or model.recipe.ranking) == "cosine":
-        found = distances(model, query[None], recordings, style_weight, "cosine")[0, rows]
-        order = np.argsort(found, kind="stable")[:count]
-        return order, found[order]
-    terms = [
-        Term(
-            weight,
-            model.signatures(query, aspect),
-            model.signatures(recordings, aspect, rows),
-            model.signer(aspect).vocabulary,
-        )
-        for aspect, weight in _weights(style_weight).items()
-        if weight
-    ]
-    return nearest_by_emd(terms, count)
+@dataclass(frozen=True, eq=False)
+class Searcher:
+    """Finds the nearest among (n, dimensions) recordings."""
+
+    model: Model
+    recordings: np.ndarray
+
+    def nearest(
+        self, query: np.ndarray, rows: np.ndarray, count: int, style_weight: float = 0.5, by: Ranking | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The `count` nearest to `query` among `recordings[rows]`, nearest first: places in `rows`, and distances."""
+        if (by or self.model.recipe.ranking) == "cosine":
+            found = distances(self.model, query[None], self.recordings, style_weight, "cosine")[0, rows]
+            order = smallest(found, count)
+            return order, found[order]
+
+        def term(aspect: Aspect, weight: float) -> Term:
+            return Term(
+                weight,
+                self.model.signatures(query, aspect),
+                self._centroids[aspect][rows],
+                lambda places: self.model.signatures(self.recordings, aspect, rows[places]),
+                self.model.signer(aspect).vocabulary,
+            )
+
+        return nearest_by_emd([term(*weighed) for weighed in _weights(style_weight).items()], count)
+
+    @cached_property
+    def _centroids(self) -> dict[Aspect, np.ndarray]:
+        blocks = np.array_split(self.recordings, 1 + len(self.recordings) // 256)
+        return {
+            aspect: np.vstack(
+                [self.model.signatures(block, aspect) @ self.model.signer(aspect).vocabulary.motifs for block in blocks]
+            )
+            for aspect in ASPECTS
+        }

@@ -1,7 +1,7 @@
 """The exact Earth Mover's Distance between signatures, and the search for the nearest by it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
 _ITERATIONS = 1_000_000
 # Bounds are taken in single precision, so they are trusted only this far.
 _ROUNDING = 1e-5
+_FIRST_SHORTLIST = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,47 +49,72 @@ def transport(first: np.ndarray, second: np.ndarray, ground: np.ndarray) -> Tran
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One aspect of a search: a (motifs,) query and (candidates, motifs) signatures."""
+    """One aspect of a search for a (motifs,) query.
+
+    `centroids` is each candidate's signature times the motifs, (candidates, dimensions). `signatures` gives the
+    signatures themselves, (some, motifs), of the candidates that it is asked for.
+    """
 
     weight: float
     query: np.ndarray
-    signatures: np.ndarray
+    centroids: np.ndarray
+    signatures: Callable[[np.ndarray], np.ndarray]
     vocabulary: Vocabulary
 
-    def first_bounds(self) -> np.ndarray:
-        """The distance between centroids, or the cost of sending each motif to the query's nearest, if greater."""
-        motifs = self.vocabulary.motifs
-        centroids = np.linalg.norm(self.signatures @ motifs - self.query @ motifs, axis=1)
-        return np.maximum(centroids, self.bounds_from(self.vocabulary.ground[self.query > 0].min(axis=0)))
 
-    def bounds_from(self, potential: np.ndarray) -> np.ndarray:
+class _Bounds:
+    """One term's lower bounds, each exact once `solved`. Only the shortlist's signatures are read."""
+
+    def __init__(self, term: Term, order: np.ndarray, lower: np.ndarray) -> None:
+        self.term, self.order, self.lower = term, order, lower[order].astype(float)
+        self.solved = np.zeros(len(order), bool)
+        self.shortlist = term.signatures(order[:0])
+        self.potentials = [term.vocabulary.ground[term.query > 0].min(axis=0)]
+
+    def lengthen(self, length: int) -> None:
+        start = len(self.shortlist)
+        self.shortlist = np.vstack([self.shortlist, self.term.signatures(self.order[start:length])])
+        self._raise(self.potentials, slice(start, length))
+
+    def solve(self, place: int) -> None:
+        ground = self.term.vocabulary.ground
+        solution = transport(self.term.query, self.shortlist[place], ground)
+        self.lower[place], self.solved[place] = solution.distance, True
+        if len(solution.targets):
+            potential = (ground[solution.targets] - solution.prices[:, None]).min(axis=0)
+            self.potentials.append(potential - potential.mean())
+            self._raise(self.potentials[-1:], slice(len(self.shortlist)))
+
+    def _raise(self, potentials: list[np.ndarray], places: slice) -> None:
         """Kantorovich and Rubinstein's bound, which holds for any potential that is no steeper than the ground."""
-        potential = potential.astype(np.float32)
-        return abs(self.signatures @ potential - self.query @ potential)
+        columns = np.array(potentials, np.float32).T
+        bounds = abs(self.shortlist[places] @ columns - self.term.query @ columns).max(axis=1)
+        np.maximum(self.lower[places], bounds, out=self.lower[places], where=~self.solved[places])
 
 
 def nearest_by_emd(terms: Sequence[Term], count: int) -> tuple[np.ndarray, np.ndarray]:
     """The `count` candidates with the least weighted sum of exact EMDs, nearest first, and those sums.
 
-    Candidates are solved in the order of their lower bounds, until no bound is below the results. Each solution's dual
-    is itself a bound on every other candidate, and a tight one on those that resemble it.
+    Candidates are solved in the order of their lower bounds, until no bound is below the results. The first bound is
+    the distance between centroids. Each solution's dual is a bound on every other candidate, and a tight one on those
+    that resemble it.
     """
     weights = np.array([term.weight for term in terms])
-    bounds = np.array([term.first_bounds() for term in terms], float)
-    solved = np.zeros(bounds.shape, bool)
+    apart = [np.linalg.norm(term.centroids - term.query @ term.vocabulary.motifs, axis=1) for term in terms]
+    order = np.argsort(weights @ apart)
+    sides = [_Bounds(term, order, lower) for term, lower in zip(terms, apart, strict=True)]
     found: list[int] = []
-    while len(found) < min(count, bounds.shape[1]):
-        totals = weights @ np.where(solved, bounds, bounds - _ROUNDING)
+    while len(found) < min(count, len(order)):
+        # The first candidate after the shortlist stands for all the rest, whose bounds are no lower.
+        listed = len(sides[0].shortlist)
+        totals = weights @ [side.lower[: listed + 1] - _ROUNDING * ~side.solved[: listed + 1] for side in sides]
         totals[found] = np.inf
-        candidate = int(totals.argmin())
-        if solved[:, candidate].all():
-            found.append(candidate)
-            continue
-        row = int(solved[:, candidate].argmin())
-        term = terms[row]
-        solution = transport(term.query, term.signatures[candidate], term.vocabulary.ground)
-        bounds[row, candidate], solved[row, candidate] = solution.distance, True
-        if len(solution.targets):
-            potential = (term.vocabulary.ground[solution.targets] - solution.prices[:, None]).min(axis=0)
-            np.maximum(bounds[row], term.bounds_from(potential - potential.mean()), out=bounds[row], where=~solved[row])
-    return np.array(found, int), weights @ bounds[:, found]
+        place = int(totals.argmin())
+        if place == listed:
+            for side in sides:
+                side.lengthen(min(len(order), max(_FIRST_SHORTLIST, 2 * listed)))
+        elif unsolved := [side for side in sides if not side.solved[place]]:
+            unsolved[0].solve(place)
+        else:
+            found.append(place)
+    return order[found], weights @ [side.lower[found] for side in sides]
