@@ -2,7 +2,7 @@
 
     python -m benchmarks.drills [--files 200] [--form embedded|production] [DRILL ...]
 
-Everything runs on loopback, on servers that the drill starts. `full_disk` mounts a small tmpfs, which needs root.
+Everything runs on loopback, on servers that the drill starts. The full disks are small tmpfs mounts, which need root.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 from sqlalchemy import create_engine, text
+from sqlalchemy.exc import OperationalError
 
 from dance_museum.choreography import DANCES, dance_bvh
 from tests.support.curating import administrator, publish
@@ -33,11 +34,13 @@ RESUME_SECONDS = 60
 class Drill:
     """A museum under an import. In production form it restarts dead processes, as a container engine would."""
 
-    def __init__(self, stack: contextlib.ExitStack, folder: Path, production: bool, files: int) -> None:
-        self.stack, self.folder, self.files, self.port = stack, folder, files, free_port()
+    def __init__(self, stack: contextlib.ExitStack, fault: Callable, production: bool, files: int) -> None:
+        self.stack, self.files, self.port = stack, files, free_port()
+        self.folder = folder = stack.enter_context(_disk(small=fault is full_disk))
         self.settings: dict[str, object] = {"data_dir": folder}
         if production:
-            self.database, self.broker = stack.enter_context(PostgreSQL()), stack.enter_context(Redis())
+            disk = stack.enter_context(_disk(small=fault is full_database_disk))
+            self.database, self.broker = stack.enter_context(PostgreSQL(disk)), stack.enter_context(Redis())
             self.settings |= {"database_url": self.database.new_database(), "broker_url": self.broker.url}
         self.start_site()
         self.workers = {queue: self._start_worker(queue) for queue in ("quick", "slow") if production}
@@ -161,7 +164,19 @@ def postgresql_restarted(drill: Drill) -> None:
 
 
 def full_disk(drill: Drill) -> None:
-    filler = drill.folder / "filler"
+    _fill(drill, drill.folder / "filler")
+
+
+def full_database_disk(drill: Drill) -> None:
+    _fill(drill, drill.database.disk / "filler")
+    # PostgreSQL stops when it cannot write its log, unless the disk has room again before its own restart.
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        drill.database.process.wait(2)
+        drill.database.start()
+    eventually(lambda: drill.sql("SELECT 1"), passing=OperationalError)
+
+
+def _fill(drill: Drill, filler: Path) -> None:
     # Long enough for a job to use up its attempts, if a full disk counted against it.
     deadline = time.monotonic() + 20
     with filler.open("wb", buffering=0) as stream:
@@ -199,15 +214,18 @@ DRILLS = [
     redis_restarted_empty,
     postgresql_restarted,
     full_disk,
+    full_database_disk,
     one_file_twice_at_once,
     job_that_kills_every_worker,
 ]
-PRODUCTION_ONLY = (redis_restarted_empty, postgresql_restarted)
+PRODUCTION_ONLY = (redis_restarted_empty, postgresql_restarted, full_database_disk)
 
 
 @contextlib.contextmanager
-def _data_folder(small: bool) -> Iterator[Path]:
+def _disk(small: bool) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        # PostgreSQL runs as another user.
+        Path(folder).chmod(0o711)
         if small:
             subprocess.run(["mount", "-t", "tmpfs", "-o", "size=300m", "tmpfs", folder], check=True)
             stack.callback(subprocess.run, ["umount", "--lazy", folder])
@@ -216,8 +234,8 @@ def _data_folder(small: bool) -> Iterator[Path]:
 
 def rehearse(fault: Callable[[Drill], None], production: bool, files: int) -> float:
     """Run one drill, and return the longest time after the fault for which jobs were pending but none moved."""
-    with _data_folder(fault is full_disk) as folder, contextlib.ExitStack() as stack:
-        drill = Drill(stack, folder, production, files)
+    with contextlib.ExitStack() as stack:
+        drill = Drill(stack, fault, production, files)
         pool = stack.enter_context(ThreadPoolExecutor(2))
         stack.callback(drill.finished.set)
         visiting = pool.submit(drill.visit)

@@ -41,8 +41,11 @@ def eventually(check, seconds=120, passing=()):
 class _Server:
     stop_signal = signal.SIGTERM
 
+    def __init__(self, disk=None):
+        self.disk = disk
+
     def __enter__(self):
-        self.folder, self.port = Path(tempfile.mkdtemp(prefix="dance-museum-test-")), free_port()
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="dance-museum-test-", dir=self.disk)), free_port()
         self.prepare()
         self.start()
         return self
@@ -66,7 +69,7 @@ class PostgreSQL(_Server):
         self.options |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if self.options["user"]:
             shutil.chown(self.folder, "nobody")
-        settings = ["-U", "museum", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        settings = ["-U", "museum", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync", "--wal-segsize", "1"]
         subprocess.run([self.programs / "initdb", "-D", "data", *settings], check=True, **self.options)
 
     def start(self):
