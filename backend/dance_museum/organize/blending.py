@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dance_museum.motion import quaternions
-from dance_museum.motion.body import FRAME_RATE, INDEX, JOINTS, PARENTS, Body
+from dance_museum.motion.body import FRAME_RATE, JOINTS, PARENTS, Body, pair
 from dance_museum.similarity.words import headings
 
-HIPS, KNEES, ANKLES, TOES = (
-    [INDEX[f"{side}_{joint}"] for side in ("left", "right")] for joint in ("hip", "knee", "ankle", "toe")
-)
+HIPS, KNEES, ANKLES, TOES = map(pair, ("hip", "knee", "ankle", "toe"))
 #: The ball of a foot counts as planted at the first height, in metres, and as free at the second.
 PLANTED, LIFTED = 0.04, 0.08
 

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from dance_museum.motion.body import FRAME_RATE, INDEX, JOINTS, POINTS, Body
+from dance_museum.motion.body import FRAME_RATE, INDEX, JOINTS, POINTS, SIDES, Body
+from dance_museum.motion.vectors import magnitude
 from dance_museum.similarity.words import headings, seen_from, steady_positions, windows
 
 Component = Literal["body", "effort", "shape", "space"]
@@ -29,7 +30,6 @@ class Measurement:
 _ALL = ("max", "min", "std", "mean")
 _SPEED = ("max", "std", "mean")
 _SURGE = ("max", "std")
-_SIDES = ("left", "right")
 
 _TABLE: list[tuple[Component, int, str, tuple[str, ...], str]] = [
     ("body", 1, "{side}_foot_hip_distance", _ALL, "m"),
@@ -69,7 +69,7 @@ _TABLE: list[tuple[Component, int, str, tuple[str, ...], str]] = [
 MEASUREMENTS = tuple(
     Measurement(component, number, feature, statistic, unit)
     for component, number, pattern, statistics, unit in _TABLE
-    for feature in dict.fromkeys(pattern.format(side=side) for side in _SIDES)
+    for feature in dict.fromkeys(pattern.format(side=side) for side in SIDES)
     for statistic in statistics
 )
 NAMES = tuple(measurement.name for measurement in MEASUREMENTS)
@@ -114,28 +114,24 @@ def style_words(body: Body) -> np.ndarray:
     return np.column_stack([columns[name] for name in NAMES])
 
 
-def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
-
-
 def _rate(series: np.ndarray) -> np.ndarray:
     return np.gradient(series, 1 / FRAME_RATE, axis=0)
 
 
 def _distances(positions: np.ndarray) -> dict[str, np.ndarray]:
     def between(first: str, second: str) -> np.ndarray:
-        return _length(positions[:, INDEX[first]] - positions[:, INDEX[second]])
+        return magnitude(positions[:, INDEX[first]] - positions[:, INDEX[second]])
 
     pelvis, centroid = positions[:, 0], np.einsum("fpi->fi", positions[:, : len(JOINTS)]) / len(JOINTS)
     series = {
         "hands_distance": between("left_wrist", "right_wrist"),
         "hip_height": pelvis[:, 1],
         "centroid_height": centroid[:, 1],
-        "centroid_pelvis_distance": _length(centroid - pelvis),
+        "centroid_pelvis_distance": magnitude(centroid - pelvis),
         "gait_size": between("left_ankle", "right_ankle"),
         "torso_height": between("head", "pelvis"),
     }
-    for side in _SIDES:
+    for side in SIDES:
         series[f"{side}_foot_hip_distance"] = between(f"{side}_ankle", f"{side}_hip")
         series[f"{side}_hand_shoulder_distance"] = between(f"{side}_wrist", f"{side}_shoulder")
         series[f"{side}_hand_head_distance"] = between(f"{side}_wrist", "head")
@@ -145,11 +141,11 @@ def _distances(positions: np.ndarray) -> dict[str, np.ndarray]:
 
 def _efforts(body: Body, positions: np.ndarray, heading: np.ndarray) -> dict[str, np.ndarray]:
     parts = {"pelvis": 0}
-    for side in _SIDES:
+    for side in SIDES:
         parts |= {f"{side}_hand": INDEX[f"{side}_wrist"], f"{side}_foot": INDEX[f"{side}_ankle"]}
     velocity = _rate(positions[:, list(parts.values())])
     acceleration = _rate(velocity)
-    speed, surge = _length(velocity), _length(acceleration)
+    speed, surge = magnitude(velocity), magnitude(acceleration)
     series = {f"{part}_speed": speed[:, column] for column, part in enumerate(parts)}
     series |= {f"{part}_acceleration": surge[:, column] for column, part in enumerate(parts)}
 
@@ -160,9 +156,9 @@ def _efforts(body: Body, positions: np.ndarray, heading: np.ndarray) -> dict[str
     path = seen_from(heading, velocity[:, 0]) * [1, 0, 1] + [0, 0, _STANDING_SPEED]
     gaze = seen_from(heading, gaze)
     return series | {
-        "head_orientation": np.arctan2(_length(np.cross(gaze, path)), (gaze * path).sum(axis=1)),
+        "head_orientation": np.arctan2(magnitude(np.cross(gaze, path)), (gaze * path).sum(axis=1)),
         "deceleration_peaks": np.pad(peaks, 1) * FRAME_RATE,
-        "jerk": _length(_rate(acceleration[:, 0])),
+        "jerk": magnitude(_rate(acceleration[:, 0])),
     }
 
 
@@ -183,7 +179,7 @@ def _totals(positions: np.ndarray, heading: np.ndarray) -> dict[str, np.ndarray]
     path = swept[:, :, 0, ::2]
     by_axis = np.ascontiguousarray(swept.reshape(len(swept), -1, 3).transpose(0, 2, 1))
     return {
-        "distance_total": _length(np.diff(path, axis=1)).sum(axis=1),
+        "distance_total": magnitude(np.diff(path, axis=1)).sum(axis=1),
         "area_total": np.ptp(path, axis=1).prod(axis=1),
         "swept_volume_total": np.ptp(by_axis, axis=2).prod(axis=1),
     }

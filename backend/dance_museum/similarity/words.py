@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dance_museum.motion.body import FRAME_RATE, INDEX, TWINS, Body
+from dance_museum.motion.body import FRAME_RATE, INDEX, SIDES, TWINS, Body
 
 WORD_FRAMES = 16
 WORD_STRIDE = 4
@@ -12,7 +12,7 @@ STRIDE_SECONDS = WORD_STRIDE / FRAME_RATE
 
 _POINTS = [INDEX["neck"], INDEX["head"]] + [
     INDEX[f"{side}_{joint}"]
-    for side in ("left", "right")
+    for side in SIDES
     for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle", "toe")
 ]
 #: The first channels of a pose hold the points; pelvis height follows, then the three rates.
