@@ -63,6 +63,11 @@ def test_a_seed_always_gives_the_same_dance_and_no_other_seed_does():
     assert len({dance("salsa", seed, 1).rotations.round(2).tobytes() for seed in range(200)}) == 200
 
 
+def test_an_unknown_dance_is_answered_with_the_known_ones():
+    with pytest.raises(ValueError, match="choose from waltz, polka"):
+        dance("tango", 0, 1)
+
+
 def test_the_couple_face_and_hold_each_other():
     leader, follower = waltz_couple(0, 2, seconds=20)
     between = follower.position("chest") - leader.position("chest")

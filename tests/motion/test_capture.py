@@ -64,6 +64,7 @@ REFUSALS = {
     "not a BVH": lambda data: b"%PDF-1.7",
     "cut short: it ends before": lambda data: data[:900],
     "cut short: it ends inside": rows_only(lambda rows: rows[:50]),
+    "ends inside its first frame": rows_only(lambda rows: b"1 " * 65 + b"\0" * 99),
     "no frames": rows_only(lambda rows: b""),
     "declares 66 channels": rows_only(lambda rows: rows.replace(b"\n", b" 1\n")),
     "braces": lambda data: data.replace(b"}", b"", 1),
@@ -86,6 +87,11 @@ REFUSALS = {
 def test_a_refusal_names_its_cause(cause):
     with pytest.raises(CaptureError, match=cause):
         read_dancers(REFUSALS[cause](export()))
+
+
+def test_a_path_is_not_taken_for_the_files_bytes():
+    with pytest.raises(TypeError, match="read_bytes"):
+        read_dancers("take.bvh")
 
 
 def test_too_many_bytes(monkeypatch):

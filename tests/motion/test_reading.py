@@ -78,12 +78,29 @@ def test_a_dancer_who_is_upside_down_throughout():
     assert read(export(body=body), up_axis="-Y").body.positions[0, INDEX["head"], 1] > 1.3
 
 
-def test_two_roots_keep_their_shared_space():
-    files = [export(), export(scale=90, turn=Rotation.from_euler("y", 2), shift=(1, 0, 2))]
+def in_one_file(files):
     (first, rows), (second, more_rows) = (re.split(rb"MOTION\n.*\n.*\n", data) for data in files)
     timing = b"MOTION\nFrame Time: %f\n" % (1 / dance().frame_rate)
     joined = b"\n".join(map(b" ".join, zip(rows.splitlines(), more_rows.splitlines(), strict=True)))
-    for reading, data in zip(read_dancers(first + second + timing + joined, frame_rate=None), files, strict=True):
+    return first + second + timing + joined
+
+
+def test_a_wrong_mapping_does_not_put_the_partner_in_a_dancers_place():
+    couple = in_one_file([export(rename="A:{}".format), export(rename="B:{}".format)])
+    with pytest.raises(CaptureError, match="gives 'A:head' as left_knee"):
+        read(couple, joints={"left_knee": "A:head"})
+
+
+def test_a_prop_beside_a_dancer_is_left_out():
+    prop = {name: joint for name, joint in plain().items() if name in ("pelvis", "spine")}
+    [reading] = read_dancers(in_one_file([export(prop), export()]), frame_rate=None)
+    assert kinds(reading) == ["not_human"]
+    assert distance(reading.body, dance()) < 0.01
+
+
+def test_two_roots_keep_their_shared_space():
+    files = [export(), export(scale=90, turn=Rotation.from_euler("y", 2), shift=(1, 0, 2))]
+    for reading, data in zip(read_dancers(in_one_file(files), frame_rate=None), files, strict=True):
         place = reading.body.placement
         restored = place.scale * Rotation.from_euler("y", place.heading).apply(reading.body.root)
         recorded = parse_bvh(data).skeletons[0].world_positions()[:, 0]
@@ -162,6 +179,28 @@ def test_a_fault_is_reported_with_its_time_until_it_is_trimmed(damage, kind):
     assert (trimmed.findings, trimmed.body.duration) == ([], pytest.approx(0.7))
 
 
+@pytest.mark.parametrize("order", ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"])
+def test_a_gap_in_a_turn_is_filled_with_the_turn(order):
+    turn = quaternions.about((0, 1, 0), np.linspace(0, 2 * np.pi, dance().frames))
+    pose = dance().clip(0, 1 / dance().frame_rate)
+    rotations = quaternions.multiply(turn[:, None], pose.rotations)
+    whole = export(body=Body(dance().root, rotations, dance().frame_rate), order=order)
+
+    def lose_each_quarter_turn(values):
+        for time in (1, 2, 3):
+            values[second(time - 0.2, time + 0.2), 3:] = np.nan
+
+    assert distance(read(edit_rows(whole, lose_each_quarter_turn)).body, read(whole).body) < 0.005
+
+
+def test_a_gap_does_not_hide_a_frozen_limb():
+    def freeze_and_lose(values):
+        freeze(values)
+        values[second(2.2, 2.3)] = np.nan
+
+    assert {"gap", "frozen"} <= set(kinds(read(edit_rows(export(), freeze_and_lose))))
+
+
 def test_a_short_row_shifts_no_other():
     lines = export().splitlines()
     lines[-40] = lines[-40][:99]
@@ -188,6 +227,17 @@ def test_a_wrong_up_axis_is_reported():
 def test_a_wrong_correction_is_named(wrong):
     with pytest.raises(CaptureError, match=list(wrong)[-1].replace("_", " ")):
         read(export(), **wrong)
+
+
+@pytest.mark.parametrize("rate", [0, -24, np.nan, 1e9])
+def test_an_impossible_rate_is_named(rate):
+    for ask in (lambda: read_dancers(export(), None, rate), lambda: parse_bvh(export(), rate)):
+        with pytest.raises(CaptureError, match="frame rate must be"):
+            ask()
+
+
+def test_a_clip_ends_where_the_dance_does():
+    assert [dance().clip(*times).duration for times in ((-1, 1), (3, np.inf), (9, 10))] == [1, 1, 0]
 
 
 def test_inspect(tmp_path):

@@ -114,6 +114,8 @@ def _beats(pattern: Pattern, performer: Performer, seconds: float, frame_rate: f
 
 
 def _solo(key: str, performer: Performer, seed: int, seconds: float, frame_rate: float) -> Pose:
+    if key not in PATTERNS:
+        raise ValueError(f"there is no dance {key!r}; choose from {', '.join(PATTERNS)}")
     pattern = PATTERNS[key]
     random = np.random.default_rng([seed, zlib.crc32(key.encode())])
     beats = _beats(pattern, performer, seconds, frame_rate)

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from dance_museum.motion import quaternions
+from dance_museum.motion.limits import check_frame_rate
 from dance_museum.motion.resampling import resample
 
 FRAME_RATE = 24.0
@@ -132,12 +133,13 @@ class Body:
         return local
 
     def clip(self, start: float, end: float) -> "Body":
-        """The part between two times, in seconds."""
-        frames = slice(max(0, round(start * self.frame_rate)), max(0, round(end * self.frame_rate)))
+        """The part between two times, in seconds. It has no frames if the dance has none there."""
+        frames = slice(*(round(min(max(time * self.frame_rate, 0), self.frames)) for time in (start, end)))
         return replace(self, root=self.root[frames], rotations=self.rotations[frames])
 
     def resampled(self, frame_rate: float) -> "Body":
         """The same dance at another rate, filtered first where frames are dropped."""
+        check_frame_rate(frame_rate)
         if frame_rate == self.frame_rate or not self.frames:
             return replace(self, frame_rate=frame_rate)
         step = self.frame_rate / frame_rate

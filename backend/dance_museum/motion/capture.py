@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from dance_museum.motion.hierarchy import Node, parse_header
-from dance_museum.motion.limits import MAX_BYTES, MAX_FRAME_RATE, CaptureError
+from dance_museum.motion.limits import MAX_BYTES, MAX_FRAME_RATE, CaptureError, check_frame_rate
 from dance_museum.motion.rows import parse_rows
 
 _CHUNK_FRAMES = 2048
@@ -171,7 +171,10 @@ def check_size(size: int) -> None:
 
 def parse_bvh(data: bytes, frame_rate: float | None = None) -> Capture:
     """Reads any skeleton, human or not. `frame_rate` overrides the file's. Raises `CaptureError`."""
+    if not isinstance(data, bytes | bytearray):
+        raise TypeError(f"expected a file's bytes, as from Path.read_bytes(), got {type(data).__name__}")
     check_size(len(data))
+    check_frame_rate(frame_rate)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", errors="replace").encode()
     header = parse_header(data)

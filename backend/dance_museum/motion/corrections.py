@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from dance_museum.motion.body import JOINTS
-from dance_museum.motion.limits import MAX_FRAME_RATE, CaptureError
+from dance_museum.motion.limits import CaptureError, check_frame_rate
 
 UP_AXES = ("+Y", "+Z", "+X", "-Y", "-Z", "-X")
 
@@ -32,10 +32,7 @@ class Corrections:
             )
         if self.up_axis is not None and self.up_axis not in UP_AXES:
             raise CaptureError(f"The up axis must be one of {', '.join(UP_AXES)}, not {self.up_axis!r}.")
-        if self.frame_rate is not None and not 0 < self.frame_rate <= MAX_FRAME_RATE:
-            raise CaptureError(
-                f"The frame rate must be above 0 and at most {MAX_FRAME_RATE:,}, not {self.frame_rate:g}."
-            )
+        check_frame_rate(self.frame_rate)
         for name, seconds in (("start", self.trim_start), ("end", self.trim_end)):
             if seconds is not None and not 0 <= seconds < math.inf:
                 raise CaptureError(f"The trim {name} must be a time of 0 seconds or more, not {seconds:g}.")

@@ -17,3 +17,8 @@ MAX_MAGNITUDE = 1e8
 
 class CaptureError(ValueError):
     """A capture, or a correction to it, cannot be used. The message names the cause in a curator's words."""
+
+
+def check_frame_rate(frame_rate: float | None) -> None:
+    if frame_rate is not None and not 0 < frame_rate <= MAX_FRAME_RATE:
+        raise CaptureError(f"The frame rate must be above 0 and at most {MAX_FRAME_RATE:,}, not {frame_rate:g}.")

@@ -12,8 +12,6 @@ from dance_museum.motion.limbs import ARM, LEG, Frame, find_limbs
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.vectors import across, cross, dot, length, unit
 
-NO_HUMAN = "The file holds no human figure: its skeleton has no trunk with two arms and two legs."
-
 #: Evidence of the sides (see `_assign_sides`) below which names decide, and below which unnamed sides are a guess.
 _SURE_OF_SIDES, _GUESSING_SIDES = 0.5, 0.15
 #: Oddness (see `Frame`) that stylised human figures stay below.
@@ -38,14 +36,17 @@ class JointMap:
         return {joint: node.name for joint, node in found.items() if not node.is_end}
 
 
-def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, str]) -> JointMap:
-    """`positions` is (3, nodes, frames), for a sample of frames. `given` is the curator's mapping, partial or whole."""
+def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, str]) -> JointMap | None:
+    """None if the skeleton has no human figure. Raises `CaptureError` if `given`, the curator's mapping, cannot hold.
+
+    `positions` is (3, nodes, frames), for a sample of frames.
+    """
     index = {node.name: number for number, node in enumerate(skeleton.nodes) if not node.is_end}
     chosen = {joint: index[name] for joint, name in given.items() if name in index}
     pinned = {node: role for joint, node in chosen.items() if (role := joint.rpartition("_")[2]) in LEG + ARM}
     frame = find_limbs(skeleton, positions, pinned)
     if frame is None or (frame.oddness > 4 * _ODD and not pinned):
-        raise CaptureError(NO_HUMAN)
+        return None
     nodes, mirrored, guessed = _assign_sides(skeleton, positions, frame, chosen)
     chosen = _swap_sides(chosen) if mirrored else chosen
     nodes |= _trunk(skeleton, positions, nodes, frame)
@@ -59,7 +60,7 @@ def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, st
     nodes |= chosen
     # Four fingers of a hand can pass for limbs, but they start from one place and there is no head between them.
     if "head" not in nodes and frame.arms.fork == frame.legs.fork and frame.oddness > _ODD / 2 and not pinned:
-        raise CaptureError(NO_HUMAN)
+        return None
     looks_human = frame.oddness < _ODD and not _on_all_fours(positions, nodes, frame)
     return JointMap(nodes, frame.legs.length, looks_human, mirrored, guessed)
 

@@ -1,5 +1,7 @@
 """Unit quaternions as arrays whose last axis is (x, y, z, w). All functions broadcast."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dance_museum.motion.vectors import magnitude
@@ -52,6 +54,26 @@ def from_axes(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
     second = np.where(zz > ww, np.array([xz, yz, zz, zw]), np.array([xw, yw, zw, ww]))
     best = np.where(np.maximum(xx, yy) > np.maximum(zz, ww), first, second)
     return np.moveaxis(best / np.sqrt(np.square(best).sum(axis=0)), 0, -1)
+
+
+def from_euler(order: Sequence[int], degrees: np.ndarray) -> np.ndarray:
+    """From intrinsic turns (..., 3) about the axes in `order`, with X, Y and Z as 0, 1 and 2."""
+    turns = about(np.eye(3)[list(order)], np.radians(degrees))
+    return multiply(multiply(turns[..., 0, :], turns[..., 1, :]), turns[..., 2, :])
+
+
+def to_euler(order: Sequence[int], rotation: np.ndarray) -> np.ndarray:
+    """The inverse of `from_euler`, for three different axes.
+
+    Half sums and differences stay exact at gimbal lock, where the usual form fails.
+    """
+    sign = 1 if (order[1] - order[0]) % 3 == 1 else -1
+    first, second, third, w = (rotation[..., component] for component in (*order, 3))
+    sums, differences = (first + third, w + sign * second), (first - third, w - sign * second)
+    half_sum, half_difference = np.arctan2(*sums), np.arctan2(*differences)
+    middle = sign * (2 * np.arctan2(np.hypot(*sums), np.hypot(*differences)) - np.pi / 2)
+    angles = np.stack([half_sum + half_difference, middle, half_sum - half_difference], axis=-1)
+    return (np.degrees(angles) + 180) % 360 - 180
 
 
 def normalized(rotation: np.ndarray) -> np.ndarray:

@@ -72,7 +72,7 @@ def read_dancers(
             *quality.check_frozen(dancer.skeleton, dancer.joint_map, clock),
             *quality.check_movement(watched, clock, rate_given=corrections.frame_rate is not None),
         ]
-        body = space.centred(body.resampled(frame_rate or capture.frame_rate))
+        body = space.centred(body.resampled(capture.frame_rate if frame_rate is None else frame_rate))
         readings.append(
             Reading(
                 body.mirrored() if corrections.mirror else body,
@@ -135,19 +135,15 @@ def _kept_frames(capture: Capture, calibration_frames: int, corrections: Correct
 
 
 def _find_dancers(capture: Capture, kept: slice, corrections: Corrections) -> list[_Dancer]:
-    dancers, errors = [], []
+    dancers = []
     for whole in capture.skeletons:
         skeleton = replace(whole, values=whole.values[kept])
         frames = np.linspace(0, skeleton.frames - 1, min(skeleton.frames, _SAMPLE_FRAMES)).round().astype(int)
         sample = skeleton.pose(frames)
-        try:
-            joint_map = map_joints(skeleton, sample[:, 3].swapaxes(0, 1), corrections.joints)
-        except CaptureError as error:
-            errors.append(error)
-        else:
+        if joint_map := map_joints(skeleton, sample[:, 3].swapaxes(0, 1), corrections.joints):
             dancers.append(_Dancer(skeleton, joint_map, sample))
     if not dancers:
-        raise errors[0]
+        raise CaptureError("The file holds no human figure: its skeleton has no trunk with two arms and two legs.")
     return dancers
 
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dance_museum.motion import quaternions
 from dance_museum.motion.body import FRAME_RATE
-from dance_museum.motion.hierarchy import Header
+from dance_museum.motion.hierarchy import Header, Node
 from dance_museum.motion.limits import MAX_FRAMES, MAX_MAGNITUDE, MAX_SECONDS, MAX_VALUES, CaptureError
 
 _BLOCK_BYTES = 1 << 20
 _BLANK = re.compile(rb"[\s\0\x1a]*+")
 _SPACE = re.compile(rb"\s")
 _LINE_END = re.compile(rb"[\r\n]")
+_NO_WHOLE_FRAME = "The file is cut short: it ends inside its first frame."
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,8 @@ def _line_by_line(data: bytes, start: int, header: Header, frame_rate: float) ->
             values[frames : frames + len(lines)] = _parse_lines(lines, channels)
             frames, last_line = frames + len(lines), lines[-1]
     cut = len(last_line.split()) < channels
+    if frames == cut:
+        raise CaptureError(_NO_WHOLE_FRAME)
     return values[: frames - cut], cut
 
 
@@ -130,7 +134,7 @@ def _across_lines(data: bytes, start: int, header: Header, frame_rate: float, wi
     """Rows that are wrapped or run together. Only the declared frame count can vouch that they line up."""
     channels, declared = header.channels, header.declared_frames or 0
     if width < channels and not _LINE_END.search(data[start : start + _BLOCK_BYTES].rstrip()):
-        raise CaptureError("The file is cut short: it ends inside its first frame.")
+        raise CaptureError(_NO_WHOLE_FRAME)
     mismatch = CaptureError(f"The skeleton declares {channels} channels, but the first row has {width} numbers.")
     limit, too_long = _frame_limit(header, frame_rate)
     if declared > limit:
@@ -156,9 +160,12 @@ def _fill_gaps(values: np.ndarray, header: Header) -> np.ndarray:
     gaps = blank | ~(squares <= MAX_MAGNITUDE**2)
     if not gaps.any():
         return gaps
-    angles = {column for skeleton in header.skeletons for node in skeleton for _, column in node.rotations}
+    nodes = [node for skeleton in header.skeletons for node in skeleton]
+    angles = {column for node in nodes for _, column in node.rotations}
     # Only the rows in and beside a gap take part.
     frames = np.flatnonzero(np.convolve(gaps, np.ones(3))[1:-1])
+    for node in nodes:
+        _fill_turns(values, frames, node)
     lost = 0
     for column in range(header.channels):
         series = values[frames, column]
@@ -172,3 +179,23 @@ def _fill_gaps(values: np.ndarray, header: Header) -> np.ndarray:
     if lost > header.channels / 2:
         raise CaptureError("The rows of the motion hold no usable numbers.")
     return gaps
+
+
+def _fill_turns(values: np.ndarray, frames: np.ndarray, node: Node) -> None:
+    """Where all three of a joint's angles are missing, blends the turns that they stand for.
+
+    Two of the angles leap by 180 degrees as the third passes 90, so blending each alone tips a turning dancer over.
+    """
+    order, columns = [axis for axis, _ in node.rotations], [column for _, column in node.rotations]
+    if sorted(order) != [0, 1, 2]:
+        return
+    angles = values[frames[:, None], columns]
+    present = np.abs(angles) <= MAX_MAGNITUDE
+    known, missing = present.all(axis=1), ~present.any(axis=1)
+    # Between equal angles a joint stays as it is to the last digit, so that a frozen limb is still noticed.
+    changes = np.r_[False, (np.diff(angles[known], axis=0) != 0).any(axis=1), False]
+    turning = frames[missing & changes[np.cumsum(known)]]
+    if len(turning):
+        anchors = quaternions.continuous(quaternions.from_euler(order, angles[known]))
+        blended = np.column_stack([np.interp(turning, frames[known], component) for component in anchors.T])
+        values[turning[:, None], columns] = quaternions.to_euler(order, quaternions.normalized(blended))

@@ -4,7 +4,9 @@ import io
 
 import numpy as np
 
+from dance_museum.motion import quaternions
 from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, Body
+from dance_museum.motion.vectors import X, Y, Z
 
 _CENTIMETRES = 100
 
@@ -32,17 +34,10 @@ def write_bvh(body: Body, offsets: np.ndarray = OFFSETS) -> bytes:
 
     describe(0, "")
     lines += ["MOTION", f"Frames: {body.frames}", f"Frame Time: {1 / body.frame_rate:.9f}", ""]
-    angles = np.unwrap(_zxy_degrees(body.local_rotations()[:, order].astype(float)), period=360, axis=0)
+    local = body.local_rotations()
+    angles = [quaternions.to_euler((Z, X, Y), local[:, joint].astype(float)) for joint in order]
+    rows = np.hstack([body.root * _CENTIMETRES, *(np.unwrap(each, period=360, axis=0) for each in angles)])
     stream = io.BytesIO()
     stream.write("\n".join(lines).encode())
-    np.savetxt(stream, np.hstack([body.root * _CENTIMETRES, angles.reshape(-1, 3 * len(JOINTS))]), "%.3f")
+    np.savetxt(stream, rows, "%.3f")
     return stream.getvalue()
-
-
-def _zxy_degrees(rotations: np.ndarray) -> np.ndarray:
-    """Intrinsic Z, X, Y angles. Half sums and differences stay exact at gimbal lock, where the usual form fails."""
-    x, y, z, w = np.moveaxis(rotations, -1, 0)
-    half_sum, half_difference = np.arctan2(z + y, w + x), np.arctan2(z - y, w - x)
-    middle = 2 * np.arctan2(np.hypot(z + y, w + x), np.hypot(z - y, w - x)) - np.pi / 2
-    angles = np.stack([half_sum + half_difference, middle, half_sum - half_difference], axis=-1)
-    return (np.degrees(angles) + 180) % 360 - 180
