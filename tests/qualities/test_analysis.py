@@ -48,9 +48,14 @@ def test_a_glide_has_constant_speed_and_energy_and_no_events():
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"), [(carried(np.zeros((90, 3))), "does not move"), (bouncing(120, 0.5), "too short")]
+    ("body", "cause"),
+    [
+        (carried(np.zeros((90, 3))), "does not move"),
+        (bouncing(120, 0.5), "too short"),
+        (bouncing(50, 20, 1), "5 frames a second"),
+    ],
 )
-def test_stillness_and_a_moment_are_not_measurable(body, cause):
+def test_stillness_a_moment_and_a_slide_show_are_not_measurable(body, cause):
     with pytest.raises(NotMeasurableError, match=cause):
         analyse(body)
 
@@ -89,6 +94,11 @@ def test_entrainment_finds_period_and_phase():
     assert entrainment(np.sin(angle), 0 * angle, 24) is None
 
 
+def test_two_unrelated_hops_in_a_minute_of_stillness_are_no_entrainment():
+    hop = np.pad(np.sin(np.arange(12) / 2), (100, 1328))
+    assert entrainment(hop, np.roll(hop, 700), 24) is None
+
+
 def test_a_dancer_is_in_step_with_herself_and_leads_her_echo():
     body = dance("cha-cha", 0, 14)
     leader, echo = analyse(body.clip(0.125, 14)), analyse(body)
@@ -100,6 +110,10 @@ def test_a_dancer_is_in_step_with_herself_and_leads_her_echo():
 
 def test_a_travelling_dance_travels_in_its_laban_profile():
     assert laban.traits(dance("grapevine", 0, 8))["travel"] > laban.traits(dance("twist", 0, 8))["travel"]
+
+
+def test_a_laban_profile_is_taken_at_any_frame_rate():
+    assert laban.traits(dance("polka", 0, 8, 120)) == pytest.approx(laban.traits(dance("polka", 0, 8)), rel=0.25)
 
 
 def test_real_salsa_dancers_are_most_in_step_with_their_partners(real_captures):

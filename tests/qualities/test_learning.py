@@ -3,7 +3,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from dance_museum.qualities.annotations import Rating, agreement, diagnose
+from dance_museum.qualities.annotations import Rating, agreement, diagnose, shared_passages
 from dance_museum.qualities.learning import Model, Regressor, rated_windows, window_features, window_rhythms
 from dance_museum.qualities.training import compare_regressors, fit
 
@@ -69,4 +69,17 @@ def test_agreement_needs_two_annotators_on_one_passage():
 
 def test_krippendorffs_alpha_by_hand():
     # Observed disagreement is (1 + 0) / 2; among the values 1, 2, 3, 3 it is expected to be 22 / 12.
-    assert agreement(np.array([[1.0, 2], [3, 3]])) == pytest.approx(1 - 0.5 / (22 / 12))
+    assert agreement([[1, 2], [3, 3]]) == pytest.approx(1 - 0.5 / (22 / 12))
+    # The ordered pairs of 0, 1, 2 differ by 12 in all, and count half each; all five values' 20 pairs differ by 128.
+    assert agreement([[0, 1, 2], [4, 4]]) == pytest.approx(1 - (6 / 5) / (128 / 20))
+
+
+def test_one_passage_is_one_however_many_rate_it():
+    diagnosis = diagnose([Rating("take", "dancer", curator, 0, 4, 5) for curator in "abcd"])
+    assert diagnosis.agreement is None
+    assert "4 more passages" in diagnosis.consensus.message
+
+
+def test_a_rating_is_compared_with_the_range_most_like_its_own():
+    ranges = [("a", 0, 60, 5), ("a", 10, 14, 9), ("b", 11, 14, 8), ("a", 70, 74, 1), ("b", 73, 77, 2)]
+    assert shared_passages([Rating("take", "dancer", *each) for each in ranges]) == [[9, 8]]

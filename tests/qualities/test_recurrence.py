@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from pyunicorn.timeseries import CrossRecurrencePlot, RecurrencePlot
@@ -85,3 +87,15 @@ def test_a_cycle_repeats_and_a_pause_does_not():
 
 def test_sections_cover_a_long_dance():
     assert [len(part) for part in sections(np.zeros((3100, 2)))] == [1034, 1033, 1033]
+
+
+def test_sections_are_pooled_in_the_memory_of_one():
+    plot = np.random.default_rng(0).random((300, 300)) < 0.4
+    found, peaks = [], []
+    for count in (1, 40):
+        tracemalloc.start()
+        found.append(vars(quantify([plot] * count, cross=True)))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert found[1] == pytest.approx(found[0])
+    assert peaks[1] < 2 * peaks[0]

@@ -17,6 +17,8 @@ from dance_museum.qualities.tempo import Tempo, find_tempo
 
 #: Seconds.
 SHORTEST = 1.0
+#: Frames a second, so that the shortest recording holds enough of them to fit a derivative.
+LOWEST_RATE = kinematics.FITTING_DEGREE + 1
 #: Metres. A body none of whose points strays further is motionless.
 SMALLEST_MOVEMENT = 0.01
 #: m/s. While no end of the body is faster, its acceleration is mostly the capture's jitter and has no fluidity.
@@ -141,10 +143,12 @@ def _events(speed: np.ndarray, rise: np.ndarray, frame_rate: float) -> dict[str,
 
 
 def analyse(body: Body) -> Analysis:
-    """Analyses a body at its own frame rate. Raises `NotMeasurableError` if it is too short or motionless."""
+    """Analyses a body at its own frame rate. Raises `NotMeasurableError` if it is too short, sparse or still."""
     rate = body.frame_rate
-    if body.duration < SHORTEST or body.frames <= kinematics.FITTING_DEGREE:
+    if body.duration < SHORTEST:
         raise NotMeasurableError("The recording is too short: qualities need at least a second of movement.")
+    if rate < LOWEST_RATE:
+        raise NotMeasurableError(f"Qualities need at least {LOWEST_RATE} frames a second, not {rate:g}.")
     positions = body.positions
     if np.ptp(positions, axis=0).max() < SMALLEST_MOVEMENT:
         raise NotMeasurableError("The dancer does not move.")

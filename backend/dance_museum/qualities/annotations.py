@@ -1,9 +1,10 @@
 """Whether a quality's annotations can teach a model: the three problems of WhoLoDancE deliverable 3.5."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
+from operator import attrgetter
 
 import numpy as np
 
@@ -50,25 +51,37 @@ class Diagnosis:
         return self.amount.good and self.variety.good
 
 
-def shared_ratings(ratings: Sequence[Rating]) -> np.ndarray:
-    """The values (pairs, 2) that two annotators gave to ranges that overlap by half the shorter one or more."""
-    by_recording = defaultdict(list)
-    for rating in ratings:
-        by_recording[rating.recording].append(rating)
-    pairs = [
-        (one.value, other.value)
-        for group in by_recording.values()
-        for one, other in combinations(group, 2)
-        if one.annotator != other.annotator
-        and min(one.end, other.end) - max(one.start, other.start)
-        >= min(one.end - one.start, other.end - other.start) / 2
-    ]
-    return np.array(pairs, float).reshape(-1, 2)
+def _likeness(one: Rating, other: Rating) -> float:
+    """The overlap of two ranges as a share of the longer, or 0 if it is less than half the shorter."""
+    overlap = min(one.end, other.end) - max(one.start, other.start)
+    shorter, longer = sorted((one.end - one.start, other.end - other.start))
+    return overlap / longer if overlap > 0 and overlap >= shorter / 2 else 0
 
 
-def agreement(pairs: np.ndarray) -> float:
-    """Krippendorff's alpha for interval values, each pair a unit: 1 is full agreement and 0 is chance."""
-    observed, expected = np.mean(np.diff(pairs) ** 2), 2 * pairs.var(ddof=1)
+def shared_passages(ratings: Sequence[Rating]) -> list[list[int]]:
+    """The values given to each passage that several annotators rated.
+
+    A rating belongs to one passage: of those that its annotator has not rated, the one whose first range is most alike.
+    """
+    passages: list[list[Rating]] = []
+    current: list[list[Rating]] = []
+    for rating in sorted(ratings, key=attrgetter("recording", "start", "end", "annotator", "value")):
+        current = [each for each in current if each[0].recording == rating.recording and each[0].end > rating.start]
+        unrated = (each for each in current if all(other.annotator != rating.annotator for other in each))
+        nearest = max(unrated, key=lambda each: _likeness(each[0], rating), default=None)
+        if nearest and _likeness(nearest[0], rating):
+            nearest.append(rating)
+        else:
+            current.append([rating])
+            passages.append(current[-1])
+    return [[rating.value for rating in passage] for passage in passages if len(passage) > 1]
+
+
+def agreement(passages: list[list[int]]) -> float:
+    """Krippendorff's alpha for interval values, each passage a unit: 1 is full agreement and 0 is chance."""
+    values = np.concatenate(passages)
+    within = [sum((one - other) ** 2 for one, other in permutations(each, 2)) / (len(each) - 1) for each in passages]
+    observed, expected = sum(within) / len(values), 2 * values.var(ddof=1)
     return float(1 - observed / expected) if expected else 1.0
 
 
@@ -86,17 +99,17 @@ def diagnose(ratings: Sequence[Rating]) -> Diagnosis:
     counts = Counter(rating.value for rating in ratings)
     histogram = [counts[value] for value in range(11)]
     low, high = sum(histogram[: LOW + 1]), sum(histogram[HIGH:])
-    pairs = shared_ratings(ratings)
-    alpha = agreement(pairs) if len(pairs) >= FEWEST_SHARED else None
+    passages = shared_passages(ratings)
+    alpha = agreement(passages) if len(passages) >= FEWEST_SHARED else None
 
     if alpha is None:
-        needed = _more(FEWEST_SHARED - len(pairs), "passage")
+        needed = _more(FEWEST_SHARED - len(passages), "passage")
         consensus = Verdict(False, f"Agreement is unknown: a second curator should rate {needed} already rated.")
     elif alpha < LOWEST_AGREEMENT:
-        apart = np.abs(np.diff(pairs)).mean()
+        apart = np.mean([abs(one - other) for each in passages for one, other in combinations(each, 2)])
         consensus = Verdict(False, f"Low agreement: curators who rate one passage are {apart:.1f} points apart.")
     else:
-        consensus = Verdict(True, f"Curators agree on the {len(pairs)} passages that two of them rated.")
+        consensus = Verdict(True, f"Curators agree on the {len(passages)} passages that two or more of them rated.")
     return Diagnosis(
         amount=_verdict(
             "Too few annotations",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import scipy
 
-from dance_museum.motion.body import Body
+from dance_museum.motion.body import FRAME_RATE, Body
 from dance_museum.similarity.laban import NAMES, Component, style_words
 
 
@@ -41,8 +41,9 @@ TRAITS = {
 
 
 def traits(body: Body) -> dict[str, float]:
-    """Each of `TRAITS`, averaged over the words of a body at 24 fps, less the highest and lowest twentieth."""
-    means = dict(zip(NAMES, scipy.stats.trim_mean(style_words(body), 0.05).tolist(), strict=True))
+    """Each of `TRAITS`, averaged over the words of a body, less the highest and lowest twentieth."""
+    words = style_words(body.resampled(FRAME_RATE))
+    means = dict(zip(NAMES, scipy.stats.trim_mean(words, 0.05).tolist(), strict=True))
     return {
         key: sum(means[name] for name in trait.measurements) / len(trait.measurements) for key, trait in TRAITS.items()
     }

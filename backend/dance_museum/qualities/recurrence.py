@@ -78,24 +78,34 @@ def line_lengths(plot: np.ndarray, cross: bool) -> tuple[np.ndarray, np.ndarray]
     return _run_lengths(cells, bordered.shape[1] + 1), staying
 
 
-def _line_measures(lengths: np.ndarray) -> tuple[float, float]:
-    lines = lengths[lengths >= SHORTEST_LINE]
-    return float(lines.sum() / max(1, lengths.sum())), float(lines.sum() / max(1, len(lines)))
+def _pooled(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    pooled = np.bincount(lengths, minlength=len(counts))
+    pooled[: len(counts)] += counts
+    return pooled
+
+
+def _line_measures(counts: np.ndarray) -> tuple[float, float]:
+    """From the number of lines of each length: the share of their cells that lie in true lines, and a line's mean."""
+    cells = counts * np.arange(len(counts))
+    in_lines = cells[SHORTEST_LINE:].sum()
+    return float(in_lines / max(1, cells.sum())), float(in_lines / max(1, counts[SHORTEST_LINE:].sum()))
 
 
 def quantify(plots: Iterable[np.ndarray], cross: bool = False) -> Quantification:
     """RQA of one plot, or of the plots of several sections of a dance with their lines pooled."""
-    sizes, diagonal_runs, staying_runs = zip(*((plot.size, *line_lengths(plot, cross)) for plot in plots), strict=True)
-    diagonal, staying = np.concatenate(diagonal_runs), np.concatenate(staying_runs)
-    counts = np.bincount(diagonal)[SHORTEST_LINE:]
+    size, diagonal, staying = 0, np.zeros(1, int), np.zeros(1, int)
+    for plot in plots:
+        size += plot.size
+        diagonal, staying = map(_pooled, (diagonal, staying), line_lengths(plot, cross))
+    counts = diagonal[SHORTEST_LINE:]
     shares = counts[counts > 0] / counts.sum()
     determinism, mean_diagonal = _line_measures(diagonal)
     laminarity, trapping_time = _line_measures(staying)
     return Quantification(
-        recurrence_rate=float(staying.sum() / sum(sizes)),
+        recurrence_rate=float(staying @ np.arange(len(staying)) / size),
         determinism=determinism,
         mean_diagonal=mean_diagonal,
-        longest_diagonal=int(diagonal.max(initial=0)),
+        longest_diagonal=len(diagonal) - 1,
         entropy=float(shares @ np.log(1 / shares)),
         laminarity=laminarity,
         trapping_time=trapping_time,

@@ -96,13 +96,13 @@ def sides_together(analysis: Analysis) -> np.ma.MaskedArray:
 
 
 def entrainment(first: np.ndarray, second: np.ndarray, frame_rate: float) -> Entrainment | None:
-    """The alignment of period (0.25 to 2.5 s) and phase of two equally long signals; None if one is flat.
+    """The alignment of period (0.25 to 2.5 s) and phase of two equally long signals; None if one is all but flat.
 
     Phases come from the analytic signal in a band a fifth as wide as the shared frequency.
     """
+    first, second = (np.clip(signal, *np.percentile(signal, [2, 98])) for signal in (first, second))
     if min(first.std(), second.std()) < 1e-3:
         return None
-    first, second = (np.clip(signal, *np.percentile(signal, [2, 98])) for signal in (first, second))
     spectra = [pooled_spectrum(signal[:, None], frame_rate) for signal in (first, second)]
     frequencies = spectra[0][0]
     band = (frequencies >= 0.4) & (frequencies <= 4)
