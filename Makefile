@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SITE := backend/dance_museum/site/index.html
-SITE_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print)
+SITE_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print) backend/dance_museum/figure/figure.bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: run test lint site client

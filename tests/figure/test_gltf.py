@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,23 @@ def test_title_and_copyright_stay_text(tmp_path):
     title, copyright = 'Καλαματιανός "1"\\\n💃', "© </script> دبكة"
     played = play(tmp_path, animated_glb(dance("dabke", 0, 1), title, copyright), [])
     assert (played["title"], played["copyright"], played["issues"]["messages"]) == (title, copyright, [])
+
+
+def test_a_clip_without_frames_is_refused():
+    with pytest.raises(ValueError, match="at least one frame"):
+        animated_glb(dance("dabke", 0, 1).clip(5, 6), "A study", "")
+
+
+def test_what_the_site_imports_and_computes_needs_no_large_library():
+    code = """
+import sys
+from dance_museum.choreography import dance
+from dance_museum.figure import gltf, poster
+from dance_museum.qualities import laban, learning, synchrony
+gltf.animated_glb(dance("dabke", 0, 1), "", "")
+print({"scipy.interpolate", "scipy.signal", "scipy.stats", "sklearn", "torch"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_the_validator_notices_a_damaged_file(tmp_path):

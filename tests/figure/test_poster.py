@@ -55,6 +55,11 @@ def test_one_frame_gives_one_large_figure_in_the_middle():
     assert (columns.min() + columns.max()) / 2 == pytest.approx(400, abs=20)
 
 
+def test_a_clip_without_frames_is_refused():
+    with pytest.raises(ValueError, match="at least one frame"):
+        poster(POLKA.clip(20, 30))
+
+
 def test_it_does_not_matter_where_the_dancer_stood_or_faced():
     assert np.abs(pixels(POLKA) - pixels(turned(POLKA, (0, 1, 0), 2.0, (30, 0, -7)))).mean() < 0.5
 

@@ -4,21 +4,21 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from dance_museum.figure.sculpture import sculpt, site_copy
+from dance_museum.figure.sculpture import sculpt
+from dance_museum.figure.skin import FILE, Skin, skin
 from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, Body
-from tests.support.site_decoder import FRONTEND
 
 REST = Body(OFFSETS[:1], np.tile([0.0, 0, 0, 1], (1, len(JOINTS), 1))).positions[0]
 
 
 def at_rest(figure):
     points = np.column_stack([figure.vertices, np.ones(len(figure.vertices))])
-    local = np.einsum("vjab,vb->vja", figure.inverse_bind[figure.joints], points)[..., :3]
+    local = np.einsum("vjab,vb->vja", figure.inverse_bind()[figure.joints], points)[..., :3]
     return np.einsum("vj,vja->va", figure.weights, local + REST[figure.joints])
 
 
 def test_the_skin_is_one_closed_surface_with_a_persons_volume():
-    figure = sculpt()
+    figure = skin()
     edges = figure.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).T
     crossed = sparse.csr_array((np.ones(edges.shape[1]), tuple(edges)))
     assert (crossed != crossed.T).nnz == 0
@@ -28,22 +28,25 @@ def test_the_skin_is_one_closed_surface_with_a_persons_volume():
 
 
 def test_the_skin_ends_where_the_standard_body_does():
-    x, y, z = at_rest(sculpt()).T
+    x, y, z = at_rest(skin()).T
     reach, height, toes = REST[INDEX["left_hand_tip"], 0], REST[INDEX["head_top"], 1], REST[INDEX["left_toe_tip"], 2]
     np.testing.assert_allclose([-x.min(), x.max(), y.max(), z.max()], [reach, reach, height, toes], atol=0.012)
     assert abs(y.min()) < 0.005
 
 
 def test_no_limb_pulls_on_the_other_side():
-    figure = sculpt()
+    figure = skin()
     on_the_right = np.array([joint.startswith("right") for joint in JOINTS])[figure.joints]
     assert not (figure.weights * on_the_right)[figure.vertices[:, 0] > 0.1].any()
 
 
-def test_the_site_has_the_current_figure():
-    def counts(packed):
-        return np.bincount(np.frombuffer(packed, np.uint8), minlength=256)
+def test_the_kept_figure_is_the_current_one_and_reads_back():
+    def counts(data):
+        return np.bincount(np.frombuffer(gzip.decompress(data), np.uint8), minlength=256)
 
+    made = sculpt()
     # Another processor may round a few values the other way.
-    kept = gzip.decompress((FRONTEND / "src/player/theatre/figure.bin").read_bytes())
-    assert np.abs(counts(kept) - counts(site_copy())).sum() < 500, "write it again: see figure/sculpture.py"
+    assert np.abs(counts(FILE.read_bytes()) - counts(made.to_bytes())).sum() < 500, "see figure/sculpture.py"
+    read = Skin.from_bytes(made.to_bytes())
+    for name, values in vars(made).items():
+        np.testing.assert_allclose(getattr(read, name), values, atol=2e-4 if name == "vertices" else 0.02, err_msg=name)

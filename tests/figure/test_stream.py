@@ -1,4 +1,5 @@
 import gzip
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -42,6 +43,15 @@ def test_partners_stand_as_they_stood_in_their_capture():
     for body, shown in zip((leader, follower), shown_positions(encode(leader), encode(follower)), strict=True):
         centimetres = worst_error(in_capture(shown, leader.placement), in_capture(body.positions, body.placement))
         assert centimetres < 0.4
+
+
+def test_a_long_dance_is_encoded_in_a_few_times_its_own_memory():
+    body = dance("salsa", seed=1, seconds=600)
+    tracemalloc.start()
+    encode(body)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 * body.rotations.nbytes
 
 
 def test_a_stream_that_is_cut_short_is_refused():

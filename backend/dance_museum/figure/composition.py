@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
+import scipy  # Its large submodules load on first use, which is in a worker and never in the site.
 from scipy.ndimage import uniform_filter1d
 
 from dance_museum.motion import INDEX, Body, quaternions
@@ -46,6 +46,8 @@ class Composition:
 
 def compose(body: Body) -> Composition:
     """The dancer's own travel is taken out and an even one put in, so that dances on the spot spread out too."""
+    if not body.frames:
+        raise ValueError("a poster needs at least one frame")
     phrase = _liveliest_phrase(body)
     centres = uniform_filter1d(phrase.positions.mean(axis=1), _frames(phrase, 0.4), axis=0) * (1, 0, 1)
     centred = phrase.positions - centres[:, None]
@@ -67,7 +69,7 @@ def compose(body: Body) -> Composition:
 
     floor = float(0.49 * HEIGHT + scale * (top + bottom) / 2)
     origins = -scale * centres @ view.T * _DOWN + (WIDTH / 2, floor, 0)
-    travel = PchipInterpolator([-1, *frames, phrase.frames], np.pad(slots, 1, "edge"))
+    travel = scipy.interpolate.PchipInterpolator([-1, *frames, phrase.frames], np.pad(slots, 1, "edge"))
     origins[:, 0] += scale * travel(np.arange(phrase.frames))
     return Composition(phrase, frames, leading, view, scale, origins.astype(np.float32), floor)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dance_museum.figure.sculpture import sculpt
+from dance_museum.figure.skin import skin
 from dance_museum.motion import JOINTS, OFFSETS, PARENTS, POINTS, Body, quaternions
 
 _COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
@@ -44,6 +44,8 @@ class _Buffer:
 
 def animated_glb(body: Body, title: str, copyright: str) -> bytes:
     """Nodes are named as in `POINTS`, in metres with +Y up, and every frame of `body` is a key."""
+    if not body.frames:
+        raise ValueError("an animation needs at least one frame")
     buffer = _Buffer()
     skeleton: list[dict[str, Any]] = [
         {"name": name, "translation": offset} for name, offset in zip(POINTS, OFFSETS.tolist(), strict=True)
@@ -51,9 +53,10 @@ def animated_glb(body: Body, title: str, copyright: str) -> bytes:
     for point, parent in enumerate(PARENTS[1:], start=1):
         skeleton[parent].setdefault("children", []).append(point)
     # The tips move no skin, but as joints they give an imported skeleton its last bones. Matrices go by columns.
-    tips = sculpt().inverse_bind[PARENTS[len(JOINTS) :]]
+    joints = skin().inverse_bind()
+    tips = joints[PARENTS[len(JOINTS) :]]
     tips[:, :3, 3] -= OFFSETS[len(JOINTS) :]
-    inverse_bind = buffer.add(np.concatenate([sculpt().inverse_bind, tips]).transpose(0, 2, 1))
+    inverse_bind = buffer.add(np.concatenate([joints, tips]).transpose(0, 2, 1))
     document = {
         "asset": {"version": "2.0", "generator": "Dance Museum"} | ({"copyright": copyright} if copyright else {}),
         "scene": 0,
@@ -77,7 +80,7 @@ def _chunk(kind: bytes, content: bytes) -> bytes:
 
 
 def _figure(buffer: _Buffer) -> dict[str, Any]:
-    figure = sculpt()
+    figure = skin()
     return {
         "attributes": {
             "POSITION": buffer.add(figure.vertices, target=_VERTICES, bounds=True),

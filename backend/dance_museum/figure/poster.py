@@ -8,8 +8,8 @@ import io
 from functools import cache
 
 import numpy as np
+import scipy  # Its large submodules load on first use, which is in a worker and never in the site.
 from PIL import Image, ImageChops, ImageFilter
-from scipy.interpolate import CubicSpline
 
 from dance_museum.figure.composition import EXTREMITIES, HEIGHT, WIDTH, Composition, compose
 from dance_museum.figure.rendering import Sprite, draw, mesh, skinned
@@ -112,7 +112,7 @@ def _trails(composition: Composition) -> Image.Image:
     tips = phrase.positions[:, EXTREMITIES].swapaxes(1, 2)
     keys = np.concatenate([composition.project(tips, slice(None))[:, :2], tips[:, 1:2]], axis=1)
     along = np.linspace(0, 1, 4000)
-    x, y, heights = CubicSpline(np.linspace(0, 1, phrase.frames), keys)(along).swapaxes(0, 1)
+    x, y, heights = scipy.interpolate.CubicSpline(np.linspace(0, 1, phrase.frames), keys)(along).swapaxes(0, 1)
     strength = np.minimum(1, 7 * np.minimum(along, 1 - along))[:, None] * np.clip(heights / 0.07 - 0.15, 0.2, 1)
     # The longer the lines, the less of them is bright, or a fast dance would be lost in a tangle.
     reach = 1100 / (np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)).sum() / len(EXTREMITIES) + 1100)

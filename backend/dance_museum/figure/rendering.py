@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy import sparse
 
-from dance_museum.figure.sculpture import sculpt
+from dance_museum.figure.skin import skin
 from dance_museum.motion import JOINTS, Body, quaternions
 
 _SHADE_BITS = 18
@@ -37,7 +37,7 @@ class Mesh:
 def mesh(grain: float) -> Mesh:
     """The figure with those vertices merged that share a cube of `grain` metres and face alike (after Rossignac and
     Borrel 1993)."""
-    figure = sculpt()
+    figure = skin()
     weights = np.zeros((len(figure.vertices), len(JOINTS)), np.float32)
     np.add.at(weights, (np.arange(len(weights))[:, None], figure.joints), figure.weights)
     cells = np.hstack([np.floor(figure.vertices / grain), figure.normals > 0]).astype(int)
@@ -58,7 +58,7 @@ def skinned(figure: Mesh, body: Body, frames: np.ndarray) -> tuple[np.ndarray, n
     joints = np.empty((len(frames), len(JOINTS), 3, 4), np.float32)
     joints[..., :3] = quaternions.matrices(body.rotations[frames])
     joints[..., 3] = body.positions[frames, : len(JOINTS)]
-    matrices = (joints @ sculpt().inverse_bind).swapaxes(1, 2).reshape(3 * len(frames), -1)
+    matrices = (joints @ skin().inverse_bind()).swapaxes(1, 2).reshape(3 * len(frames), -1)
     vertices, normals = ((matrices @ part).reshape(len(frames), 3, -1) for part in (figure.vertices, figure.normals))
     return vertices, normals / (np.sqrt((normals**2).sum(axis=1, keepdims=True)) + 1e-6)
 

@@ -1,15 +1,11 @@
 """The dancer's figure: one smooth skin over the standard body.
 
 The forms of `anatomy` are blended as a signed distance field, whose surface is meshed with surface nets (Gibson 1998).
-The site keeps a copy:
+That takes too long for a request, so the result is kept as `skin.FILE`. To write it again:
 
-    python -m dance_museum.figure.sculpture > frontend/src/player/theatre/figure.bin
+    python -m dance_museum.figure.sculpture
 """
 
-import gzip
-import json
-import sys
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -18,7 +14,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.special import expit
 
 from dance_museum.figure.anatomy import FORMS, STANCE, Form
-from dance_museum.figure.stream import pack
+from dance_museum.figure.skin import FILE, Skin
 from dance_museum.motion import quaternions
 from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, TWINS, Body
 
@@ -28,24 +24,7 @@ _REACH = 0.06
 _INFLUENCES = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Sculpture:
-    """A skinned mesh in metres, standing in `anatomy.STANCE`.
-
-    `vertices` and `normals` are (n, 3) and `triangles` (m, 3), anticlockwise. Each vertex follows four `joints` (n, 4)
-    by `weights` (n, 4) that sum to 1. `inverse_bind` (21, 4, 4) takes column vectors into each joint's own space.
-    """
-
-    vertices: np.ndarray
-    normals: np.ndarray
-    triangles: np.ndarray
-    joints: np.ndarray
-    weights: np.ndarray
-    inverse_bind: np.ndarray
-
-
-@cache
-def sculpt() -> Sculpture:
+def sculpt() -> Skin:
     vertices, triangles = _surface_net()
     edges = triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).T
     touching = sparse.csr_array((np.ones(edges.shape[1], np.float32), tuple(edges)))
@@ -65,33 +44,12 @@ def sculpt() -> Sculpture:
     weights[weights < 0.01] = 0
     joints[weights == 0] = 0
 
-    stance = _stance()
-    undo = quaternions.inverse(stance.rotations[0])
-    inverse_bind = np.tile(np.eye(4, dtype=np.float32), (len(JOINTS), 1, 1))
-    inverse_bind[:, :3, :3] = quaternions.rotate(undo[:, None], np.eye(3)).transpose(0, 2, 1)
-    inverse_bind[:, :3, 3] = -quaternions.rotate(undo, stance.positions[0, : len(JOINTS)])
     weights /= weights.sum(axis=1, keepdims=True)
-    return Sculpture(vertices, normals, triangles, joints.astype(np.uint8), weights, inverse_bind)
 
-
-def site_copy() -> bytes:
-    """The figure as frontend/src/player/theatre/figure.ts reads it, before compression."""
-    figure, stance = sculpt(), _stance()
-    # A blurred shadow is as well cast by a tenth of the triangles: those left when near vertices become one.
-    _, first, cell = np.unique(np.floor(figure.vertices / 0.04), axis=0, return_index=True, return_inverse=True)
-    rough = first[cell][figure.triangles]
-    rough = np.unique(rough[(rough != np.roll(rough, 1, axis=1)).all(axis=1)], axis=0)
-    header = {
-        "vertices": len(figure.vertices),
-        "triangles": len(figure.triangles),
-        "shadowTriangles": len(rough),
-        "positions": stance.positions[0, : len(JOINTS)].astype(float).round(5).ravel().tolist(),
-        "rotations": stance.rotations[0].astype(float).round(5).ravel().tolist(),
-    }
-    # How much of the room a vertex sees, judged by how freely one can step away from it.
-    openness = np.clip(_distance(figure.vertices + 0.025 * figure.normals) / 0.025, 0, 1)[:, None]
-    columns = [figure.vertices * 4000, figure.normals * 100, openness * 50, figure.joints, figure.weights * 100]
-    return pack(json.dumps(header).encode(), np.hstack(columns).T, figure.triangles.T, rough.T)
+    # How much of the room a vertex sees is judged by how freely one can step away from it.
+    openness = np.clip(_distance(vertices + 0.025 * normals) / 0.025, 0, 1)[:, None]
+    positions, rotations = _stance().positions[0, : len(JOINTS)], _stance().rotations[0]
+    return Skin(vertices, normals, openness, joints.astype(np.uint8), weights, triangles, positions, rotations)
 
 
 @cache
@@ -200,4 +158,4 @@ def _surface_net() -> tuple[np.ndarray, np.ndarray]:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(gzip.compress(site_copy(), mtime=0))
+    FILE.write_bytes(sculpt().to_bytes())

@@ -17,6 +17,7 @@ from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, Body
 ROOT_STEP = 0.001
 #: Rounding turns a bone by at most two steps in radians: 2.7 mm over the 1.36 m from pelvis to fingertip.
 ROTATION_STEP = 1 / 1024
+_VALUES_AT_ONCE = 2**16
 
 
 def encode(body: Body) -> bytes:
@@ -42,9 +43,26 @@ def encode(body: Body) -> bytes:
 
 def pack(header: bytes, *tables: np.ndarray) -> bytes:
     """A header, then each row of each table, rounded, as changes from one value to the next."""
-    changes = np.concatenate([np.diff(np.rint(table).astype(np.int64), prepend=0).ravel() for table in tables])
+    parts = [len(header).to_bytes(4, "little"), header]
+    for table in tables:
+        for rows in np.array_split(table, min(len(table), 1 + table.size // _VALUES_AT_ONCE)):
+            parts.append(_base_128(np.diff(np.rint(rows).astype(np.int64), prepend=0).ravel()))
+    return b"".join(parts)
+
+
+def _base_128(changes: np.ndarray) -> bytes:
     zigzag = np.where(changes < 0, -2 * changes - 1, 2 * changes)
     width = max(1, -(-int(zigzag.max(initial=0)).bit_length() // 7))
     rest = zigzag[:, None] >> 7 * np.arange(width)
     groups = (rest & 127 | (rest > 127) << 7).astype(np.uint8)
-    return len(header).to_bytes(4, "little") + header + groups[(rest > 0) | (np.arange(width) == 0)].tobytes()
+    return groups[(rest > 0) | (np.arange(width) == 0)].tobytes()
+
+
+def unpack(data: bytes) -> tuple[bytes, np.ndarray]:
+    """The header that `pack` was given, and the changes of all its rows, end to end."""
+    end = 4 + int.from_bytes(data[:4], "little")
+    groups = np.frombuffer(data, np.uint8, offset=end).astype(np.int64)
+    firsts = np.flatnonzero(np.r_[True, groups[:-1] < 128])
+    places = np.arange(len(groups)) - np.repeat(firsts, np.diff(firsts, append=len(groups)))
+    zigzag = np.add.reduceat((groups & 127) << 7 * places, firsts)
+    return data[4:end], zigzag >> 1 ^ -(zigzag & 1)

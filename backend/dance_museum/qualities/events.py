@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import scipy
+import scipy  # Its large submodules load on first use, which is in a worker and never in the site.
 
 #: m/s by which a peak of speed must stand out to be an accent rather than jitter.
 SMALLEST_ACCENT = 0.1

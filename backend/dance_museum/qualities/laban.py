@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-import scipy
+import scipy  # Its large submodules load on first use, which is in a worker and never in the site.
 
 from dance_museum.motion.body import FRAME_RATE, Body
 from dance_museum.similarity.laban import NAMES, Component, style_words

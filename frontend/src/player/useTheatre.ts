@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { refuseErrors } from "../api/client";
-import sculptureUrl from "./theatre/figure.bin?url";
+import sculptureUrl from "../../../backend/dance_museum/figure/figure.bin?url";
+import { ask } from "../api/client";
 import type { Theatre } from "./theatre/Theatre";
 
 /** Theatres are kept between dances, because opening one compiles shaders and browsers allow only a few. */
@@ -8,7 +8,7 @@ const MOST_IDLE = 3;
 const idle: Theatre[] = [];
 
 async function fetchSculpture(): Promise<ArrayBuffer> {
-  const { body } = await refuseErrors(await fetch(sculptureUrl));
+  const { body } = await ask(sculptureUrl);
   return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
