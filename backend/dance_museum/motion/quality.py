@@ -100,7 +100,7 @@ def check_skeleton(joint_map: JointMap, mirror: bool) -> list[Finding]:
         )
         findings.append(Finding("mirrored", message))
     if joint_map.sides_guessed:
-        message = "Neither the joints' names nor the movement tell left from right. Map one joint to settle it."
+        message = "Neither the joints' names nor the movement tell left from right. Map a knee to settle it."
         findings.append(Finding("sides", message))
     return findings
 
