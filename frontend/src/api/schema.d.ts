@@ -384,7 +384,7 @@ export interface paths {
          * List public changes
          * @description The latest change of every recording that was ever public, oldest first, withdrawals included.
          *
-         *     A change to a recording's dance, performer, performance, rig or attachments counts as a change to it.
+         *     A change to a recording's dance, performer, performance, rig, attachments or partners counts as a change to it.
          */
         get: operations["list_public_changes"];
         put?: never;
@@ -698,6 +698,9 @@ export interface paths {
         /**
          * Replace file
          * @description Put another capture under the same id. The earlier file is kept, and the history can restore it.
+         *
+         *     If the earlier file and the new one both hold several dancers, the recordings of the other dancers take the new file
+         *     too, as soon as it has been read. A file of one dancer changes this recording alone.
          */
         put: operations["replace_file"];
         post?: never;
@@ -1395,7 +1398,7 @@ export interface paths {
         post?: never;
         /**
          * Dismiss duplicate
-         * @description Stop reporting two recordings as one take, until the motion of either changes.
+         * @description Stop reporting two recordings as one take, until the file of either is replaced.
          */
         delete: operations["dismiss_duplicate"];
         options?: never;

@@ -7,7 +7,7 @@ import { caption } from "../design/format";
 import { Legend } from "../design/Legend";
 import { Page, Section } from "../design/Page";
 import { Empty } from "../design/states";
-import { Duet, Side } from "../moments/Duet";
+import { Duet, DuetChoice, Side } from "../moments/Duet";
 import { Moment, Troupe } from "../moments/Troupe";
 import { padded, spanText } from "../moments/timing";
 import { usePlayhead } from "../player/playhead";
@@ -111,19 +111,11 @@ function Pair({ comparison }: { comparison: Schemas["Comparison"] }) {
                     <Moment key={side} recording={comparison[side]} {...motif[side].moments[0]} />
                   ))}
                 </div>
-                <button
-                  type="button"
-                  className="card-title"
-                  aria-pressed={motif === chosen}
-                  onClick={() => {
-                    setView({ shared: index + 1 });
-                    document.querySelector(".duet")?.scrollIntoView({ block: "nearest" });
-                  }}
-                >
+                <DuetChoice chosen={motif === chosen} onChoose={() => setView({ shared: index + 1 })}>
                   {motif.distance
                     ? `Motifs ${motif.first.motif} and ${motif.second.motif}`
                     : `Motif ${motif.first.motif}`}
-                </button>
+                </DuetChoice>
                 <p className="note">
                   {caption(
                     motif.distance ? "Two variants" : "The same in both",

@@ -1,17 +1,18 @@
 import { type ReactNode, useState } from "react";
-import { api, client, type Schemas } from "../api/client";
+import { api, client, MOST_AT_ONCE, type Schemas } from "../api/client";
+import { Copyable } from "../design/Copyable";
 import { Field } from "../design/controls";
 import { capitalised } from "../design/format";
 import { Page, Section } from "../design/Page";
 import { Loaded } from "../design/states";
-import { Confirm, Copyable } from "./parts";
+import { Confirm } from "./parts";
 import { byId, FRESH } from "./requests";
 import { NewPassword } from "./SignIn";
 import { moment } from "./words";
 
 type Account = Schemas["AccountView"];
 
-const WHOLE_LIST = { params: { query: { limit: 500 } } };
+const WHOLE_LIST = { params: { query: { limit: MOST_AT_ONCE } } };
 
 export function AccountPage({ account }: { account: Account }) {
   return (
@@ -110,7 +111,7 @@ function Tokens() {
             {issued && items.some(({ id }) => id === issued.id) && (
               <div className="panel stack workshop-notice" role="status">
                 <p>Copy the token for “{issued.name}” now. It will not be shown again.</p>
-                <Copyable label="Token" text={issued.secret} />
+                <Copyable label="the token" text={issued.secret} />
               </div>
             )}
             <ul className="workshop-lines">

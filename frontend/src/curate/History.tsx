@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, client, type Schemas } from "../api/client";
 import { capitalised } from "../design/format";
@@ -16,29 +17,33 @@ type Change = Schemas["Change"];
 /** Restoring never changes who sees what. */
 const NEVER_RESTORED = ["status", "downloadable", "details_public", "pseudonym"];
 
-function useChanges(record_id?: string) {
-  const query = { record_id, cursor: useCursor(), limit: 30 };
-  return api.useQuery("get", "/api/v1/curation/history", { params: { query } }, FRESH);
+/** The changes of one record or of all, each with the `action` that it offers. */
+function Changes({ of, action }: { of?: Saved; action: (change: Change) => ReactNode }) {
+  const query = { record_id: of?.id, cursor: useCursor(), limit: 30 };
+  const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } }, FRESH);
+  return (
+    <Paged query={history} empty={<Empty title="Nothing has happened yet" />}>
+      {(changes) => (
+        <ol className="workshop-history">
+          {changes.map((change) => (
+            <li key={change.id}>
+              <div className="row workshop-spread">
+                <Heading change={change} named={!of} />
+                {action(change)}
+              </div>
+              <Differences change={change} />
+            </li>
+          ))}
+        </ol>
+      )}
+    </Paged>
+  );
 }
 
 export function HistoryPage() {
   return (
     <Page title="History" lede="Who changed what. To take a change back, open its record.">
-      <Paged query={useChanges()} empty={<Empty title="Nothing has happened yet" />}>
-        {(changes) => (
-          <ol className="workshop-history">
-            {changes.map((change) => (
-              <li key={change.id}>
-                <div className="row workshop-spread">
-                  <Heading change={change} named />
-                  {change.action === "deleted" && <EraseDeleted change={change} />}
-                </div>
-                <Differences change={change} />
-              </li>
-            ))}
-          </ol>
-        )}
-      </Paged>
+      <Changes action={(change) => change.action === "deleted" && <EraseDeleted change={change} />} />
     </Page>
   );
 }
@@ -61,35 +66,26 @@ export function RecordHistory({ record }: { record: Saved }) {
       body: { version: record.version },
     });
   return (
-    <Paged query={useChanges(record.id)} empty={<Empty title="No changes" />}>
-      {(changes) => (
-        <ol className="workshop-history">
-          {changes.map((change) => (
-            <li key={change.id}>
-              <div className="row workshop-spread">
-                <Heading change={change} />
-                {Object.keys(change.before).some((name) => !NEVER_RESTORED.includes(name)) && (
-                  <Confirm
-                    label="Restore…"
-                    look="small"
-                    title="Go back to before this change?"
-                    verb="Restore"
-                    act={() => restore(change.id)}
-                  >
-                    <Differences change={change} />
-                    <p>
-                      This change and every later one are undone. Status, downloads, pseudonym and the privacy of
-                      personal details stay as they are now. The history keeps everything, so you can come back.
-                    </p>
-                  </Confirm>
-                )}
-              </div>
-              <Differences change={change} />
-            </li>
-          ))}
-        </ol>
-      )}
-    </Paged>
+    <Changes
+      of={record}
+      action={(change) =>
+        Object.keys(change.before).some((name) => !NEVER_RESTORED.includes(name)) && (
+          <Confirm
+            label="Restore…"
+            look="small"
+            title="Go back to before this change?"
+            verb="Restore"
+            act={() => restore(change.id)}
+          >
+            <Differences change={change} />
+            <p>
+              This change and every later one are undone. Status, downloads, pseudonym and the privacy of personal
+              details stay as they are now. The history keeps everything, so you can come back.
+            </p>
+          </Confirm>
+        )
+      }
+    />
   );
 }
 

@@ -19,6 +19,8 @@ const WORK: Record<string, string> = {
   tree: "Grow the tree",
   "motion tree": "Grow the tree of motion",
   "style tree": "Grow the tree of style",
+  cast_films: "Plan the evolution films",
+  cut_film: "Cut an evolution film",
   rebuild: "Make all derived data again",
   check: "Check the stored files",
   scrub: "Wipe the last traces of an erasure",

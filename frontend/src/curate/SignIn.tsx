@@ -6,7 +6,7 @@ import { Page } from "../design/Page";
 import { Button, Fault } from "./parts";
 import { useAction } from "./requests";
 
-export const MIN_PASSWORD_LENGTH = 10;
+const MIN_PASSWORD_LENGTH = 10;
 
 /** A password that is being chosen. It can be shown, since a slip in it would lock its owner out. */
 export function NewPassword(props: { label: string; value: string; onChange: (password: string) => void }) {

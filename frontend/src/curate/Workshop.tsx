@@ -47,7 +47,7 @@ export default function Workshop() {
         account ? (
           <div className="workshop">
             <div className="workshop-bar">
-              <nav aria-label="Workshop">
+              <nav className="menu" aria-label="Workshop">
                 {Object.entries(BENCHES).map(([path, name]) => (
                   <Link key={path} href={`/curate/${path}`} aria-current={path === bench ? "page" : undefined}>
                     {name}

@@ -13,11 +13,10 @@ export function Button({ look = "", ...button }: ComponentProps<"button"> & { lo
 
 export function Fault({ error }: { error: Error | null }) {
   if (!error) return null;
-  // This is how `fetch` says that no answer came.
-  const message = error instanceof TypeError ? "The museum did not answer. Try again in a moment." : error.message;
+
   return (
     <p role="alert" className="workshop-fault">
-      {message}
+      {error.message}
     </p>
   );
 }
@@ -43,7 +42,7 @@ interface DialogProps {
 }
 
 /** A button, and the dialog that it opens. */
-export function Dialog({ label, look, title, children }: DialogProps) {
+function Dialog({ label, look, title, children }: DialogProps) {
   const [open, setOpen] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -163,20 +162,6 @@ export function Progress({ share, label }: { share: number; label: string }) {
       <progress aria-label={label} value={share < 1 ? share : undefined} />
       {share < 1 && `${Math.floor(share * 100)}%`}
     </span>
-  );
-}
-
-export function Copyable({ label, text }: { label: string; text: string }) {
-  const [copied, setCopied] = useState("");
-  return (
-    <div className="workshop-copyable">
-      <input readOnly aria-label={label} value={text} onFocus={(event) => event.target.select()} />
-      {isSecureContext && (
-        <Button onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>
-          {copied === text ? "Copied" : "Copy"}
-        </Button>
-      )}
-    </div>
   );
 }
 

@@ -1,5 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { ApiError, api, client, queryClient, type Schemas } from "../api/client";
+import { navigate } from "wouter/use-browser-location";
+import { ApiError, api, client, noticeSignOut, queryClient, type Schemas } from "../api/client";
 
 export const NAMED_KINDS = ["dances", "performers", "performances", "rigs"] as const;
 export type NamedKind = (typeof NAMED_KINDS)[number];
@@ -19,14 +20,15 @@ export const byId = (id: string) => ({ params: { path: { id } } });
 
 export const refresh = () => queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "motion" });
 
-function noticeSignOut(status: number) {
-  if (status === 401) queryClient.invalidateQueries({ queryKey: ["get", "/api/v1/session"] });
+/** Leaves the page of a record that is gone. A list kept from earlier would show it once more, and ask for its poster. */
+export function leaveFor(list: Kind) {
+  queryClient.removeQueries({ type: "inactive" });
+  navigate(`/curate/${list}`, { replace: true });
 }
-client.use({ onResponse: ({ response }) => noticeSignOut(response.status) });
 
 /** A change to the museum. It stays pending until the page shows its outcome, and so the record's new version. */
 export function useAction<Argument = void, Result = unknown>(act: (argument: Argument) => Promise<Result>) {
-  return useMutation({ mutationFn: act, onSettled: refresh, networkMode: "always" });
+  return useMutation({ mutationFn: act, onSettled: refresh });
 }
 
 export const useSession = () => api.useQuery("get", "/api/v1/session", {}, FRESH);

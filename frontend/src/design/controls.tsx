@@ -56,25 +56,3 @@ export function useDraft<T>(value: T, report: (value: T) => void, delay = 150): 
   }, [draft, delay]);
   return [draft ? draft.value : value, (next) => setDraft({ value: next })];
 }
-
-/** The share of style in a comparison: 0 compares motion alone, 1 style alone. */
-export function WeightSlider({ value, onChange }: { value: number; onChange: (value: number) => void }) {
-  const [style, setStyle] = useDraft(value, onChange);
-  const percent = Math.round(style * 100);
-  return (
-    <div className="weight">
-      <span>Moves alike</span>
-      <input
-        type="range"
-        min={0}
-        max={1}
-        step={0.05}
-        value={style}
-        aria-label="Balance of motion and style"
-        aria-valuetext={`${100 - percent}% motion, ${percent}% style`}
-        onChange={(event) => setStyle(event.target.valueAsNumber)}
-      />
-      <span>Feels alike</span>
-    </div>
-  );
-}

@@ -4,6 +4,9 @@ export function clock(seconds: number, decimals = 0): string {
   return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0")}`;
 }
 
+/** Seconds, as finely as an address needs them. */
+export const roundTime = (seconds: number) => Number(seconds.toFixed(3));
+
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }

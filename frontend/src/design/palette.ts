@@ -2,7 +2,7 @@
  * Colours for categories, which hold on light and dark paper. They come from the schemes of Okabe and Ito and of Paul
  * Tol, which are safe for colour-blind readers, and the most distinct come first. Colour is never the only cue.
  */
-export const PALETTE = [
+const PALETTE = [
   "#3f8fd0",
   "#e69f00",
   "#009e73",
@@ -26,4 +26,21 @@ export const UNKNOWN_COLOUR = "#938b80";
 export function categoryColours<T>(values: T[]): (value: T | null | undefined) => string {
   const colours = new Map([...new Set(values)].map((value, index) => [value, PALETTE[index % PALETTE.length]]));
   return (value) => colours.get(value as T) ?? UNKNOWN_COLOUR;
+}
+
+export interface Meaning {
+  label: string;
+  colour: string;
+}
+
+const MOST_NAMED = 4;
+
+/** A legend in which no colour stands twice: one that has come round again names all that it may mean. */
+export function byColour(meanings: Meaning[]): Meaning[] {
+  return [...new Set(meanings.map(({ colour }) => colour))].map((colour) => {
+    const labels = meanings.filter((each) => each.colour === colour).map(({ label }) => label);
+    if (labels.length > MOST_NAMED)
+      labels.splice(MOST_NAMED - 1, labels.length, `${labels.length - MOST_NAMED + 1} others`);
+    return { colour, label: new Intl.ListFormat("en-GB", { type: "disjunction" }).format(labels) };
+  });
 }

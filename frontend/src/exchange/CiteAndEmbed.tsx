@@ -1,15 +1,13 @@
-import "./exchange.css";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
+import { Copyable } from "../design/Copyable";
 import { Check, Tabs } from "../design/controls";
-import { clock } from "../design/format";
+import { clock, roundTime } from "../design/format";
 import { Section } from "../design/Page";
 import { Loaded } from "../design/states";
 import type { AdditionProps } from "../pages/recording/additions";
 import { type Playhead, usePlayheadValue } from "../player/playhead";
-import { roundTime } from "../player/useLinkedPlayhead";
-import { Copyable } from "./Copyable";
 
 const TABS = { txt: "Text", bib: "BibTeX", ris: "RIS", json: "CSL-JSON", link: "Link", embed: "Embed" };
 

@@ -1,7 +1,7 @@
-import "./exchange.css";
+import "./reference.css";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { refuseErrors } from "../api/client";
+import { ask } from "../api/client";
 import { Field } from "../design/controls";
 import { capitalised } from "../design/format";
 import { Page, Section } from "../design/Page";
@@ -15,7 +15,7 @@ const DOCUMENT = "/api/v1/openapi.json";
 export default function Reference() {
   const query = useQuery({
     queryKey: [DOCUMENT],
-    queryFn: async (): Promise<Document> => (await refuseErrors(await fetch(DOCUMENT))).json(),
+    queryFn: async (): Promise<Document> => (await ask(DOCUMENT)).json(),
   });
   return (
     <Page

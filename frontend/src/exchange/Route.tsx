@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
+import { Copyable } from "../design/Copyable";
 import { Field } from "../design/controls";
-import { Copyable } from "./Copyable";
 import {
   address,
   type Content,
@@ -80,7 +80,7 @@ function Details({ operation, document: { components, servers } }: Props) {
         )}
       </Copyable>
       <div role="status">
-        {!trial.isIdle && <pre className="exchange-text">{trial.data ?? trial.error?.message ?? "Asking…"}</pre>}
+        {!trial.isIdle && <pre className="verbatim">{trial.data ?? trial.error?.message ?? "Asking…"}</pre>}
       </div>
       {operation.requestBody && <Body title="Send" content={operation.requestBody.content} schemas={schemas} input />}
       <Body title={`Reply ${status}`} content={reply.content ?? {}} schemas={schemas} />
@@ -129,7 +129,7 @@ function Body(props: { title: string; content: Content; schemas: Schemas; input?
       {type === "application/json" && (
         <details>
           <summary>Example</summary>
-          <pre className="exchange-text">{JSON.stringify(example(schema, schemas), null, 2)}</pre>
+          <pre className="verbatim">{JSON.stringify(example(schema, schemas), null, 2)}</pre>
         </details>
       )}
     </>

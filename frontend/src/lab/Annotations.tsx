@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type FormEvent, useId, useState } from "react";
-import { api, client, queryClient, type Schemas } from "../api/client";
+import { api, client, everyItem, queryClient, type Schemas } from "../api/client";
 import { Field } from "../design/controls";
 import { capitalised, caption, clock } from "../design/format";
 import { Loaded } from "../design/states";
 import { usePlayheadValue } from "../player/playhead";
-import { about, address, type Bench, everyItem } from "./bench";
+import { about, address, type Bench } from "./bench";
 import { REPORTS, useReports } from "./Learned";
 import { Band, Bands } from "./lanes";
 import { Numbers } from "./parts";
@@ -30,7 +30,10 @@ export function Annotations(bench: Passages) {
   const removal = useMutation({
     mutationFn: ({ id }: Annotation) =>
       client.DELETE(OWN, { params: { path: { id: recording.id, annotation_id: id } } }),
-    onSuccess: refresh,
+    onSuccess: (_, { id }) => {
+      if (id === edited?.id) setEdited(undefined);
+      return refresh();
+    },
   });
   const remove = (item: Annotation) => confirm("Delete this annotation?") && removal.mutate(item);
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { client, type Schemas } from "../api/client";
+import { client, everyItem, type Schemas } from "../api/client";
 import { capitalised } from "../design/format";
-import { Loaded } from "../design/states";
-import { about, type Bench, everyItem, sheet } from "./bench";
+import { Failure, Loaded } from "../design/states";
+import { about, type Bench, sheet } from "./bench";
 import { Curve } from "./lanes";
 import { Numbers } from "./parts";
 
@@ -55,6 +55,7 @@ export function Learned(bench: Bench) {
           )
         }
       </Loaded>
+      {predictions.error && <Failure error={predictions.error} retry={predictions.refetch} />}
     </>
   );
 }

@@ -6,14 +6,14 @@ import { Field, useDraft } from "../design/controls";
 import { capitalised, clock, count } from "../design/format";
 import { Legend } from "../design/Legend";
 import { Loaded } from "../design/states";
+import { padded, phraseSearchLink } from "../moments/timing";
 import { usePlayheadValue } from "../player/playhead";
-import { roundTime } from "../player/useLinkedPlayhead";
 import { clamp } from "../player/vectors";
 import { useViewState } from "../shell/useViewState";
 import { about, type Bench, sheet, spoken } from "./bench";
 import { Band, Bands } from "./lanes";
 import { Numbers } from "./parts";
-import { type Span, segments } from "./series";
+import { segments } from "./series";
 
 const LEVELS = ["The whole body", "Upper and lower body", "Head, torso and limbs", "With hands and feet"];
 /** Seconds. A shorter segment is searched for with what surrounds it. */
@@ -126,17 +126,17 @@ function Segments({ parts, threshold, ...bench }: Bench & { parts: Schemas["Part
           </button>
         )}
         {range && recording.status === "published" && (
-          <Link className="button small primary" href={search(recording, { start: range[0], end: range[1] })}>
+          <Link
+            className="button small primary"
+            href={phraseSearchLink(
+              recording.id,
+              padded({ start: range[0], end: range[1] }, recording.duration, SHORTEST_SEARCH),
+            )}
+          >
             Search for {clock(range[0], 1)}–{clock(range[1], 1)}
           </Link>
         )}
       </div>
     </>
   );
-}
-
-function search({ id, duration }: Bench["recording"], { start, end }: Span): string {
-  const length = Math.max(end - start, SHORTEST_SEARCH);
-  const from = clamp((start + end - length) / 2, 0, duration - length);
-  return `/search?recording=${id}&start=${roundTime(from)}&end=${roundTime(from + length)}`;
 }

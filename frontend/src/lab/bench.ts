@@ -37,13 +37,3 @@ type Table = NonNullable<operations["download_qualities"]["parameters"]["query"]
 /** The address of a table, if the recording's rights let this viewer download it. */
 export const sheet = ({ recording, preview }: Bench, table: Table) =>
   recording.downloads.length ? address(`recordings/${recording.id}/qualities.csv`, { table, preview }) : undefined;
-
-type Paged<T> = (paging: {
-  limit: number;
-  cursor?: string;
-}) => Promise<{ data?: { items: T[]; cursor: string | null } }>;
-
-export async function everyItem<T>(fetchPage: Paged<T>, cursor?: string): Promise<T[]> {
-  const { data } = await fetchPage({ limit: 500, cursor });
-  return [...(data?.items ?? []), ...(data?.cursor ? await everyItem(fetchPage, data.cursor) : [])];
-}

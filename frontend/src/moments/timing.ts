@@ -1,5 +1,5 @@
 import type { Schemas } from "../api/client";
-import { clock } from "../design/format";
+import { clock, roundTime } from "../design/format";
 import type { Range } from "../player/playhead";
 
 export type Span = Schemas["Span"];
@@ -8,8 +8,8 @@ export type Span = Schemas["Span"];
 const SHORTEST_LOOP = 1.5;
 
 /** A passage with enough of what comes before and after it to be watched. */
-export function padded({ start, end }: Span, duration: number): Range {
-  const length = Math.min(Math.max(end - start, SHORTEST_LOOP), duration);
+export function padded({ start, end }: Span, duration: number, shortest = SHORTEST_LOOP): Range {
+  const length = Math.min(Math.max(end - start, shortest), duration);
   const from = Math.min(Math.max((start + end - length) / 2, 0), duration - length);
   return [from, from + length];
 }
@@ -23,3 +23,6 @@ export const spanText = ({ start, end }: Span) => `${clock(start, 1)} to ${clock
 
 export const momentLink = (recording: string, { start, end }: Span) =>
   `/recordings/${recording}?start=${start.toFixed(3)}&end=${end.toFixed(3)}`;
+
+export const phraseSearchLink = (recording: string, [start, end]: Range) =>
+  `/search?recording=${recording}&start=${roundTime(start)}&end=${roundTime(end)}`;

@@ -1,16 +1,17 @@
 import "../tree/chart/chart.css";
 import "./neighbours.css";
 import { keepPreviousData } from "@tanstack/react-query";
-import { Link, useParams, useSearch } from "wouter";
+import { Link, useParams } from "wouter";
+import { useSearch } from "wouter/use-browser-location";
 import { api, type Schemas } from "../api/client";
+import { UNTIL_ANALYSED, Unranked, useWeight, WeightSlider } from "../design/Alike";
 import { SyntheticMark } from "../design/cards";
-import { Check, WeightSlider } from "../design/controls";
+import { Check } from "../design/controls";
 import { caption } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Page } from "../design/Page";
 import { Empty, Loaded, Loading } from "../design/states";
 import { useDanceColours } from "../design/useDanceColours";
-import { clamp } from "../player/vectors";
 import { Unavailable } from "../shell/Unavailable";
 import { useViewState } from "../shell/useViewState";
 import { useSize } from "../tree/chart/useSize";
@@ -22,11 +23,11 @@ const SHOWN_ON_A_PHONE = 22;
 /** All that the server gives: for the wider view, and to leave enough once one performer is hidden. */
 const MOST_ASKED = 100;
 const LISTED = 10;
-const POLL_MILLISECONDS = 3000;
 
 export default function Neighbours() {
   const { id } = useParams<{ id: string }>();
-  const [view, setView] = useViewState({ weight: 0.5, others: false, more: false, preview: "" });
+  const [view, setView] = useViewState({ others: false, more: false, preview: "" });
+  const [weight] = useWeight();
   const preview = view.preview || undefined;
   const recording = api.useQuery(
     "get",
@@ -38,14 +39,11 @@ export default function Neighbours() {
     "get",
     "/api/v1/recordings/{id}/neighbours",
     { params: { path: { id }, query: { limit: view.others || view.more ? MOST_ASKED : SHOWN, preview } } },
-    {
-      placeholderData: keepPreviousData,
-      refetchInterval: ({ state }) => state.data?.state === "pending" && POLL_MILLISECONDS,
-    },
+    UNTIL_ANALYSED,
   );
   const centre = recording.data;
   if (!centre) return <Unavailable query={recording} />;
-  const weight = clamp(view.weight, 0, 1);
+
   const watch = `/recordings/${centre.id}${preview ? `?${new URLSearchParams({ preview })}` : ""}`;
   return (
     <div className="gallery">
@@ -60,7 +58,7 @@ export default function Neighbours() {
       >
         <div className="gallery-bar">
           <div className="row">
-            <WeightSlider value={weight} onChange={(next) => setView({ weight: next }, { replace: true })} />
+            <WeightSlider />
             {centre.performer && (
               <Check checked={view.others} onChange={(others) => setView({ others })}>
                 Hide the same performer
@@ -83,9 +81,7 @@ export default function Neighbours() {
         </div>
         <Loaded query={map}>
           {({ state, items }) => {
-            if (state === "too_short")
-              return <Empty title="Too short to compare">This clip ends before one whole movement can be read.</Empty>;
-            if (state === "pending") return <Loading>Still being analysed. Its neighbours will appear here.</Loading>;
+            if (!items.length) return <Unranked state={state} />;
             const neighbours = items.filter((item) => item.id !== centre.id && !(view.others && item.same_performer));
             if (neighbours.length)
               return (
@@ -98,13 +94,7 @@ export default function Neighbours() {
                 />
               );
             if (map.isPlaceholderData) return <Loading />;
-            return (
-              <Empty
-                title={
-                  items.length ? "All of its neighbours are by the same performer" : "Nothing to compare it with yet"
-                }
-              />
-            );
+            return <Empty title="All of its neighbours are by the same performer" />;
           }}
         </Loaded>
       </Page>
@@ -128,7 +118,7 @@ function Room(props: {
   const side = size ? Math.min(size.width, size.height) : 0;
   const most = side < 500 ? SHOWN_ON_A_PHONE * (props.more ? 2 : 1) : props.more ? MOST_ASKED : SHOWN;
   const shown = nearest(neighbours, weight, most);
-  const dances = new Map(shown.map(({ dance }) => [dance?.name ?? "Dance not known", colourOf(dance?.id)]));
+  const dances = new Map(shown.map(({ dance }) => [dance?.id, dance?.name ?? "Dance not known"]));
   return (
     <div className="gallery-room" aria-busy={props.busy}>
       <div>
@@ -137,7 +127,7 @@ function Room(props: {
             <Rings centre={centre} neighbours={neighbours} weight={weight} most={most} side={side} linkTo={linkTo} />
           )}
         </div>
-        <Legend items={[...dances].map(([label, colour]) => ({ label, colour }))}>
+        <Legend items={[...dances].map(([id, label]) => ({ label, colour: colourOf(id) }))}>
           The nearer a recording is to the dancer in the middle, the more alike they are; farther out, colour fades to
           grey. Each ring is marked with its dissimilarity: 0 is the same movement, and about 1 is unrelated movement.
           Recordings that are like each other lie in the same direction. Choose one to put it in the middle.

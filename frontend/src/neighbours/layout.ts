@@ -5,7 +5,7 @@ import type { Point } from "../tree/chart/camera";
 type Neighbour = Pick<Schemas["Dot"], "angle" | "motion_distance" | "style_distance">;
 
 /** Pixels: where the scale of distances starts and ends, and a dot's radius. */
-export interface Dial {
+interface Dial {
   inner: number;
   outer: number;
   dot: number;

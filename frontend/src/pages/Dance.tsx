@@ -1,10 +1,10 @@
 import { Link, useParams } from "wouter";
 import { api, type Schemas } from "../api/client";
-import { capitalised, caption, count } from "../design/format";
-import { Facts, Section } from "../design/Page";
+import { capitalised, caption } from "../design/format";
+import { Facts } from "../design/Page";
 import { useTitle } from "../shell/title";
 import { Unavailable } from "../shell/Unavailable";
-import { RecordingList } from "./collection/lists";
+import { RecordingsOf } from "./collection/lists";
 import { Showcase } from "./Showcase";
 
 export default function Dance() {
@@ -15,7 +15,7 @@ export default function Dance() {
 
 function DancePage({ dance }: { dance: Schemas["DanceView"] }) {
   useTitle(dance.name);
-  const of = { dance: [dance.id] };
+
   const { story, history, costume, music } = dance;
   const chapters = Object.entries({ Story: story, History: history, Costume: costume, Music: music });
   const told = chapters.filter(([, text]) => text);
@@ -44,7 +44,7 @@ function DancePage({ dance }: { dance: Schemas["DanceView"] }) {
   );
   return (
     <>
-      <Showcase of={of}>
+      <Showcase of={{ dance: [dance.id] }}>
         <p className="eyebrow">{caption("Dance", dance.country)}</p>
         <h1>{dance.name}</h1>
         {dance.description && <p className="lede">{dance.description}</p>}
@@ -64,12 +64,7 @@ function DancePage({ dance }: { dance: Schemas["DanceView"] }) {
             {facts}
           </div>
         )}
-        <Section
-          title={count(dance.recordings, "recording")}
-          actions={<Link href={`/collection?dance=${dance.id}`}>Filter and sort</Link>}
-        >
-          <RecordingList query={of} />
-        </Section>
+        <RecordingsOf facet="dance" id={dance.id} total={dance.recordings} />
       </div>
     </>
   );

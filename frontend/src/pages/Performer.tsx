@@ -4,7 +4,7 @@ import { capitalised, count } from "../design/format";
 import { Facts, Section } from "../design/Page";
 import { useTitle } from "../shell/title";
 import { Unavailable } from "../shell/Unavailable";
-import { RecordingList } from "./collection/lists";
+import { RecordingsOf } from "./collection/lists";
 import { Showcase } from "./Showcase";
 
 export default function Performer() {
@@ -51,12 +51,7 @@ function PerformerPage({ performer }: { performer: Schemas["PerformerView"] }) {
             <p className="prose">{details.background}</p>
           </Section>
         )}
-        <Section
-          title={count(performer.recordings, "recording")}
-          actions={<Link href={`/collection?performer=${performer.id}`}>Filter and sort</Link>}
-        >
-          <RecordingList query={of} />
-        </Section>
+        <RecordingsOf facet="performer" id={performer.id} total={performer.recordings} />
       </div>
     </>
   );

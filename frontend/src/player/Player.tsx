@@ -1,11 +1,11 @@
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { CAMERAS } from "./camera";
 import { IconButton } from "./Icon";
 import { Stage, type StageProps } from "./Stage";
-import { moveEdge, step, Transport, toggleLoop } from "./Transport";
+import { shortcuts, Transport } from "./Transport";
 
 export const STANDARD_LOOK = { camera: "audience", follow: true, mirror: false, trails: false, ghosts: false };
-export type Look = typeof STANDARD_LOOK;
+type Look = typeof STANDARD_LOOK;
 
 const SWITCHES = [
   { setting: "trails", name: "Trails", shortcut: "T" },
@@ -35,28 +35,16 @@ export function Player({ look: givenLook, onLook, children, ...stage }: PlayerPr
     else if (document.fullscreenEnabled) element.current?.requestFullscreen();
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    const target = event.target as HTMLElement;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select")) return;
-    if (event.key === " " && target.matches("button, a")) return;
-    const actions: Record<string, () => void> = {
-      " ": playhead.toggle,
-      ",": () => step(playhead, -1),
-      ".": () => step(playhead, 1),
-      "[": () => moveEdge(playhead, 0, playhead.time),
-      "]": () => moveEdge(playhead, 1, playhead.time),
-      L: () => toggleLoop(playhead),
-      F: toggleFullScreen,
-    };
-    for (const { setting, shortcut } of SWITCHES) actions[shortcut] = () => change({ [setting]: !look[setting] });
-    const action = actions[event.key.toUpperCase()];
-    if (!action) return;
-    event.preventDefault();
-    action();
-  }
+  const keys: Record<string, () => void> = { F: toggleFullScreen };
+  for (const { setting, shortcut } of SWITCHES) keys[shortcut] = () => change({ [setting]: !look[setting] });
 
   return (
-    <section ref={element} className="player on-stage" aria-label={`Player: ${stage.label}`} onKeyDown={onKeyDown}>
+    <section
+      ref={element}
+      className="player on-stage"
+      aria-label={`Player: ${stage.label}`}
+      onKeyDown={shortcuts(playhead, keys)}
+    >
       <div className="player-stage">
         <Stage {...stage} {...look} />
         {children}

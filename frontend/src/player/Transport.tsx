@@ -1,5 +1,5 @@
 import "./player.css";
-import type { ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { clock } from "../design/format";
 import { IconButton } from "./Icon";
 import { type Playhead, usePlayheadValue } from "./playhead";
@@ -9,7 +9,7 @@ const FRAME_RATE = 24;
 const PHRASE_SECONDS = 4;
 const SHORTEST_PHRASE = 0.25;
 
-export function step(playhead: Playhead, frames: number) {
+function step(playhead: Playhead, frames: number) {
   playhead.pause();
   playhead.seek((Math.round(playhead.time * FRAME_RATE) + frames) / FRAME_RATE);
 }
@@ -20,13 +20,35 @@ export function toggleLoop(playhead: Playhead) {
 }
 
 /** Moves the start (0) or the end (1) of the looped phrase. */
-export function moveEdge(playhead: Playhead, edge: 0 | 1, time: number) {
+function moveEdge(playhead: Playhead, edge: 0 | 1, time: number) {
   const [start, end] = playhead.range ?? [0, playhead.duration];
   playhead.loop(
     edge
       ? [start, Math.min(Math.max(time, start + SHORTEST_PHRASE), playhead.duration)]
       : [Math.max(Math.min(time, end - SHORTEST_PHRASE), 0), end],
   );
+}
+
+/** The key handler for whatever holds a `Transport`: the keys that its buttons name, and `more` by their capitals. */
+export function shortcuts(playhead: Playhead, more: Record<string, () => void> = {}) {
+  const actions: typeof more = {
+    " ": playhead.toggle,
+    ",": () => step(playhead, -1),
+    ".": () => step(playhead, 1),
+    "[": () => moveEdge(playhead, 0, playhead.time),
+    "]": () => moveEdge(playhead, 1, playhead.time),
+    L: () => toggleLoop(playhead),
+    ...more,
+  };
+  return (event: KeyboardEvent) => {
+    const target = event.target as HTMLElement;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select")) return;
+    if (event.key === " " && target.matches("button, a")) return;
+    const action = actions[event.key.toUpperCase()];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
 }
 
 export function PlayButton({ playhead }: { playhead: Playhead }) {

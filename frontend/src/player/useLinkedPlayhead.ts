@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { roundTime } from "../design/format";
 import { prefersStillness } from "../design/media";
 import { useViewState } from "../shell/useViewState";
 import { type Playhead, usePlayhead } from "./playhead";
@@ -6,8 +7,6 @@ import { isSpeed } from "./Transport";
 
 const NO_MOMENT = -1;
 const SETTLE_MILLISECONDS = 200;
-
-export const roundTime = (seconds: number) => Number(seconds.toFixed(3));
 
 const viewOf = ({ playing, time, range, speed }: Playhead) => ({
   t: playing ? NO_MOMENT : roundTime(time),

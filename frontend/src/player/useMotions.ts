@@ -1,5 +1,5 @@
 import { useQueries } from "@tanstack/react-query";
-import { refuseErrors } from "../api/client";
+import { ask } from "../api/client";
 import { decodeMotion, type Motion } from "./motion";
 
 /** A stream's address, or a stream already decoded. */
@@ -7,7 +7,7 @@ export type Source = string | Motion;
 
 const motionQuery = (url: string) => ({
   queryKey: ["motion", url],
-  queryFn: async () => decodeMotion(await (await refuseErrors(await fetch(url))).arrayBuffer()),
+  queryFn: async () => decodeMotion(await (await ask(url)).arrayBuffer()),
   staleTime: 300_000,
   gcTime: 60_000,
   structuralSharing: false,

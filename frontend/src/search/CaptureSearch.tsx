@@ -1,15 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo } from "react";
 import { client, type Schemas } from "../api/client";
-import { RecordingCard } from "../design/cards";
-import { Check, WeightSlider } from "../design/controls";
-import { Section } from "../design/Page";
-import { Empty, Failure, Loading } from "../design/states";
+import { Alike, useWeight } from "../design/Alike";
+import { Failure, Loading } from "../design/states";
 import { decodeMotion, type Motion } from "../player/motion";
 import { Player } from "../player/Player";
 import { usePlayhead } from "../player/playhead";
-import { clamp } from "../player/vectors";
-import { useViewState } from "../shell/useViewState";
 import { Phrases } from "./Phrases";
 
 function sending(file: File) {
@@ -21,8 +17,7 @@ function sending(file: File) {
 /** Relatives of the visitor's own file. `number` tells it from their others; the children choose what to look for. */
 export function CaptureSearch(props: { file: File; number: number; phrase: boolean; children: ReactNode }) {
   const { file, number } = props;
-  const [view, setView] = useViewState({ weight: 0.5, distances: false });
-  const weight = clamp(view.weight, 0, 1);
+  const [weight] = useWeight();
   const query = useQuery({
     queryKey: ["search", number, weight],
     queryFn: async () =>
@@ -38,7 +33,7 @@ export function CaptureSearch(props: { file: File; number: number; phrase: boole
   if (query.error) return <Failure error={query.error} retry={query.refetch} />;
   if (!query.data || !motion) return <Loading>Reading your capture…</Loading>;
 
-  const { capture, items } = query.data;
+  const { capture } = query.data;
   return (
     <div className="stack">
       {props.children}
@@ -52,29 +47,9 @@ export function CaptureSearch(props: { file: File; number: number; phrase: boole
           }
         />
       ) : (
-        <div>
+        <div className="search-results">
           <Own motion={motion} />
-          <Section
-            title="Danced alike"
-            lede="Nearest first. Slide between the same steps and the same manner."
-            actions={
-              <>
-                <WeightSlider value={weight} onChange={(next) => setView({ weight: next }, { replace: true })} />
-                <Check checked={view.distances} onChange={(distances) => setView({ distances }, { replace: true })}>
-                  Numbers
-                </Check>
-              </>
-            }
-          >
-            {!items.length && <Empty title="Nothing to compare it with yet" />}
-            <ol className="cards" aria-busy={query.isPlaceholderData}>
-              {items.map((other) => (
-                <RecordingCard key={other.id} recording={other}>
-                  {view.distances && <p className="note">Distance {other.distance.toFixed(2)}</p>}
-                </RecordingCard>
-              ))}
-            </ol>
-          </Section>
+          <Alike query={query} />
         </div>
       )}
     </div>
@@ -82,11 +57,7 @@ export function CaptureSearch(props: { file: File; number: number; phrase: boole
 }
 
 function Own({ motion }: { motion: Motion }) {
-  return (
-    <div className="search-own">
-      <Player sources={[motion]} playhead={usePlayhead({ autoplay: true })} label="Your capture" />
-    </div>
-  );
+  return <Player sources={[motion]} playhead={usePlayhead({ autoplay: true })} label="Your capture" />;
 }
 
 function Warnings({ capture }: { capture: Schemas["Capture"] }) {
@@ -94,7 +65,7 @@ function Warnings({ capture }: { capture: Schemas["Capture"] }) {
   const warnings = [...several, ...capture.warnings];
   if (!warnings.length) return null;
   return (
-    <ul className="note" aria-label="About your capture">
+    <ul className="note panel search-warnings" aria-label="About your capture">
       {warnings.map((warning) => (
         <li key={warning}>{warning}</li>
       ))}

@@ -2,18 +2,18 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Link } from "wouter";
 import { client, type Schemas } from "../api/client";
-import { Check, useDraft } from "../design/controls";
-import { caption } from "../design/format";
+import { DistancesCheck, Unranked, useDistancesShown } from "../design/Alike";
+import { useDraft } from "../design/controls";
+import { caption, roundTime } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Section } from "../design/Page";
-import { Empty, Loaded } from "../design/states";
+import { Loaded } from "../design/states";
 import { useDanceColours } from "../design/useDanceColours";
-import { Duet, Side } from "../moments/Duet";
+import { Duet, DuetChoice, Side } from "../moments/Duet";
 import { Moment, Troupe } from "../moments/Troupe";
 import { inStep, momentLink, type Span, spanText } from "../moments/timing";
 import { type Playhead, usePlayhead } from "../player/playhead";
 import { figureColour } from "../player/Stage";
-import { roundTime } from "../player/useLinkedPlayhead";
 import type { Source } from "../player/useMotions";
 import { useViewState } from "../shell/useViewState";
 
@@ -68,7 +68,8 @@ function usePhrase(playhead: Playhead, duration: number): Span {
 }
 
 export function Phrases({ own, queryKey, find }: PhrasesProps) {
-  const [view, setView] = useViewState({ match: "", distances: false });
+  const [view, setView] = useViewState({ match: "" });
+  const distances = useDistancesShown();
   const playhead = usePlayhead({ autoplay: true });
   const phrase = usePhrase(playhead, own.duration);
   const query = useQuery({ queryKey: [...queryKey, phrase], queryFn: () => find(phrase) });
@@ -97,37 +98,25 @@ export function Phrases({ own, queryKey, find }: PhrasesProps) {
       <Section
         title="The nearest moments"
         lede="The best moment of each recording. Choose one to see it beside the phrase."
-        actions={
-          <Check checked={view.distances} onChange={(distances) => setView({ distances }, { replace: true })}>
-            Numbers
-          </Check>
-        }
+        actions={<DistancesCheck />}
       >
         <Loaded query={query}>
           {() => (
             <Troupe paused>
-              {!matches.length && <Empty title="Nothing to compare it with yet" />}
+              {!matches.length && <Unranked />}
               <ol className="cards">
                 {matches.map((match) => (
                   <li key={match.recording.id} className="card">
                     <Moment {...match} />
-                    <button
-                      type="button"
-                      className="card-title"
-                      aria-pressed={match === chosen}
-                      onClick={() => {
-                        setView({ match: match.recording.id });
-                        document.querySelector(".duet")?.scrollIntoView({ block: "nearest" });
-                      }}
-                    >
+                    <DuetChoice chosen={match === chosen} onChoose={() => setView({ match: match.recording.id })}>
                       {match.recording.title}
-                    </button>
+                    </DuetChoice>
                     <p className="note">
                       {match.recording.dance && <Swatch colour={colourOf(match.recording.dance.id)} />}
                       {caption(
                         match.recording.dance?.name,
                         manner(match),
-                        view.distances && `Distance ${match.distance.toFixed(2)}`,
+                        distances && `Distance ${match.distance.toFixed(2)}`,
                       )}
                     </p>
                   </li>

@@ -26,7 +26,7 @@ export default function Search() {
       <Page
         eyebrow="Search by movement"
         title={file.name}
-        lede="Your capture was compared with the collection, and not kept."
+        lede="Your capture is only compared with the collection, never kept."
         actions={<FileButton onFiles={choose}>Choose another file</FileButton>}
       >
         <CaptureSearch key={view.capture} file={file} number={view.capture} phrase={view.by === "phrase"}>

@@ -66,7 +66,7 @@ function Header({ path }: { path: string }) {
         <img src={emblem} alt="" width={28} height={28} />
         {museumName}
       </Link>
-      <nav aria-label="Galleries">
+      <nav className="menu" aria-label="Galleries">
         {galleries.map((gallery) => (
           <Link key={gallery.path} href={gallery.path} aria-current={path === gallery.path ? "page" : undefined}>
             {gallery.name}
@@ -84,7 +84,7 @@ function Footer() {
         <span className="wordmark">{museumName}</span>
         Dances kept as movement. Each recording carries its own credit and licence.
       </p>
-      <nav aria-label="For professionals">
+      <nav className="menu" aria-label="For professionals">
         <a href="/api/docs">API for archives</a>
         <Link href="/curate">Curators</Link>
       </nav>

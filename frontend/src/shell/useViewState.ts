@@ -3,7 +3,7 @@ import { navigate, useSearch } from "wouter/use-browser-location";
 
 type Value = string | number | boolean | string[];
 type Widened<T> = { [K in keyof T]: T[K] extends boolean ? boolean : T[K] extends never[] ? string[] : T[K] };
-export type SetView<T> = (changes: Partial<T>, options?: { replace?: boolean }) => void;
+type SetView<T> = (changes: Partial<T>, options?: { replace?: boolean }) => void;
 
 function read(query: URLSearchParams, name: string, standard: Value): Value {
   const text = query.get(name);

@@ -15,7 +15,7 @@ import { useViewState } from "../shell/useViewState";
 import { Choice } from "../tree/chart/Choice";
 import { ASPECTS, oneOf } from "../tree/view";
 import { Chronicle } from "./Chronicle";
-import { DASHES, type Dance } from "./links";
+import { DASHES, type Dance, isLocated } from "./links";
 import { DanceLabel, Pair, Relatives } from "./Relatives";
 
 const WorldMap = lazy(() => import("./WorldMap"));
@@ -117,7 +117,7 @@ function Lineage({ lineage, view, setView }: RoomProps) {
   const chosen = byId.get(view.dance);
   const shown = { dances, links, chosen: chosen?.id ?? "" };
   const onMap = view.view === "world";
-  const homeless = dances.filter((dance) => dance.latitude === null);
+  const homeless = dances.filter((dance) => !isLocated(dance));
   const choose = (dance: string, at = "") => setView({ dance, at });
   return (
     <>

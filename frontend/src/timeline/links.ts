@@ -8,6 +8,7 @@ export type Link = Schemas["Link"];
 
 export const DASHES = { parent: undefined, sibling: "7 8", undated: "0 7" };
 
+export const isLocated = (dance: Dance) => dance.latitude !== null && dance.longitude !== null;
 export const touches = (link: Link, id: string) => link.source === id || link.target === id;
 export const placeOf = (dance: Schemas["DanceBrief"]) => [dance.region, dance.country].filter(Boolean).join(", ");
 

@@ -2,18 +2,16 @@ import { type GeoPermissibleObjects, geoEqualEarth, geoPath } from "d3-geo";
 import { clamp } from "../player/vectors";
 import { type Point, projector, type Size } from "../tree/chart/camera";
 import { type Chart, nextToward, Picture } from "../tree/chart/picture";
-import { curve, DASHES, type Dance, type Link, touches, widthOf } from "./links";
+import { curve, DASHES, type Dance, isLocated, type Link, touches, widthOf } from "./links";
 
 const MOST_ZOOM = 24;
 
-export interface World {
+interface World {
   land: GeoPermissibleObjects;
   dances: Dance[];
   links: Link[];
   colourOf: (dance: string) => string;
 }
-
-export const isLocated = (dance: Dance) => dance.latitude !== null && dance.longitude !== null;
 
 /** Dances on an equal-area map. Those of one country stand in a ring round it, clockwise in order of date. */
 export function worldChart({ land, dances: all, links, colourOf }: World, size: Size): Chart {

@@ -2,15 +2,13 @@ import { useCallback, useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import type { Schemas } from "../api/client";
 import { count } from "../design/format";
-import { useDanceColours } from "../design/useDanceColours";
 import { Branching, slotsOf } from "./branching";
 import { cameraText, type Size, WHOLE } from "./chart/camera";
-import { Viewer } from "./chart/Viewer";
 import { downloadSvg, sheetFor } from "./download";
-import { colouringOf, tally } from "./exhibits";
+import { tally } from "./exhibits";
 import { Finder } from "./Finder";
-import { Key } from "./Key";
 import { BranchLabel, NamedBranches, RecordingLabel, Separation } from "./Panel";
+import { Room, useColouring } from "./Room";
 import { type TreeOptions, treeChart, WEAK_SUPPORT } from "./treeChart";
 import { ASPECTS, type TreeState } from "./view";
 
@@ -30,12 +28,9 @@ export function TreeRoom({
 }: TreeState & { data: Schemas["TreeView"]; layout: TreeOptions["layout"] }) {
   const [, navigate] = useLocation();
   const exhibits = data.recordings;
-  const danceColour = useDanceColours();
+
   const tree = useMemo(() => new Branching(data), [data]);
-  const colouring = useMemo(
-    () => colouringOf(exhibits, view.colour, danceColour),
-    [exhibits, view.colour, danceColour],
-  );
+  const colouring = useColouring(exhibits, view.colour);
   const focus = tree.nodeOf(view.focus);
   const leaf = focus !== undefined && tree.isLeaf(focus) ? focus : undefined;
   const to = leaf !== undefined && exhibits.ids.includes(view.to) ? tree.nodeOf(view.to) : undefined;
@@ -58,9 +53,10 @@ export function TreeRoom({
     setView({ to: id, at: cameraText(WHOLE) });
   }
 
-  function choose(key: string, at: string) {
-    if (tracing && at && exhibits.ids.includes(key)) trace(key);
-    else setView({ focus: key, to: "", at }, { replace: !at && view.focus !== "" });
+  function endPath(key: string) {
+    const ends = tracing && exhibits.ids.includes(key);
+    if (ends) trace(key);
+    return ends;
   }
 
   function fold(fork: number) {
@@ -113,49 +109,36 @@ export function TreeRoom({
       "dance-tree.svg",
     );
   return (
-    <div className="gallery-room tree-room">
-      <Viewer
-        key={layout}
-        chartFor={chartFor}
-        label={`${title}. ${KEYS}`}
-        at={view.at}
-        chosen={to === undefined ? [view.focus] : [view.focus, view.to]}
-        onMove={(at) => setView({ at }, { replace: true })}
-        onChoose={choose}
-        onOpen={(key) => (focus === undefined || focus === leaf ? navigate(`/recordings/${key}`) : fold(focus))}
-        tip={label}
-      />
-      <aside className="stack" aria-label="Look closer">
-        <Finder label="Find a recording" among={exhibits} onFind={(id) => setView({ focus: id, to: "", at: "" })} />
-        <div className="stack gallery-chosen" aria-live="polite">
-          {view.focus && label(view.focus, true)}
-          {leaf !== undefined && to !== undefined && <Separation tree={tree} from={leaf} to={to} setView={setView} />}
-        </div>
-        {tracing && <Finder label="Choose a second leaf, or find it" among={exhibits} onFind={trace} />}
-        {!view.focus && <NamedBranches tree={tree} colouring={colouring} setView={setView} />}
-        <div className="row">
-          {slots.folded.size > 0 && (
-            <button type="button" className="button small" onClick={() => setView({ closed: [], at: "" })}>
-              Unfold all
-            </button>
-          )}
-          <button type="button" className="button small quiet" onClick={save}>
-            Download SVG
+    <Room
+      {...{ exhibits, colouring, chartFor, title, label }}
+      keys={KEYS}
+      reading={READINGS[method]}
+      chosen={to === undefined ? [view.focus] : [view.focus, view.to]}
+      intercept={endPath}
+      onOpen={(key) => (focus === undefined || focus === leaf ? navigate(`/recordings/${key}`) : fold(focus))}
+      remark={
+        leaf !== undefined && to !== undefined && <Separation tree={tree} from={leaf} to={to} setView={setView} />
+      }
+    >
+      {tracing && <Finder label="Choose a second leaf, or find it" among={exhibits} onFind={trace} />}
+      {!view.focus && <NamedBranches tree={tree} colouring={colouring} setView={setView} />}
+      <div className="row">
+        {slots.folded.size > 0 && (
+          <button type="button" className="button small" onClick={() => setView({ closed: [], at: "" })}>
+            Unfold all
           </button>
-          <a
-            className="button small quiet"
-            href={`/api/v1/tree.nwk?aspect=${view.aspect}&method=${method}`}
-            download="dance-tree.nwk"
-          >
-            Download Newick
-          </a>
-        </div>
-      </aside>
-      <div className="tree-key">
-        <Key exhibits={exhibits} colouring={colouring} keys={KEYS}>
-          {READINGS[method]}
-        </Key>
+        )}
+        <button type="button" className="button small quiet" onClick={save}>
+          Download SVG
+        </button>
+        <a
+          className="button small quiet"
+          href={`/api/v1/tree.nwk?aspect=${view.aspect}&method=${method}`}
+          download="dance-tree.nwk"
+        >
+          Download Newick
+        </a>
       </div>
-    </div>
+    </Room>
   );
 }

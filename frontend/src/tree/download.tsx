@@ -1,5 +1,6 @@
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
+import { byColour } from "../design/palette";
 import { type Size, WHOLE } from "./chart/camera";
 import { Drawing } from "./chart/Drawing";
 import { type Chart, textWidth } from "./chart/picture";
@@ -19,9 +20,11 @@ export function sheetFor(layout: string, tips: number, titles: string[]): Size {
 }
 
 /** Saves the whole of a chart, with its title and legend, as a file that needs nothing else. */
-export function downloadSvg(chart: Chart, title: string, legend: Category[], name: string) {
+export function downloadSvg(chart: Chart, title: string, categories: Category[], name: string) {
   const { width, height } = chart.size;
-  const columns = Math.floor((width - 24) / LEGEND_COLUMN);
+  const legend = byColour(categories);
+  const column = Math.max(LEGEND_COLUMN, ...legend.map(({ label }) => textWidth(label, "title") + 30));
+  const columns = Math.max(1, Math.floor((width - 24) / column));
   const top = 64 + Math.ceil(legend.length / columns) * LEGEND_LINE;
   const holder = document.createElement("div");
   const root = createRoot(holder);
@@ -34,7 +37,7 @@ export function downloadSvg(chart: Chart, title: string, legend: Category[], nam
           {title}
         </text>
         {legend.map(({ label, colour }, index) => {
-          const [x, y] = [30 + (index % columns) * LEGEND_COLUMN, 62 + Math.floor(index / columns) * LEGEND_LINE];
+          const [x, y] = [30 + (index % columns) * column, 62 + Math.floor(index / columns) * LEGEND_LINE];
           return (
             <g key={`${x} ${y}`} transform={`translate(${x} ${y})`}>
               <circle r={5} fill={colour} />

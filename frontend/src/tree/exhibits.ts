@@ -12,7 +12,7 @@ export const FIELDS = {
   formation: "Solo, couple or group",
   gender: "Gender",
 };
-export type FieldName = keyof typeof FIELDS;
+type FieldName = keyof typeof FIELDS;
 
 export interface Category {
   label: string;
@@ -31,7 +31,11 @@ export function colouringOf(exhibits: Exhibits, field: FieldName, danceColour: (
   const codes = exhibits[field].codes.map((code) => (code < 0 ? choices.length : code));
   const colourOf = field === "dance" ? danceColour : categoryColours(choices.map((choice) => choice.value));
   const categories = [
-    ...choices.map(({ value, label }) => ({ label: capitalised(label), colour: colourOf(value), count: 0 })),
+    ...choices.map(({ value, label }) => ({
+      label: label === value ? capitalised(label) : label,
+      colour: colourOf(value),
+      count: 0,
+    })),
     { label: "Not known", colour: UNKNOWN_COLOUR, count: 0 },
   ];
   for (const code of codes) categories[code].count++;

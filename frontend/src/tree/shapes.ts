@@ -5,15 +5,15 @@ import { type Camera, type Point, projector, type Size } from "./chart/camera";
 import { type Label, pair, shortened, textWidth } from "./chart/picture";
 
 /** Pixels between tips: the least for titles, the least for posters, and what a flight to a leaf arrives at. */
-export const TITLE_PITCH = 13;
-export const POSTER_PITCH = 36;
+const TITLE_PITCH = 13;
+const POSTER_PITCH = 36;
 const ARRIVAL_PITCH = 46;
 const MOST_PITCH = 120;
 /** On a printed sheet the tree has a size of its own, and the rest is for the titles. */
 export const PRINTED = { pitch: 16, width: 750 };
 export const printedRadius = (tips: number) => Math.max(260, (tips * PRINTED.pitch) / (2 * Math.PI));
 
-export interface Shape {
+interface Shape {
   unit: number;
   mostZoom: number;
   /** The camera that shows so many slots round one. */

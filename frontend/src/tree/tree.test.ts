@@ -156,6 +156,16 @@ test("a camera survives the address, and a flight ends where it should", () => {
   expect(flight(camera, { ...camera, x: 0.9 }, 0.5).zoom).toBeLessThan(3);
 });
 
+test("a legend keeps the spelling of a name", () => {
+  const { recordings } = treeOf(2).view;
+  const column = (value: string, label: string) => ({ choices: [{ value, label, other_names: [] }], codes: [0, 0] });
+  const exhibits = { ...recordings, performer: column("p1", "de Souza"), formation: column("solo", "solo") };
+  const labels = (["performer", "formation"] as const).map(
+    (field) => colouringOf(exhibits, field, String).categories[0].label,
+  );
+  expect(labels).toEqual(["de Souza", "Solo"]);
+});
+
 test("a shortened title keeps the end that tells takes apart", () => {
   expect(shortened("Breaking: basic step 1, dancer 4, take 17", "title", 160)).toMatch(/^Breaking.*….*take 17$/);
 });

@@ -32,6 +32,8 @@ export function LinkPicker({ label, kind, value, onChange, hint, required, exist
   const list = useNamedList(kind, { q: q.slice(0, 200), limit: 8 }, open);
   const found = list.data?.items.filter((record) => record.id !== otherThan) ?? [];
   const exact = found.filter((record) => record.name.toLowerCase() === q.toLowerCase());
+  // Until the museum has answered for this very text, a name that it already has would be offered as new.
+  const answered = list.isSuccess && !list.isFetching;
   const add = useAction(async () => choose((await createRecord(kind, { name: q })).id));
 
   function choose(record: string) {
@@ -46,7 +48,7 @@ export function LinkPicker({ label, kind, value, onChange, hint, required, exist
     note: about(record),
     take: () => choose(record.id),
   }));
-  if (q && !existingOnly && !list.isPlaceholderData && !add.isPending) {
+  if (q && !existingOnly && answered && !add.isPending) {
     const note = `as ${exact.length ? "another" : "a new"} ${NOUNS[kind]}`;
     options.push({ key: "new", name: `Add “${q}”`, note, take: add.mutate });
   }
@@ -59,7 +61,7 @@ export function LinkPicker({ label, kind, value, onChange, hint, required, exist
       setActive(open ? (active + (event.key === "ArrowUp" ? options.length - 1 : 1)) % (options.length || 1) : 0);
       setOpen(true);
     } else if (open && event.key === "Enter") {
-      if (!list.isPlaceholderData) options[active]?.take();
+      if (answered) options[active]?.take();
     } else if (open && event.key === "Escape") {
       choose(value);
     } else return;
@@ -112,7 +114,7 @@ export function LinkPicker({ label, kind, value, onChange, hint, required, exist
         </div>
       </div>
       {hint && <small>{hint}</small>}
-      <Fault error={add.error} />
+      <Fault error={add.error ?? list.error} />
     </div>
   );
 }

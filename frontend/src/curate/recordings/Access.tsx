@@ -1,8 +1,8 @@
-import { navigate } from "wouter/use-browser-location";
 import { client } from "../../api/client";
+import { Copyable } from "../../design/Copyable";
 import { Erase } from "../Erase";
-import { Action, Confirm, Copyable } from "../parts";
-import { byId, type Recording, saveRecord } from "../requests";
+import { Action, Confirm } from "../parts";
+import { byId, leaveFor, type Recording, saveRecord } from "../requests";
 
 const SEEN_BY = {
   draft: "Only curators, and whoever has its preview link.",
@@ -10,7 +10,7 @@ const SEEN_BY = {
   withdrawn: "Only curators. If it was ever on show, its address tells visitors that it was withdrawn.",
 };
 
-const leave = () => navigate("/curate/recordings", { replace: true });
+const leave = () => leaveFor("recordings");
 
 export function Delete({ recording: { id, title, status }, look }: { recording: Recording; look: string }) {
   const remove = () => client.DELETE("/api/v1/curation/recordings/{id}", byId(id)).then(leave);
@@ -29,7 +29,7 @@ export function Access({ recording }: { recording: Recording }) {
     <>
       <h2>Who can see it</h2>
       <p>{SEEN_BY[status]}</p>
-      {preview_url && <Copyable label="Preview link" text={preview_url} />}
+      {preview_url && <Copyable label="the preview link" text={preview_url} />}
       <div className="row">
         {status !== "draft" ? (
           <Action act={() => saveRecord("recordings", recording, { status: "draft" })}>Make it a draft again</Action>

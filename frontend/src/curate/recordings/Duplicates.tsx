@@ -7,7 +7,7 @@ import { Empty } from "../../design/states";
 import { Action, Paged, useCursor } from "../parts";
 import { FRESH } from "../requests";
 
-export const useDuplicates = (query: { cursor?: string; limit: number }) =>
+const useDuplicates = (query: { cursor?: string; limit: number }) =>
   api.useQuery("get", "/api/v1/curation/duplicates", { params: { query } }, FRESH);
 
 export function overlap({ agreement, offset }: Schemas["LikelyDuplicate"]): string {

@@ -46,8 +46,8 @@ export function Files({ recording }: { recording: Recording }) {
 
       <h2>Attachments</h2>
       <p className="note">
-        Sound and video play along with the dancer. Images, notation and facial captures are listed beside it. All are
-        public once the recording is.
+        Sound and video play along with the dancer. Images are shown in its record. These are public once the recording
+        is; notation and facial captures only if visitors may download it.
       </p>
       {attachments.map((attachment) => (
         <Attachment key={attachment.id} attachment={attachment} />

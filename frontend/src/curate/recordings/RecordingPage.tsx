@@ -1,7 +1,7 @@
 import "./recording.css";
 import { useEffect, useRef } from "react";
 import { Link } from "wouter";
-import { api, client, hasStatus } from "../../api/client";
+import { api, client } from "../../api/client";
 import { Tabs } from "../../design/controls";
 import { Page } from "../../design/Page";
 import { Loaded, Loading } from "../../design/states";
@@ -41,7 +41,7 @@ export function RecordingPage({ id }: { id: string }) {
   const playhead = usePlayhead({ autoplay: true });
 
   const recording = query.data;
-  if (!recording || hasStatus(query.error, 404)) return <Missing query={query} />;
+  if (!recording) return <Missing query={query} />;
 
   return (
     <Page eyebrow={<Marks row={recording} />} title={recording.title} actions={<Status recording={recording} />}>

@@ -1,6 +1,5 @@
 import { useState } from "react";
-import { navigate } from "wouter/use-browser-location";
-import { client, hasStatus } from "../../api/client";
+import { client } from "../../api/client";
 import { Tabs } from "../../design/controls";
 import { count } from "../../design/format";
 import { Page } from "../../design/Page";
@@ -12,7 +11,7 @@ import { RecordForm } from "../forms/RecordForm";
 import { RecordHistory } from "../History";
 import { Confirm, Missing } from "../parts";
 import { RecordingList } from "../recordings/Recordings";
-import { byId, type Named, type NamedKind, useNamed } from "../requests";
+import { byId, leaveFor, type Named, type NamedKind, useNamed } from "../requests";
 import { NOUNS, nameOf } from "../words";
 import { Merge } from "./Merge";
 
@@ -20,7 +19,7 @@ export function RecordPage({ kind, id }: { kind: NamedKind; id: string }) {
   const query = useNamed(kind, id);
   const [view, setView] = useViewState({ tab: "record", cursor: "" });
   const record = query.data;
-  if (!record || hasStatus(query.error, 404)) return <Missing query={query} />;
+  if (!record) return <Missing query={query} />;
 
   const tabs = {
     record: "Record",
@@ -53,7 +52,7 @@ function Removal({ kind, record }: { kind: NamedKind; record: Named }) {
   const duplicate = useNamed(kind, duplicateId).data;
   const { id, recordings } = record;
   const [noun, name] = [NOUNS[kind], nameOf(record)];
-  const leave = () => navigate(`/curate/${kind}`, { replace: true });
+  const leave = () => leaveFor(kind);
   return (
     <>
       <h2>Merge a duplicate into this {noun}</h2>

@@ -1,14 +1,17 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
+import { Link } from "wouter";
+import type { FetchPage } from "../../api/client";
 import { client, type Schemas } from "../../api/client";
 import type { paths } from "../../api/schema";
 import { Card, RecordingCard } from "../../design/cards";
 import { caption, count } from "../../design/format";
 import { Swatch } from "../../design/Legend";
+import { Section } from "../../design/Page";
 import { Empty, Failure, Loaded } from "../../design/states";
 import { useDanceColours } from "../../design/useDanceColours";
 
-export type RecordingQuery = NonNullable<paths["/api/v1/recordings"]["get"]["parameters"]["query"]>;
+type RecordingQuery = NonNullable<paths["/api/v1/recordings"]["get"]["parameters"]["query"]>;
 
 const PAGE = 36;
 /** After this many pages the list waits to be asked, so that the foot of the page can be reached. */
@@ -16,7 +19,7 @@ const PAGES_UNASKED = 4;
 
 interface ListProps<T> {
   queryKey: unknown[];
-  fetchPage: (paging: { limit: number; cursor?: string }) => Promise<{ data?: { items: T[]; cursor: string | null } }>;
+  fetchPage: FetchPage<T>;
   card: (item: T) => ReactNode;
 }
 
@@ -106,5 +109,17 @@ export function PerformerList({ q }: { q: string }) {
         </Card>
       )}
     />
+  );
+}
+
+/** All the recordings of one dance or performer. */
+export function RecordingsOf({ facet, id, total }: { facet: "dance" | "performer"; id: string; total: number }) {
+  return (
+    <Section
+      title={count(total, "recording")}
+      actions={<Link href={`/collection?${facet}=${id}`}>Filter and sort</Link>}
+    >
+      <RecordingList query={{ [facet]: [id] }} />
+    </Section>
   );
 }

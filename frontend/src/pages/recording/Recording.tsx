@@ -6,11 +6,12 @@ import { SyntheticMark } from "../../design/cards";
 import { Check } from "../../design/controls";
 import { caption, clock } from "../../design/format";
 import { Swatch } from "../../design/Legend";
+import { phraseSearchLink } from "../../moments/timing";
 import type { Overlay } from "../../player/marks";
 import { type Playhead, usePlayheadValue } from "../../player/playhead";
 import { figureColour } from "../../player/Stage";
 import { toggleLoop } from "../../player/Transport";
-import { roundTime, useLinkedPlayhead } from "../../player/useLinkedPlayhead";
+import { useLinkedPlayhead } from "../../player/useLinkedPlayhead";
 import { useTitle } from "../../shell/title";
 import { Unavailable } from "../../shell/Unavailable";
 import { additions } from "./additions";
@@ -115,10 +116,7 @@ function Onward({ recording: { id, too_short }, playhead }: { recording: Detail;
   return (
     <nav className="row" aria-label="From this recording">
       {range ? (
-        <Link
-          className="button primary"
-          href={`/search?recording=${id}&start=${roundTime(range[0])}&end=${roundTime(range[1])}`}
-        >
+        <Link className="button primary" href={phraseSearchLink(id, range)}>
           Where else is {clock(range[0], 1)}–{clock(range[1], 1)} danced?
         </Link>
       ) : (

@@ -53,7 +53,7 @@ export interface Spot extends Point {
   radius: number;
 }
 
-export interface Medallion extends Spot {
+interface Medallion extends Spot {
   colour: string;
   synthetic: boolean;
 }
