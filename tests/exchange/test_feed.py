@@ -35,3 +35,18 @@ def test_a_mirror_hears_of_each_public_change_once(museum):
     assert changes(museum, since=news[1]["changed_at"]) == news[1:]
     assert len(changes(museum, since="0001-01-01T00:00:00+14:00")) == 4
     assert changes(museum, since="9999-12-31T23:59:59-12:00") == []
+
+
+def test_a_mirror_hears_that_a_record_no_longer_shows_its_partner(museum):
+    stays, withdrawn, moved, erased = (museum.publish(performance="Ball") for _ in range(4))
+    elsewhere = museum.record(museum.upload())["performance_id"]
+
+    def heard(change):
+        revision = changes(museum)[-1]["revision"]
+        change()
+        return stays in [each["id"] for each in changes(museum, after=revision)]
+
+    assert heard(lambda: museum.edit(withdrawn, status="withdrawn"))
+    assert not heard(lambda: museum.edit(withdrawn, title="Unseen"))
+    assert heard(lambda: museum.edit(moved, performance_id=elsewhere))
+    assert heard(lambda: museum.curator.post(f"/curation/recordings/{erased}/erase"))

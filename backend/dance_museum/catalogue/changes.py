@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import event, select, update
+from sqlalchemy import event, inspect, select, update
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
@@ -64,6 +64,10 @@ def touch(session: Session, record: Record) -> None:
     lock(session)
     kind, id = (Recording, record.recording_id) if isinstance(record, Attachment) else (type(record), record.id)
     session.info.setdefault("touched", {}).setdefault(kind, set()).add(id)
+    if isinstance(record, Recording):
+        # By the time of the commit, a deleted or moved recording no longer says whose partner it was.
+        was_in = session.info.setdefault("was_in", {}).setdefault(id, set())
+        was_in.update([record.performance_id, *inspect(record).attrs.performance_id.history.deleted])
 
 
 def public_revision(session: Session) -> int:
@@ -104,15 +108,23 @@ def _announce(session: Session) -> None:
     for kind, ids in touched.items():
         for chunk in chunked(ids):
             affected.update(session.scalars(select(Recording.id).where(REFERENCES[kind].in_(chunk))))
+    was_in, performances = session.info.pop("was_in", {}), set[str]()
     for chunk in chunked(affected):
-        shown = set(session.scalars(select(Recording.id).where(Recording.id.in_(chunk), visible())))
+        public = select(Recording.id, Recording.performance_id).where(Recording.id.in_(chunk), visible())
+        shown = dict(session.execute(public).all())
         announced = select(Publication.recording_id).where(Publication.recording_id.in_(chunk), ~Publication.withdrawn)
         shown_before = set(session.scalars(announced))
-        if shown != shown_before:
+        if shown.keys() != shown_before:
             jobs.emit(session, jobs.Event.VISIBILITY)
         if shown or shown_before:
             jobs.emit(session, jobs.Event.PUBLIC_CHANGE)
-            _publish(session, {id: id not in shown for id in shown | shown_before})
+            _publish(session, {id: id not in shown for id in shown.keys() | shown_before})
+        performances.update(shown.values(), *(was_in.get(id, ()) for id in shown_before))
+    # A record shows its partners and their attachments, and offers an original only with their rights.
+    for chunk in chunked(performances):
+        together = session.scalars(select(Recording.id).where(Recording.performance_id.in_(chunk), visible()))
+        if partners := set(together) - affected:
+            _publish(session, dict.fromkeys(partners, False))
 
 
 def _publish(session: Session, withdrawn: dict[str, bool]) -> None:

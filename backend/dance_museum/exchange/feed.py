@@ -38,7 +38,7 @@ def list_public_changes(
 ) -> Page[PublicChange]:
     """The latest change of every recording that was ever public, oldest first, withdrawals included.
 
-    A change to a recording's dance, performer, performance, rig or attachments counts as a change to it.
+    A change to a recording's dance, performer, performance, rig, attachments or partners counts as a change to it.
     """
     query = select(Publication).where(Publication.revision > after)
     if since:
