@@ -7,9 +7,11 @@ from sqlalchemy import func, select, update
 
 from dance_museum import jobs, storage
 from dance_museum.catalogue.tables import Recording
-from dance_museum.choreography import dance_bvh
+from dance_museum.choreography import dance, dance_bvh
+from dance_museum.curation.tables import Dismissal
 from dance_museum.database import Base, open_session
 from dance_museum.errors import Refusal
+from dance_museum.motion import write_bvh
 from dance_museum.preservation import archive
 from dance_museum.preservation.archive import export_museum, restore_museum
 from dance_museum.preservation.rebuilding import KEPT_TABLES
@@ -24,7 +26,9 @@ def filled(museum):
     museum.curator.put(f"/curation/recordings/{id}/file?version=1", files={"file": ("b.bvh", dance_bvh("polka", 1, 3))})
     museum.curator.post(f"/curation/recordings/{id}/attachments", files={"file": ("song.mp3", b"sound")})
     museum.curator.delete(f"/curation/recordings/{museum.publish()}")
-    museum.publish()
+    pair = sorted([id, museum.publish()])
+    with open_session() as session, session.begin():
+        session.add(Dismissal(first_id=pair[0], second_id=pair[1]))
     museum.work()
     note = {"start": 0, "end": 1, "text": "A turn"}
     museum.curator.post(f"/curation/recordings/{id}/annotations", json=note).raise_for_status()
@@ -131,3 +135,23 @@ def test_commands_say_in_a_line_what_cannot_be_reached(museum, tmp_path):
     assert (done.returncode, done.stderr.count("\n"), "Not a directory" in done.stderr) == (1, 1, True)
     done = run("restore", tmp_path / "bag", data_dir=tmp_path / "new", database_url=f"sqlite:///{tmp_path}/no/such")
     assert done.stderr == "Error: The database cannot be used: unable to open database file\n"
+
+
+def test_a_dismissed_duplicate_outlasts_a_restore_and_a_rebuild_but_not_its_file(museum, tmp_path):
+    def reported(museum):
+        museum.work()
+        return len(museum.curator.get("/curation/duplicates").json()["items"])
+
+    take = dance("salsa", 0, 5)
+    original, copy = (museum.upload(write_bvh(body)) for body in (take, take.clip(1, 5)))
+    assert reported(museum) == 1
+    museum.curator.delete(f"/curation/duplicates/{original}/{copy}").raise_for_status()
+    export_museum(tmp_path / "bag")
+    with opened(data_dir=tmp_path / "new") as restored:
+        # A restore ends with a rebuild.
+        restore_museum(tmp_path / "bag")
+        restored.curator = restored.client(headers=museum.curator.headers)
+        assert reported(restored) == 0
+        other = {"file": ("other.bvh", write_bvh(take.clip(0, 4)))}
+        restored.curator.put(f"/curation/recordings/{copy}/file?version=1", files=other).raise_for_status()
+        assert reported(restored) == 1

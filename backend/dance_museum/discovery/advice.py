@@ -9,8 +9,10 @@ from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from dance_museum.accounts.access import curators_router
+from dance_museum.catalogue import changes
 from dance_museum.catalogue.views import DanceBrief, RecordingSummary, View, load_summaries
 from dance_museum.catalogue.visibility import Viewer, find_recording
+from dance_museum.curation.tables import Dismissal
 from dance_museum.discovery import generations
 from dance_museum.discovery.index import current_index
 from dance_museum.discovery.jobs import (
@@ -99,10 +101,12 @@ def list_duplicates(session: Database, paging: Paging) -> Page[LikelyDuplicate]:
 
 @router.delete("/duplicates/{first}/{second}", status_code=204)
 def dismiss_duplicate(session: Database, first: str, second: str) -> None:
-    """Stop reporting two recordings as one take, until the motion of either changes."""
+    """Stop reporting two recordings as one take, until the file of either is replaced."""
+    changes.lock(session)
     pair = session.get(Duplicate, tuple(sorted((first, second))))
     if pair is None:
         raise NotFound("These two recordings are not reported as duplicates.")
+    session.merge(Dismissal(first_id=pair.first_id, second_id=pair.second_id))
     session.delete(pair)
     session.commit()
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from dance_museum import jobs
 from dance_museum.catalogue import changes
 from dance_museum.catalogue.tables import Recording
+from dance_museum.curation.tables import Dismissal
 from dance_museum.database import upsert
 from dance_museum.discovery.generations import body_or_nothing
 from dance_museum.discovery.index import Index, current_index
@@ -68,6 +69,8 @@ def find_duplicates(session: Session, running: jobs.Running) -> None:
         session.merge(DuplicateCheck(recording_id=id, body=index.entries[id].body))
         for other in found[id].keys() & present:
             first, second = sorted((id, other))
+            if session.get(Dismissal, (first, second)):
+                continue
             alignment = found[id][other]
             pair = {
                 "first_id": first,
