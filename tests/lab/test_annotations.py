@@ -1,6 +1,8 @@
 import pytest
+from sqlalchemy import event
 
 from dance_museum.choreography import dance, dance_bvh
+from dance_museum.database import engine
 from dance_museum.motion import Body, write_bvh
 from tests.support.museums import both_databases
 
@@ -50,12 +52,14 @@ def test_a_bad_annotation_names_its_fault(museum):
         assert fault in annotate(museum.curator, id, **form).json()["detail"]
 
 
+@both_databases
 def test_an_annotation_stays_on_its_movement_through_corrections(museum):
     id = museum.publish(dance_bvh("waltz", 0, 6))
-    annotate(museum.curator, id, text="Cut away", start=0, end=0.5)
+    annotate(museum.curator, id, text="Cut away", quality="secret", value=1, start=0, end=0.5)
     annotate(museum.curator, id, text="Kept", start=3, end=4)
     museum.edit(id, frame_rate=15, trim_start=2)
-    museum.work("read")
+    museum.work("read", "measure")
+    assert museum.visitor.get("/learned-qualities").json()["items"] == []
     [kept] = listed(museum.visitor, id)
     assert (kept["start"], kept["end"]) == pytest.approx((4, 6), abs=0.01)
     assert len(listed(museum.curator, id)) == 2
@@ -96,3 +100,15 @@ def test_a_quality_is_offered_only_once_it_is_learned_and_while_its_sources_are_
     assert predictions(quick) == {}
     museum.work("learn")
     assert list(predictions(quick)) == ["hurried"]
+
+
+def test_reports_take_no_query_for_each_quality(museum):
+    id, statements, counts = museum.publish(), [], []
+    museum.work("measure")
+    event.listen(engine(), "before_cursor_execute", lambda *call: statements.append(call[2]))
+    for quality in ("light", "sharp", "bound"):
+        annotate(museum.curator, id, quality=quality, value=3)
+        statements.clear()
+        museum.visitor.get("/learned-qualities").raise_for_status()
+        counts.append(len(statements))
+    assert counts[0] == counts[-1] > 0

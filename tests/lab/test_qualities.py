@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from dance_museum import storage
 from dance_museum.choreography import dance, dance_bvh
+from dance_museum.lab import jobs, store, views
 from dance_museum.motion import Body, write_bvh
+from dance_museum.web import dependencies
 from tests.support.museums import both_databases
 
 TABLES = ["frames", "kinematics", "cuts", "events", "summary", "predictions"]
@@ -141,3 +144,36 @@ def test_qualities_rank_sort_and_filter_the_collection(museum):
     assert [item["id"] for item in get(museum, "/recordings?sort=-measure:energy")["items"]] == ids[::-1]
     calm = next(scale["thirds"][0] for scale in get(museum, "/measures")["items"] if scale["name"] == "energy")
     assert {item["id"] for item in get(museum, f"/recordings?measure=energy::{calm}")["items"]} == set(ids[:2])
+
+
+def test_ranks_follow_a_new_measuring_of_the_same_body(museum, monkeypatch):
+    ids = [measured(museum, dance_bvh("polka", seed, 2)) for seed in range(5)]
+    get(museum, "/measures")
+    monkeypatch.setattr(jobs, "summarize", lambda _: {"energy": 1e6})
+    museum.curator.post(f"/curation/recordings/{ids[0]}/retry").raise_for_status()
+    museum.work("read", "measure")
+    assert get(museum, f"/recordings/{ids[0]}/qualities")["standings"][0]["rank"] == 1
+
+
+def test_qualities_are_served_as_stored_and_a_lost_analysis_is_named(museum, monkeypatch):
+    id = measured(museum, dance_bvh("polka", 1, 4))
+    frames = sheet(museum.curator.get(f"/recordings/{id}/qualities.csv"))
+    monkeypatch.delattr(views, "coordination")
+    fluidity = get(museum, f"/recordings/{id}/qualities")["qualities"]["fluidity"]
+    assert fluidity == [float(row["fluidity"]) for row in frames]
+    storage.remove(storage.derived_key(id))
+    for path in ("qualities", "tempo", "segments"):
+        reply = museum.visitor.get(f"/recordings/{id}/{path}")
+        assert (reply.status_code, "rebuilt" in reply.json()["detail"]) == (503, True)
+
+
+def test_reading_is_limited_only_for_long_recordings_and_a_request_counts_once(museum, monkeypatch):
+    def statuses(*paths):
+        return [museum.curator.get(f"/recordings/{id}/{path}").status_code for path in paths]
+
+    id = measured(museum, dance_bvh("polka", 1, 4))
+    monkeypatch.setattr(store, "BRIEF_RATE", "1/minute")
+    assert statuses("segments", "segments", "qualities", "tempo") == [200, 429, 200, 200]
+    monkeypatch.setattr(store, "BRIEF_SECONDS", 1)
+    monkeypatch.setattr(dependencies, "COSTLY_RATE", "1/minute")
+    assert statuses("qualities.csv", "qualities", "tempo") == [200, 429, 429]

@@ -3,7 +3,7 @@
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import Select, select
+from sqlalchemy import Select, and_, func, select
 from sqlalchemy.orm import Session
 
 from dance_museum import jobs
@@ -19,6 +19,11 @@ from dance_museum.lab.tables import Annotation
 LEARNING_DELAY = 3
 #: Seconds by which a passage may overrun the recording, since players round their times.
 _ROUNDING = 0.1
+
+_RATE = func.coalesce(Recording.frame_rate, Recording.reading["frame_rate"].as_float())
+_START = func.coalesce(Recording.trim_start, 0)
+#: In a query joined with the recordings: that some of an annotation's passage is left after trimming.
+UNTRIMMED = and_(Annotation.last_frame > _START * _RATE, Annotation.first_frame < (_START + Recording.duration) * _RATE)
 
 
 class AnnotationForm(BaseModel):
@@ -81,12 +86,7 @@ def view(recording: Recording, annotation: Annotation, viewer: Viewer) -> Annota
 def shown(recording: Recording, viewer: Viewer) -> Select:
     """A query for a recording's annotations. Only curators see those on passages that were trimmed away."""
     query = select(Annotation).where(Annotation.recording_id == recording.id)
-    if viewer.curator:
-        return query
-    rate, trimmed = capture_rate(recording), recording.trim_start or 0
-    return query.where(
-        Annotation.last_frame > trimmed * rate, Annotation.first_frame < (trimmed + recording.duration) * rate
-    )
+    return query if viewer.curator else query.join(Recording).where(UNTRIMMED)
 
 
 def write(session: Session, recording: Recording, annotation: Annotation, form: AnnotationForm) -> None:

@@ -6,13 +6,13 @@ import numpy as np
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from dance_museum import jobs, storage
+from dance_museum import jobs
 from dance_museum.catalogue import bodies, changes
 from dance_museum.catalogue.tables import Measure, Recording
 from dance_museum.lab import learned
 from dance_museum.lab.annotations import capture_rate
-from dance_museum.lab.measures import SCALES, summarize
-from dance_museum.lab.store import analysis_key, load_analysis
+from dance_museum.lab.measures import summarize
+from dance_museum.lab.store import load_analysis, save_analysis
 from dance_museum.lab.tables import Annotation, LearnedQuality, Measuring
 from dance_museum.motion import FRAME_RATE
 from dance_museum.qualities.analysis import NotMeasurableError, analyse
@@ -26,11 +26,15 @@ HIGHEST_RATE = 120.0
 
 def _record(session: Session, id: str, body: str, measures: dict[str, float], obstacle: str | None) -> None:
     changes.lock(session)
-    if session.scalar(select(Recording.body).where(Recording.id == id)) != body:
+    recording = session.get(Recording, id, populate_existing=True)
+    if recording is None or recording.body != body:
         return
+    removed = delete(Measure).where(Measure.recording_id == id).returning(Measure.name, Measure.value)
+    earlier, measuring = dict(session.execute(removed).all()), session.get(Measuring, id)
+    # The ranks that sites keep notice a new body's measures, but not other values for the same body.
+    if measuring and measuring.body == body and earlier != measures:
+        changes.touch(session, recording)
     session.merge(Measuring(recording_id=id, body=body, obstacle=obstacle))
-    ours = Measure.name.in_([scale.name for scale in SCALES])
-    session.execute(delete(Measure).where(Measure.recording_id == id, ours))
     if measures:
         session.execute(insert(Measure), [{"recording_id": id, "name": n, "value": v} for n, v in measures.items()])
     if session.scalar(select(Annotation.id).where(Annotation.recording_id == id).limit(1)):
@@ -56,7 +60,7 @@ def measure(session: Session, running: jobs.Running) -> None:
     except NotMeasurableError as error:
         _record(session, recording.id, recording.body, {}, str(error))
     else:
-        storage.write(analysis_key(recording.id, recording.body), analysis.to_bytes())
+        save_analysis(recording.id, recording.body, analysis)
         _record(session, recording.id, recording.body, summarize(analysis) | traits(standard), None)
 
 

@@ -4,14 +4,13 @@ import hashlib
 from collections import defaultdict
 
 from pydantic import Field
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session, undefer
 
-from dance_museum.catalogue.changes import chunked
 from dance_museum.catalogue.tables import Recording
-from dance_museum.catalogue.views import View
+from dance_museum.catalogue.views import View, public_ids
 from dance_museum.catalogue.visibility import visible
-from dance_museum.lab.annotations import passage
+from dance_museum.lab.annotations import UNTRIMMED, passage
 from dance_museum.lab.tables import Annotation, LearnedQuality, Measuring
 from dance_museum.lab.views import rounded
 from dance_museum.qualities.analysis import Analysis
@@ -46,9 +45,8 @@ def rated(*columns: object) -> Select:
         .select_from(Annotation)
         .join(Recording)
         .join(Measuring)
-        .where(
-            visible(), Annotation.quality.is_not(None), Measuring.body == Recording.body, Measuring.obstacle.is_(None)
-        )
+        .where(visible(), Measuring.body == Recording.body, Measuring.obstacle.is_(None))
+        .where(Annotation.quality.is_not(None), UNTRIMMED)
     )
 
 
@@ -74,20 +72,19 @@ def fingerprint(ratings: list[Rating]) -> str:
 
 def _still_public(session: Session, attempt: LearnedQuality) -> bool:
     """Until it is learned again, nothing is shown of a model that saw a recording which has since been withdrawn."""
-    return all(
-        session.scalar(select(func.count()).where(Recording.id.in_(chunk), visible())) == len(chunk)
-        for chunk in chunked(attempt.recordings)
-    )
+    return public_ids(session).issuperset(attempt.recordings)
 
 
 def reports(session: Session, qualities: list[str]) -> list[QualityReport]:
     ratings = public_ratings(session, qualities)
-    return [_report(session, quality, ratings[quality]) for quality in qualities]
+    found = session.scalars(select(LearnedQuality).where(LearnedQuality.quality.in_(qualities))).all()
+    attempts = {attempt.quality: attempt for attempt in found if _still_public(session, attempt)}
+    return [_report(quality, ratings[quality], attempts.get(quality)) for quality in qualities]
 
 
-def _report(session: Session, quality: str, ratings: list[Rating]) -> QualityReport:
-    diagnosis, attempt = diagnose(ratings), session.get(LearnedQuality, quality)
-    if attempt and not (diagnosis.learnable and _still_public(session, attempt)):
+def _report(quality: str, ratings: list[Rating], attempt: LearnedQuality | None) -> QualityReport:
+    diagnosis = diagnose(ratings)
+    if not diagnosis.learnable:
         attempt = None
     return QualityReport(
         quality=quality,
@@ -100,20 +97,19 @@ def _report(session: Session, quality: str, ratings: list[Rating]) -> QualityRep
 
 
 def predictions(session: Session, analysis: Analysis) -> list[Prediction]:
-    offered = select(LearnedQuality).where(LearnedQuality.model.is_not(None)).order_by(LearnedQuality.quality)
+    attempts = session.scalars(select(LearnedQuality).order_by(LearnedQuality.quality)).all()
+    offered = [(each, Model.from_bytes(each.model)) for each in attempts if each.model and _still_public(session, each)]
+    if not offered:
+        return []
     times, features = window_inputs(analysis)
-    found = []
-    for attempt in session.scalars(offered).all():
-        if attempt.model and _still_public(session, attempt):
-            model = Model.from_bytes(attempt.model)
-            found.append(
-                Prediction(
-                    quality=attempt.quality,
-                    regressor=model.regressor,
-                    error=next(trial["error"] for trial in attempt.trials if trial["beats_baseline"]),
-                    baseline_error=attempt.baseline_error,
-                    times=times.tolist(),
-                    predicted=rounded(model.predict(features), 1),
-                )
-            )
-    return found
+    return [
+        Prediction(
+            quality=attempt.quality,
+            regressor=model.regressor,
+            error=next(trial["error"] for trial in attempt.trials if trial["beats_baseline"]),
+            baseline_error=attempt.baseline_error,
+            times=times.tolist(),
+            predicted=rounded(model.predict(features), 1),
+        )
+        for attempt, model in offered
+    ]

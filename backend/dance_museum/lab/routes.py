@@ -51,20 +51,20 @@ def list_measures(session: Database) -> Page[measures.CollectionScale]:
 @router.get("/recordings/{id}/qualities")
 def get_qualities(session: Database, request: Request, recording: SeenRecording) -> Lab:
     """Energy, fluidity, balance, coordination and the origin of movement over time, and the Laban profile."""
-    store.limit_rate(request, recording)
+    store.limit_rate(request, recording, computes=False)
     try:
-        analysis = store.load_analysis(session, recording)
+        qualities = store.load_qualities(session, recording)
     except store.NotYetMeasured:
         return Lab(state="pending")
     except NotMeasurableError as error:
         return Lab(state="not_measurable", reason=str(error))
-    standings = measures.standings(session, recording.id)
-    return Lab(state="measured", qualities=views.qualities(analysis), standings=standings)
+    return Lab(state="measured", qualities=qualities, standings=measures.standings(session, recording.id))
 
 
 @router.get("/recordings/{id}/tempo")
-def get_tempo(session: Database, recording: SeenRecording) -> views.TempoView:
+def get_tempo(session: Database, request: Request, recording: SeenRecording) -> views.TempoView:
     """The beat, from movement alone. It may be half or double the music's."""
+    store.limit_rate(request, recording, computes=False)
     try:
         tempo = store.load_analysis(session, recording).tempo
     except NotMeasurableError as error:
@@ -106,7 +106,7 @@ def _plot(
     start: Annotated[float, Query(ge=0, le=1e6, description="Seconds; the plot spans a minute at most")] = 0,
     against: Annotated[str | None, Query(description="A second recording, for whole-body cross-recurrence")] = None,
 ) -> views.Plot:
-    other = store.require_analysis(session, request, find_recording(session, against, viewer)) if against else None
+    other = store.seen_analysis(session, request, find_recording(session, against, viewer)) if against else None
     return views.plot_of(analysis, other, part, start)
 
 
@@ -141,21 +141,20 @@ def _csv(rows: sheets.Rows, table: str, *recordings: Recording) -> Response:
 @router.get("/synchrony.csv", **binary("text/csv"))
 def download_synchrony(session: Database, request: Request, viewer: CurrentViewer, a: str, b: str) -> Response:
     """The reply of `/synchrony`, one value a row."""
-    found = get_synchrony(session, request, viewer, a, b)
-    dancers = [session.get_one(Recording, id) for id in (a, b)]
+    dancers = [find_recording(session, id, viewer) for id in (a, b)]
     if not all(may_download(dancer, viewer) for dancer in dancers):
         raise Forbidden("The rights to these recordings do not allow downloads.")
-    return _csv(sheets.named_values(found.model_dump()), "synchrony", *dancers)
+    return _csv(sheets.named_values(get_synchrony(session, request, viewer, a, b).model_dump()), "synchrony", *dancers)
 
 
 @router.get("/recordings/{id}/qualities.csv", dependencies=[COSTLY], **binary("text/csv"))
 def download_qualities(
     session: Database,
     recording: DownloadableRecording,
-    analysis: SeenAnalysis,
     table: Literal["frames", "kinematics", "cuts", "events", "summary", "predictions"] = "frames",
 ) -> Response:
     """SI units and seconds. An empty cell is a value that cannot be measured."""
+    analysis = store.require_analysis(session, recording)
     tables = {
         "frames": lambda: sheets.frames(analysis),
         "kinematics": lambda: sheets.kinematics(analysis),
