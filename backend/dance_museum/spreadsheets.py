@@ -5,9 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 # Text that already starts with apostrophes gains one too, so that `unguarded` gives back exactly what was written.
@@ -30,6 +27,10 @@ def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def write_xlsx(rows: Iterable[Sequence[str]]) -> bytes:
+    # Imported here, so that a site which is asked for no workbook stays small.
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Catalogue")
     sheet.freeze_panes = "A2"

@@ -11,8 +11,6 @@ from itertools import islice
 from typing import Any
 
 import charset_normalizer
-from openpyxl import load_workbook
-from openpyxl.utils import range_boundaries
 
 from dance_museum.curation.importing.columns import known_heading
 from dance_museum.curation.originals import Incoming
@@ -123,6 +121,9 @@ def _refuse_open_quotes(grid: Grid, separator: str, name: str) -> None:
 
 
 def _workbook(data: bytes, name: str) -> dict[str, Grid]:
+    # Imported here, so that a site which is sent no workbook stays small.
+    from openpyxl import load_workbook
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -137,6 +138,8 @@ def _workbook(data: bytes, name: str) -> dict[str, Grid]:
 
 
 def _worksheet(sheet: Any, xml: bytes) -> Grid:
+    from openpyxl.utils import range_boundaries
+
     # The stated size of a sheet is often wrong, and formatted empty rows may run to its very end.
     sheet.reset_dimensions()
     grid = [[_text(value) for value in row[:MAX_COLUMNS]] for row in sheet.iter_rows(values_only=True)]
