@@ -103,8 +103,6 @@ def build(count: int) -> None:
     with open_session() as session:
         imported = catalogue(session, first, files)
         seconds = drain(["read", "measure"])
-        # The same hundred files again, which need no second copy.
-        Incoming.store = lambda *_: None  # type: ignore[method-assign]
         rest = catalogue(session, range(len(first), count), files)
         session.execute(delete(Job).where(Job.kind == "read"))
         models = [session.get_one(Recording, id) for id in imported]

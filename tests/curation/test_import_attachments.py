@@ -74,6 +74,7 @@ def test_a_rerun_updates_an_attachment_and_keeps_its_earlier_file(museum):
 def test_a_row_whose_attachment_is_amiss_is_not_taken(museum, cells, cause):
     (row,) = send(museum, f"file,video,video_offset\nwaltz.bvh,{cells}\n", SENT)["rows"]
     assert cause in row["message"]
+    museum.work("release")
     assert storage.keys("originals") == []
 
 

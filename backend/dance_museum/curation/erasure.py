@@ -14,7 +14,7 @@ from dance_museum.curation.removal import delete_recording
 from dance_museum.curation.tables import HistoryEntry
 from dance_museum.errors import Conflict
 
-_FILE = ("sha256", "file_name", "size")
+_FILE = ("sha256", "file_name", "size", "dancer")
 
 
 def erase_recording(session: Session, id: str, author: str) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from dance_museum import jobs, storage
 from dance_museum.catalogue import bodies, changes
 from dance_museum.catalogue.tables import Recording
-from dance_museum.curation import editing
+from dance_museum.curation import editing, replacing
 from dance_museum.curation.originals import needed_originals
 from dance_museum.database import engine
 from dance_museum.figure import stream
@@ -65,6 +65,8 @@ def read(session: Session, running: jobs.Running) -> None:
     # If it was deleted or corrected meanwhile, the job that this caused has the last word.
     if recording is None or jobs.pending(session, ["read"], recording.id) > 1:
         return
+    if dancers > 1:
+        replacing.bring_partners(session, recording, dancers)
     if recording.dancer == 1 and dancers > recording.reading.get("dancers", 1):
         _add_other_dancers(session, recording, range(recording.reading.get("dancers", 1) + 1, dancers + 1))
     if recording.body != body:

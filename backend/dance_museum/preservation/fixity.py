@@ -12,7 +12,7 @@ from dance_museum import jobs, storage
 from dance_museum.catalogue import changes
 from dance_museum.catalogue.bodies import body_key
 from dance_museum.catalogue.tables import Recording
-from dance_museum.curation.originals import needed_originals
+from dance_museum.curation.originals import needed_originals, stored_digest
 from dance_museum.errors import Refusal
 from dance_museum.jobs.tables import Job
 
@@ -44,14 +44,11 @@ def check(session: Session, report: Callable[[float], None] = lambda fraction: N
     stored = {*storage.keys("originals"), *storage.keys("derived")}
     for done, (key, sha256) in enumerate(expected.items()):
         report(done / len(expected))
-        try:
-            if key not in stored:
-                raise FileNotFoundError(key)
-            if sha256 and _digest(key) != sha256:
-                findings.append(Finding("changed", key))
-        except FileNotFoundError:
+        if key not in stored:
             findings.append(Finding("missing", key))
-    # Under the lock, no upload is half-way between its file and its row.
+        elif sha256 and (digest := stored_digest(key)) != sha256:
+            findings.append(Finding("changed" if digest else "missing", key))
+    # Under the lock, an upload's file has its record, or else the job that will remove it.
     changes.lock(session)
     still_expected, in_use = _expected(session), set(session.scalars(select(Recording.id).union(select(Job.subject))))
     session.rollback()
@@ -59,11 +56,6 @@ def check(session: Session, report: Callable[[float], None] = lambda fraction: N
     return sorted(
         [*(found for found in findings if found.key in still_expected), *(Finding("orphaned", key) for key in orphans)]
     )
-
-
-def _digest(key: str) -> str:
-    with storage.open_file(key) as stream:
-        return storage.digest(stream)
 
 
 @jobs.job("check", queue="slow", priority=-10, every=timedelta(days=7))

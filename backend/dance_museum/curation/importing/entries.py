@@ -30,8 +30,8 @@ class Entry:
         return self.file.sha256 if self.file else None
 
     @property
-    def size(self) -> int:
-        return sum(file.size for file in (self.file, *(file for _, file in self.attachments)) if file)
+    def files(self) -> list[Incoming]:
+        return [file for file in (self.file, *(file for _, file in self.attachments)) if file]
 
 
 def read_entry(row: Row, source: Source) -> Entry:

@@ -7,22 +7,22 @@ from sqlalchemy.orm import Session
 
 from dance_museum.catalogue import changes
 from dance_museum.catalogue.dates import Years, year_bounds
-from dance_museum.catalogue.tables import Attachment, Dance, Performance, Recording
+from dance_museum.catalogue.tables import Attachment, Dance, Performance, Performer, Recording
 from dance_museum.curation import editing
 from dance_museum.curation.editing import LINKS, noun
 from dance_museum.curation.importing.columns import cell, heading_of
 from dance_museum.curation.importing.entries import Entry, read_entry
 from dance_museum.curation.importing.matching import PLACE, Known
-from dance_museum.curation.importing.past import Past
+from dance_museum.curation.importing.past import Mark, Past, WatchedPerformers, history_mark
 from dance_museum.curation.importing.planning import Plan, Step
 from dance_museum.curation.importing.report import CellChange, ImportReport, RowReport
 from dance_museum.curation.importing.sheets import Row, Sheet
 from dance_museum.curation.importing.sources import Source
-from dance_museum.curation.originals import Incoming
+from dance_museum.curation.originals import Incoming, stored_ahead
 from dance_museum.database import new_id
 from dance_museum.errors import Conflict, Refusal
 
-#: Rows that commit together, unless their files are large. Other writers wait for one batch at most.
+#: Rows that commit together, unless their files are large. Other writers wait for one batch's rows at most.
 BATCH = 50
 BATCH_BYTES = 200_000_000
 DRY_RUN_BATCH = 2000
@@ -38,13 +38,14 @@ def run_import(
     advance: Callable[[int], None] = lambda rows: None,
 ) -> ImportReport:
     importer = _Importer(session, author, publish, dry_run)
+    importer.performers.look()
     reports: list[RowReport] = []
     batch: list[Entry] = []
     size = 0
     for row in source.sheet.rows:
         try:
             batch.append(read_entry(row, source))
-            size += batch[-1].size
+            size += sum(file.size for file in batch[-1].files)
         except Refusal as refusal:
             reports.append(_failure(row.number, row.cells.get("file", ""), refusal))
         advance(1)
@@ -59,6 +60,13 @@ def run_import(
 def add_recording(session: Session, file: Incoming, cells: dict[str, str], author: str) -> Recording:
     """One new recording, described by catalogue columns. It may fill in blanks of its dance, but overwrites nothing."""
     entry = read_entry(Row(1, {**cells, "file": file.path}), Source(Sheet([]), lambda _: file))
+    with stored_ahead(session, [file]):
+        recording = _add_one(session, entry, author)
+        session.commit()
+    return recording
+
+
+def _add_one(session: Session, entry: Entry, author: str) -> Recording:
     importer = _Importer(session, author, publish=False, dry_run=False)
     # A curator who sends one file means it, even if it was erased or withdrawn.
     importer.known.past.erased = importer.known.past.withdrawn = set()
@@ -83,16 +91,35 @@ class _Importer:
     def __init__(self, session: Session, author: str, publish: bool, dry_run: bool) -> None:
         self.session, self.author, self.publish, self.dry_run = session, author, publish, dry_run
         self.known = Known(session, Past(session))
+        self.performers = WatchedPerformers(session)
+        #: The history's last entry when the last batch ended.
+        self.mark: Mark = None
         #: The row that spoke for each recording, and for each field of the records that rows share.
         self.rows: dict[str, int] = {}
         self.said: dict[tuple[str, str], int] = {}
 
     def take(self, entries: list[Entry]) -> list[RowReport]:
-        if not self.dry_run:
-            # Others may have written since the last batch.
-            changes.lock(self.session)
-            self.session.expunge_all()
-            self.known = Known(self.session, self.known.past)
+        if self.dry_run:
+            return self._apply(entries)
+        wanted = (entry for entry in entries if entry.sha256 is None or entry.sha256 not in self.known.past.erased)
+        with stored_ahead(self.session, (file for entry in wanted for file in entry.files)):
+            self._catch_up()
+            reports = self._apply(entries)
+            self.mark = history_mark(self.session)
+            self.session.commit()
+        return reports
+
+    def _catch_up(self) -> None:
+        """Take the lock, and learn what others have done since the last batch."""
+        changes.lock(self.session)
+        self.session.expunge_all()
+        past = self.known.past
+        if history_mark(self.session) != self.mark:
+            past = Past(self.session)
+            self.performers.look()
+        self.known = Known(self.session, past)
+
+    def _apply(self, entries: list[Entry]) -> list[RowReport]:
         reports = []
         with self.session.no_autoflush:
             self.known.load(entries)
@@ -101,8 +128,6 @@ class _Importer:
                     reports.append(self.carry_out(self._plan(entry)))
                 except Refusal as refusal:
                     reports.append(_failure(entry.number, entry.written_file, refusal))
-        if not self.dry_run:
-            self.session.commit()
         return reports
 
     def _plan(self, entry: Entry) -> Plan:
@@ -117,6 +142,8 @@ class _Importer:
             )
         plan = Plan(self.known, entry, recording, self.author, self.publish)
         for step in plan.links.values():
+            if step.kind is Performer and not step.record and self.performers.erased(step.values.get("name", "")):
+                raise Refusal("This performer was erased for withdrawn consent during this import. Remove the row.")
             for name in editing.differences(step.record, step.values) if step.record else ():
                 if row := self.said.get((step.record.id, name)):
                     heading, now = heading_of(step.kind, name), cell(getattr(step.record, name))[:80]
@@ -131,7 +158,7 @@ class _Importer:
         report = RowReport(row=entry.number, file=entry.written_file, outcome="unchanged", message=message)
         for step in (own, *plan.attachments):
             if step.file and not self.dry_run:
-                step.file.store(self.session)
+                step.file.claim(self.session)
 
         for link, step in plan.links.items():
             if step.record or step.values.get("name") or step.kind is Performance:
@@ -173,6 +200,8 @@ class _Importer:
             else:
                 editing.save(self.session, record, changed, self.author, "imported")
         self.known.add(record)
+        if step.kind is Performer:
+            self.performers.watch(record.id, record.name)
         return record
 
     def _described(self, record: Any, changed: dict[str, Any]) -> list[CellChange]:

@@ -1,15 +1,51 @@
 """What curators have done that a sheet may be too old to know of. Each is read from the history once, if needed."""
 
 from collections import defaultdict
+from datetime import datetime
 from functools import cached_property
 
 from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
-from dance_museum.catalogue.tables import Attachment, NamedRecord, Recording
+from dance_museum.catalogue.tables import Attachment, NamedRecord, Performer, Recording
 from dance_museum.catalogue.text import fold
 from dance_museum.curation.editing import LINKS, noun
 from dance_museum.curation.tables import HistoryEntry
+
+Mark = tuple[int, datetime] | None
+
+
+def history_mark(session: Session) -> Mark:
+    """Tells one state of the history from another. An id alone does not: after an erasure, SQLite uses ids again."""
+    last = session.execute(select(HistoryEntry.id, HistoryEntry.at).order_by(HistoryEntry.id.desc()).limit(1)).first()
+    return (last.id, last.at) if last else None
+
+
+class WatchedPerformers:
+    """An erasure leaves no name behind. So a running import remembers every performer's names, to see whose vanish."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._names: dict[str, set[str]] = defaultdict(set)
+        self._erased: set[str] = set()
+
+    def watch(self, id: str, name: str) -> None:
+        self._names[id].add(fold(name))
+
+    def look(self) -> None:
+        former = HistoryEntry.before["name"].as_string()
+        renamed_or_deleted = select(HistoryEntry.record_id, former).where(
+            HistoryEntry.kind == noun(Performer), former != ""
+        )
+        traces = self.session.execute(renamed_or_deleted.union(select(Performer.id, Performer.name))).all()
+        for id in self._names.keys() - {id for id, _ in traces}:
+            self._erased |= self._names.pop(id)
+        for id, name in traces:
+            self.watch(id, name)
+
+    def erased(self, name: str) -> bool:
+        """Whether somebody of this name was erased between the first look and the last."""
+        return fold(name) in self._erased
 
 
 class Past:

@@ -7,7 +7,7 @@ from dance_museum.catalogue.fields import AttachmentFields
 from dance_museum.catalogue.tables import Attachment, Recording
 from dance_museum.curation import editing, removal
 from dance_museum.curation.attachments import attachment_columns
-from dance_museum.curation.originals import Incoming
+from dance_museum.curation.originals import Incoming, stored_ahead
 from dance_museum.curation.routes.recordings import Version, curated_attachment
 from dance_museum.curation.views import CuratedAttachment
 from dance_museum.web.dependencies import Database
@@ -32,10 +32,11 @@ def attach_file(
     """Attach sound, video, an image, notation or a facial capture. It is public once its recording is."""
     incoming = Incoming.of_upload(form.file)
     values = form.model_dump(exclude={"file"}) | attachment_columns(incoming, form.kind)
-    recording = editing.checked_out(session, Recording, id)
-    incoming.store(session)
-    attachment = editing.create(session, Attachment, values | {"recording_id": recording.id}, curator.name)
-    session.commit()
+    with stored_ahead(session, [incoming]):
+        recording = editing.checked_out(session, Recording, id)
+        incoming.claim(session)
+        attachment = editing.create(session, Attachment, values | {"recording_id": recording.id}, curator.name)
+        session.commit()
     return curated_attachment(attachment)
 
 

@@ -45,7 +45,6 @@ def upload_recording(
     recording = add_recording(
         session, file, {name: text.strip() for name, text in cells.items() if text.strip()}, curator.name
     )
-    session.commit()
     response.headers["Location"] = f"{API}/curation/recordings/{recording.id}"
     return curated(session, recording)
 

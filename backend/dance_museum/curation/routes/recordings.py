@@ -6,17 +6,17 @@ from pydantic import BaseModel, Field
 from sqlalchemy import and_, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased, joinedload, undefer
 
-from dance_museum import jobs, storage
+from dance_museum import jobs
 from dance_museum.accounts.access import Administrator, Curator, curators_router
 from dance_museum.catalogue.fields import RecordingFields, Reference, Status
 from dance_museum.catalogue.filters import text_matches
 from dance_museum.catalogue.tables import Attachment, Dance, Performer, Recording
 from dance_museum.catalogue.text import fold
 from dance_museum.catalogue.views import attachment_view, joined, recording_url
-from dance_museum.curation import editing, erasure, removal
-from dance_museum.curation.originals import Incoming
+from dance_museum.curation import editing, erasure, removal, replacing
+from dance_museum.curation.originals import Incoming, stored_ahead
 from dance_museum.curation.views import CuratedAttachment, CuratedRecording, RecordingRow
-from dance_museum.errors import Conflict, MissingFile, Refusal
+from dance_museum.errors import Conflict, Refusal
 from dance_museum.settings import settings
 from dance_museum.web.dependencies import Database
 from dance_museum.web.paging import Page, Paging
@@ -145,8 +145,6 @@ def edit_recording(session: Database, curator: Curator, id: str, edit: Recording
 def download_file(session: Database, request: Request, id: str) -> Response:
     """The uploaded file under its own name, whether or not it could be read."""
     recording = editing.find(session, Recording, id)
-    if not storage.exists(storage.original_key(recording.sha256)):
-        raise MissingFile("The original file is missing from the museum's store.")
     headers = attachment(recording.file_name)
     return stored_file(request, recording.sha256, recording.size, "application/octet-stream", headers)
 
@@ -155,13 +153,18 @@ def download_file(session: Database, request: Request, id: str) -> Response:
 def replace_file(
     session: Database, curator: Curator, id: str, file: UploadFile, version: Annotated[Version, Query()]
 ) -> CuratedRecording:
-    """Put another capture under the same id. The earlier file is kept, and the history can restore it."""
+    """Put another capture under the same id. The earlier file is kept, and the history can restore it.
+
+    If the earlier file and the new one both hold several dancers, the recordings of the other dancers take the new file
+    too, as soon as it has been read. A file of one dancer changes this recording alone.
+    """
     incoming = Incoming.of_upload(file)
-    columns = incoming.columns()
-    recording = editing.checked_out(session, Recording, id, version)
-    incoming.store(session)
-    editing.save(session, recording, columns, curator.name)
-    session.commit()
+    columns = incoming.columns() | ({"dancer": 1} if replacing.has_one_skeleton(incoming) else {})
+    with stored_ahead(session, [incoming]):
+        recording = editing.checked_out(session, Recording, id, version)
+        incoming.claim(session)
+        editing.save(session, recording, columns, curator.name)
+        session.commit()
     return curated(session, recording)
 
 

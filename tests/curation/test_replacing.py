@@ -1,0 +1,53 @@
+import pytest
+
+from dance_museum.choreography import dance_bvh
+from tests.support.importing import send, two_dancers
+
+OLD, NEW = (two_dancers(dance_bvh("salsa", seed, 2)) for seed in (1, 2))
+
+
+@pytest.fixture
+def couple(museum):
+    first = museum.publish(OLD, name="old.bvh", identifier="take")
+    [partner] = museum.visitor.get(f"/recordings/{first}").json()["partners"]
+    return first, partner["id"]
+
+
+def replace(museum, id, name, content):
+    address = f"/curation/recordings/{id}/file?version={museum.record(id)['version']}"
+    museum.curator.put(address, files={"file": (name, content)}).raise_for_status()
+
+
+def files(museum):
+    museum.work("read")
+    records = [museum.record(row["id"]) for row in museum.curator.get("/curation/recordings").json()["items"]]
+    assert {record["state"] for record in records} == {"ready"}
+    return [(record["file_name"], record["dancer"]) for record in reversed(records)]
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_couples_file_is_replaced_and_restored_for_both(museum, couple, which):
+    id = couple[which]
+    replace(museum, id, "new.bvh", NEW)
+    assert files(museum) == [("new.bvh", 1), ("new.bvh", 2)]
+    change, *_ = museum.curator.get(f"/curation/history?record_id={id}").json()["items"]
+    museum.curator.post(f"/curation/history/{change['id']}/restore", json={"version": 2}).raise_for_status()
+    assert files(museum) == [("old.bvh", 1), ("old.bvh", 2)]
+
+
+def test_a_sheet_replaces_it_for_both(museum, couple):
+    send(museum, "file,identifier\nnew.bvh,take", {"new.bvh": NEW})
+    assert files(museum) == [("new.bvh", 1), ("new.bvh", 2)]
+
+
+def test_a_file_of_one_dancer_changes_one_recording(museum, couple):
+    replace(museum, couple[1], "alone.bvh", dance_bvh("polka", 1, 2))
+    assert files(museum) == [("old.bvh", 1), ("alone.bvh", 1)]
+
+
+def test_an_unreadable_file_costs_the_partner_nothing(museum, couple):
+    replace(museum, couple[0], "cut.bvh", NEW.partition(b"MOTION")[0])
+    museum.work("read")
+    assert [museum.record(id)["state"] for id in couple] == ["failed", "ready"]
+    replace(museum, couple[0], "new.bvh", NEW)
+    assert files(museum) == [("new.bvh", 1), ("new.bvh", 2)]
