@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from dance_museum import storage
 from dance_museum.catalogue.bodies import load_body
 from dance_museum.catalogue.tables import Recording
 from dance_museum.catalogue.views import DOWNLOADS
@@ -8,6 +9,7 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.database import open_session
 from dance_museum.exchange import downloads
 from dance_museum.motion import POINTS, read_dancers
+from dance_museum.web import dependencies
 from tests.figure.test_gltf import play
 
 
@@ -93,8 +95,15 @@ def test_joint_names_do_not_give_away_the_name_behind_a_pseudonym(museum):
 
 def test_only_long_recordings_count_against_the_rate(museum, monkeypatch):
     url = f"/recordings/{museum.publish(downloadable='yes')}/standard.bvh"
-    monkeypatch.setattr(downloads, "COSTLY_RATE", "1/minute")
+    monkeypatch.setattr(dependencies, "COSTLY_RATE", "1/minute")
     assert [museum.visitor.get(url).status_code for _ in range(2)] == [200, 200]
     monkeypatch.setattr(downloads, "BRIEF_SECONDS", 1)
     first, second = museum.visitor.get(url), museum.visitor.get(url)
     assert (first.status_code, second.status_code, "Retry-After" in second.headers) == (200, 429, True)
+
+
+def test_a_lost_original_is_refused_before_its_reply_begins(museum):
+    id = museum.publish(downloadable="yes")
+    storage.remove("originals")
+    reply = museum.visitor.get(f"/recordings/{id}/original.bvh")
+    assert (reply.status_code, "missing" in reply.json()["detail"]) == (503, True)

@@ -207,3 +207,18 @@ def test_behind_a_long_write_one_harvest_waits_and_the_next_is_told_to_come_back
             refused = next(replies).result()
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "10")
         assert next(replies).result().status_code == 200
+
+
+def test_a_record_that_leaves_a_set_is_not_called_deleted_and_the_headers_show_its_move(museum):
+    id = museum.publish(dance="Syrtos", country="Greece")
+    stamp_all(datetime(2020, 1, 1, tzinfo=UTC))
+    museum.edit(museum.record(id)["dance_id"], "dances", country="Cyprus")
+    news = f"{LIST}&from=2021-01-01"
+    assert [ids(ask(museum, f"{news}&set=country:{code}")) for code in ("GR", "CY")] == [[], [id]]
+    assert find(ask(museum, news), "//oai:setSpec[starts-with(., 'country')]/text()") == ["country:CY"]
+
+
+@pytest.mark.parametrize("media_type", ["application/x-www-form-urlencoded", "multipart/form-data"])
+def test_an_endless_form_is_refused_unparsed(museum, media_type):
+    reply = museum.site.post("/oai", content=b"a&" * 500_000, headers={"Content-Type": media_type})
+    assert reply.status_code == 413

@@ -40,3 +40,9 @@ def test_rights_filters_and_the_limit(demo, monkeypatch):
     monkeypatch.setitem(research.MAX_DISTANCES, "cosine", 2 * len(everything))
     assert "name up to 2 recordings" in demo.visitor.get("/distances.csv").json()["detail"]
     assert list(table(demo, row=[third, second])) == [third, second]
+
+
+def test_a_museum_without_a_model_has_an_empty_table(museum):
+    id = museum.publish(downloadable="yes")
+    assert table(museum) == {}
+    assert museum.visitor.get(f"/recordings/{id}/signatures").status_code == 409

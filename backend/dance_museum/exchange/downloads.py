@@ -10,7 +10,7 @@ from dance_museum.errors import Forbidden
 from dance_museum.exchange.records import address, marked_title
 from dance_museum.figure.gltf import animated_glb
 from dance_museum.motion import Body, write_bvh
-from dance_museum.web.dependencies import COSTLY_RATE, Database, client_address, throttle
+from dance_museum.web.dependencies import Database, count_costly
 from dance_museum.web.replies import attachment, binary, ranged, stored_file
 
 BVH, GLB = "text/x-bvh", "model/gltf-binary"
@@ -27,7 +27,7 @@ def named(recording: Recording, ending: str) -> dict[str, str]:
 
 def _body(request: Request, recording: Recording) -> Body:
     if recording.duration > BRIEF_SECONDS:
-        throttle(COSTLY_RATE, "costly", client_address(request))
+        count_costly(request)
     return load_body(recording.id, recording.body)
 
 

@@ -17,6 +17,7 @@ from dance_museum.catalogue.tables import Dance, Publication, Recording
 from dance_museum.catalogue.text import search_words
 from dance_museum.catalogue.visibility import visible
 from dance_museum.database import now
+from dance_museum.errors import TooLarge
 from dance_museum.exchange.feed import ORDER
 from dance_museum.exchange.markup import branch, leaf, leaves, xml_reply
 from dance_museum.exchange.metadata import FORMATS, XSI, Format
@@ -27,6 +28,7 @@ from dance_museum.web.dependencies import Database
 
 PAGE_SIZE = 500
 PATIENCE_SECONDS = 3.0
+MAX_FORM_BYTES = 64_000
 
 _OAI = "http://www.openarchives.org/OAI/2.0/"
 _ARGUMENTS = ("verb", "metadataPrefix", "identifier", "set", "from", "until", "resumptionToken")
@@ -232,7 +234,12 @@ def harvest(session: Database, request: Request) -> Response:
 
 
 async def _form(request: Request) -> list[tuple[str, str]]:
-    sent = parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)
+    # The site's own limit is for uploads, and that many arguments would hold up every other request.
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > MAX_FORM_BYTES:
+            raise TooLarge(f"An OAI-PMH request has at most {MAX_FORM_BYTES:,} bytes.")
+    sent = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
     return [*request.query_params.multi_items(), *sent]
 
 

@@ -39,7 +39,6 @@ class PublicRecord:
     downloadable: bool
     version: int
     performed: str
-    place: str
     other_names: list[dict[str, str]] | None
     published_at: datetime
     changed_at: datetime
@@ -96,7 +95,6 @@ _BEYOND_SUMMARY = views.joined(
     Recording.downloadable,
     Recording.version,
     Performance.date,
-    Performance.place,
     Dance.other_names,
     Publication.published_at,
     Publication.changed_at,

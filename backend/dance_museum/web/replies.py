@@ -9,6 +9,7 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
 from dance_museum import storage
+from dance_museum.errors import MissingFile
 
 _CHUNK = 1 << 18
 
@@ -42,6 +43,8 @@ def stored_file(request: Request, sha256: str, size: int, media_type: str, heade
     }
     if tag in request.headers.get("If-None-Match", ""):
         return Response(status_code=304, headers=headers)
+    if not storage.exists(storage.original_key(sha256)):
+        raise MissingFile("The original file is missing from the museum's store.")
     start, end, status = 0, size, 200
     wanted = re.fullmatch(r"bytes=(\d{0,18})-(\d{0,18})", request.headers.get("Range", ""))
     if wanted and any(wanted.groups()) and request.headers.get("If-Range", tag) == tag:
