@@ -14,7 +14,10 @@ from dance_museum.similarity.projection import unit
 from dance_museum.similarity.warping import best_paths
 from dance_museum.similarity.words import POINT_CHANNELS, WORD_STRIDE, mirror_poses
 
-_WORDS_AT_A_TIME = 200_000
+# Few enough to stay in the processor's cache.
+_WORDS_AT_A_TIME = 50_000
+_COSTS_AT_A_TIME = 2_000_000
+_STEP = 1e-6
 
 
 @dataclass(frozen=True)
@@ -35,27 +38,29 @@ def quantized(words: np.ndarray) -> np.ndarray:
 def promise(phrase: np.ndarray, vocabulary: Vocabulary, motifs: Sequence[np.ndarray]) -> np.ndarray:
     """For each recording's (words,) motifs, how near its best stretch comes to the phrase: higher is nearer."""
     affinity = (phrase @ vocabulary.motifs.T).max(axis=0)
-    affinity = (affinity - affinity.min()).astype(np.float32)
+    # Whole numbers are summed several times faster. The last is that of the silence between two recordings, which
+    # keeps a stretch within one.
+    affinity = np.append(np.rint((affinity - affinity.min()) / _STEP), 0).astype(np.int64)
+    silence = np.full(len(phrase), len(affinity) - 1, np.uint16)
     lengths = np.array([len(own) for own in motifs])
     cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // _WORDS_AT_A_TIME)) + 1
     best = []
     for group in np.split(np.arange(len(motifs)), cuts):
         sizes = lengths[group]
-        # Silence between recordings keeps a stretch within one.
-        silence = np.full(len(phrase), len(affinity), np.uint16)
-        joined = np.concatenate([part for index in group for part in (silence, motifs[index])])
-        sums = np.cumsum(np.append(affinity, 0).take(joined))
+        parts = [silence] * (2 * len(group))
+        parts[1::2] = motifs[group[0] : group[-1] + 1]
+        sums = np.cumsum(affinity.take(np.concatenate(parts)))
         starts = np.cumsum(sizes + len(phrase)) - sizes - len(phrase)
         stretches = np.maximum.reduceat(sums[len(phrase) :] - sums[: -len(phrase)], starts)
         best.append(stretches / np.minimum(sizes, len(phrase)))
-    return np.concatenate(best)
+    return np.concatenate(best) * _STEP
 
 
 def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[Match]:
     """The best match of (words, dimensions) unit vectors in each recording long enough to hold one, best first."""
     matches = []
     lengths = np.array([len(words) for words in recordings], int)
-    cuts = np.flatnonzero(np.diff(np.cumsum(lengths) * len(phrase) // (10 * _WORDS_AT_A_TIME))) + 1
+    cuts = np.flatnonzero(np.diff(np.cumsum(lengths) * len(phrase) // _COSTS_AT_A_TIME)) + 1
     for group in np.split(np.arange(len(recordings)), cuts) if len(recordings) else ():
         # Two columns that no path can step over lie after each recording.
         starts = np.cumsum(lengths[group] + 2) - lengths[group] - 2
