@@ -14,7 +14,9 @@ from dance_museum.catalogue.text import fold
 MAX_FACET_VALUES = 200
 
 
-class FacetValue(BaseModel):
+# A reply holds hundreds, and a dataclass is made in a tenth of a model's time.
+@dataclass(slots=True)
+class FacetValue:
     value: str
     label: str
     count: int
@@ -40,7 +42,7 @@ class _Column:
     places: np.ndarray
 
     def among(self, values: tuple[str, ...]) -> np.ndarray:
-        return np.array([*(value in values for value, _ in self.choices), False])
+        return np.array([value in values for value, _ in self.choices] + [False])
 
 
 def _groups(session: Session, filters: Filters) -> tuple[dict[str, _Column], np.ndarray]:
@@ -78,11 +80,12 @@ def count_facets(session: Session, filters: Filters) -> Facets:
 def _listed(column: _Column, sizes: np.ndarray, chosen: tuple[str, ...]) -> list[FacetValue]:
     """The commonest choices, and any that are chosen."""
     counts = np.bincount(column.places, sizes, len(column.choices) + 1)[:-1].astype(int)
-    order, is_chosen = np.argsort(-counts, kind="stable"), column.among(chosen)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    ranked = zip((column.choices[place] for place in order.tolist()), counts[order].tolist(), strict=True)
     return [
-        FacetValue(value=column.choices[place][0], label=column.choices[place][1], count=counts[place])
-        for rank, place in enumerate(order[: np.count_nonzero(counts)].tolist())
-        if rank < MAX_FACET_VALUES or is_chosen[place]
+        FacetValue(value, label, count)
+        for rank, ((value, label), count) in enumerate(ranked)
+        if rank < MAX_FACET_VALUES or value in chosen
     ]
 
 

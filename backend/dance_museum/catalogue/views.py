@@ -1,6 +1,7 @@
 """What the public is told of each record. A field that is not here is private."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -8,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.catalogue.changes import chunked, per_revision
+from dance_museum.catalogue.changes import chunked, per_revision, public_revision
 from dance_museum.catalogue.fields import (
     AttachmentKind,
     DanceFields,
@@ -22,6 +23,7 @@ from dance_museum.catalogue.fields import (
 from dance_museum.catalogue.originals import original_withheld
 from dance_museum.catalogue.tables import Attachment, Dance, Measure, Performance, Performer, Publication, Recording
 from dance_museum.catalogue.visibility import PUBLIC, Viewer, may_download, visible
+from dance_museum.settings import per_museum
 from dance_museum.similarity.words import WORD_SECONDS
 
 API = "/api/v1"
@@ -165,9 +167,24 @@ def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict
     return found
 
 
+@dataclass
+class _Known:
+    revision: int = 0
+    summaries: dict[str, RecordingSummary] = field(default_factory=dict)
+
+
+_last_known = per_museum(_Known)
+
+
 @per_revision
-def _known_summaries(_: Session) -> dict[str, RecordingSummary]:
-    return {}
+def _known_summaries(session: Session) -> dict[str, RecordingSummary]:
+    """Those of the last revision that have not changed. It is a copy, as requests begun earlier still add to theirs."""
+    last = _last_known()
+    known = last.summaries.copy()
+    for id in session.scalars(select(Publication.recording_id).where(Publication.revision > last.revision)):
+        known.pop(id, None)
+    last.revision, last.summaries = public_revision(session), known
+    return known
 
 
 def summaries(session: Session, ids: Iterable[str]) -> dict[str, RecordingSummary]:
