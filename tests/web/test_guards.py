@@ -18,6 +18,12 @@ def test_a_repeated_read_is_answered_304_until_it_changes(museum):
     assert museum.visitor.get("/recordings", headers={"If-None-Match": tag}).status_code == 200
 
 
+def test_a_reply_that_is_kept_compressed_is_the_same_for_those_who_take_no_gzip(museum):
+    packed, plain = (museum.visitor.get("/tree", headers={"Accept-Encoding": way}) for way in ("gzip", "identity"))
+    assert (packed.headers["Content-Encoding"], plain.headers.get("Content-Encoding")) == ("gzip", None)
+    assert packed.json() == plain.json()
+
+
 def test_public_reads_are_open_to_other_sites_and_only_the_embed_may_be_framed(museum):
     assert museum.visitor.head("/recordings").headers["Access-Control-Allow-Origin"] == "*"
     assert "Access-Control-Allow-Origin" not in museum.curator.get("/curation/recordings").headers

@@ -11,6 +11,7 @@ from dance_museum.galleries.collection import Aspect, Collection, kept
 from dance_museum.galleries.places import locations
 from dance_museum.organize.distances import remembered
 from dance_museum.organize.lineage import Relation, Resemblance, in_date_order, resemblances
+from dance_museum.web.replies import Packed
 
 Shared = Literal["origin", "gender", "formation"]
 
@@ -89,7 +90,7 @@ def _codes(examples: list[RecordingSummary], field: Shared) -> np.ndarray:
 
 
 @kept
-def lineage_json(collection: Collection, aspect: Aspect, same: frozenset[Shared], closest: int) -> str:
+def lineage_json(collection: Collection, aspect: Aspect, same: frozenset[Shared], closest: int) -> Packed:
     listed = by_dance(collection)
     dances, most = [dance for dance, _ in listed], min(MOST_EXAMPLES, TOTAL_EXAMPLES // max(1, len(listed)))
     sampled = [_examples(recordings, most) for _, recordings in listed]
@@ -118,9 +119,10 @@ def lineage_json(collection: Collection, aspect: Aspect, same: frozenset[Shared]
     abroad = resemblances(
         numbers, distances, same=[codes[field] for field in same - {"origin"}], different=[codes["origin"]]
     )
-    return Lineage(
+    view = Lineage(
         caveat=CAVEAT,
         dances=[located(*entry) for entry in listed],
         links=[linked(link) for link in links],
         across_borders=[linked(link) for link in abroad[:BORDER_PAIRS]],
-    ).model_dump_json()
+    )
+    return Packed(view.model_dump_json())

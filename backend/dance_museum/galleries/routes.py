@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from dance_museum.catalogue.filters import Filtered
@@ -28,15 +28,19 @@ Current = Annotated[Collection, Depends(_collection)]
 
 
 @router.get("/tree", response_model=TreeView)
-def get_tree(collection: Current, aspect: Aspect = "both", method: TreeMethod = "quartets") -> Response:
+def get_tree(
+    request: Request, collection: Current, aspect: Aspect = "both", method: TreeMethod = "quartets"
+) -> Response:
     """The categorization tree of the public recordings, or their average-linkage dendrogram."""
-    return Response(trees.tree_json(collection, aspect, method), media_type="application/json")
+    return trees.tree_json(collection, aspect, method).reply(request)
 
 
 @router.get("/tree.nwk", response_class=PlainTextResponse)
-def get_newick(collection: Current, aspect: Aspect = "both", method: TreeMethod = "quartets") -> str:
+def get_newick(
+    request: Request, collection: Current, aspect: Aspect = "both", method: TreeMethod = "quartets"
+) -> Response:
     """The same tree in Newick. Leaves are named by recording id, and forks by their quartet support."""
-    return trees.newick(collection, aspect, method)
+    return trees.newick(collection, aspect, method).reply(request)
 
 
 @router.get("/tree/separation")
@@ -48,9 +52,9 @@ def get_separation(
 
 
 @router.get("/map", response_model=MapView)
-def get_map(collection: Current, aspect: Aspect = "both", method: MapMethod = "mds") -> Response:
+def get_map(request: Request, collection: Current, aspect: Aspect = "both", method: MapMethod = "mds") -> Response:
     """The public recordings on a plane, by multidimensional scaling or t-SNE."""
-    return Response(trees.map_json(collection, aspect, method), media_type="application/json")
+    return trees.map_json(collection, aspect, method).reply(request)
 
 
 @router.get("/recordings/{id}/neighbours")
@@ -63,13 +67,14 @@ def get_neighbour_map(
 
 @router.get("/lineage", response_model=Lineage)
 def get_lineage(
+    request: Request,
     collection: Current,
     same: Annotated[list[Shared], Query(default_factory=list, description="Link only what is known to share these")],
     closest: Annotated[int, Query(ge=1, le=10, description="The most links that each dance asks for")] = 3,
     aspect: Aspect = "both",
 ) -> Response:
     """Resemblances between dances, as parents, children and siblings by their first known dates."""
-    return Response(lineage_json(collection, aspect, frozenset(same), closest), media_type="application/json")
+    return lineage_json(collection, aspect, frozenset(same), closest).reply(request)
 
 
 @router.get("/dances/{id}/film", dependencies=[COSTLY])

@@ -12,6 +12,7 @@ from dance_museum.errors import NotFound
 from dance_museum.galleries.arranging import arrangement
 from dance_museum.galleries.collection import Aspect, Collection, kept
 from dance_museum.organize.tree import Tree, branch_names
+from dance_museum.web.replies import Packed
 
 TreeMethod = Literal["quartets", "dendrogram"]
 MapMethod = Literal["mds", "tsne"]
@@ -112,33 +113,35 @@ def _tree(collection: Collection, aspect: Aspect, method: TreeMethod) -> Tree:
 
 
 @kept
-def newick(collection: Collection, aspect: Aspect, method: TreeMethod) -> str:
-    return _tree(collection, aspect, method).newick(arrangement(collection, aspect).ids) + "\n"
+def newick(collection: Collection, aspect: Aspect, method: TreeMethod) -> Packed:
+    return Packed(_tree(collection, aspect, method).newick(arrangement(collection, aspect).ids) + "\n", "text/plain")
 
 
 @kept
-def tree_json(collection: Collection, aspect: Aspect, method: TreeMethod) -> str:
+def tree_json(collection: Collection, aspect: Aspect, method: TreeMethod) -> Packed:
     arranged, tree = arrangement(collection, aspect), _tree(collection, aspect, method)
     leaves = _exhibits(collection, [arranged.ids[leaf] for leaf in tree.leaves], arranged.placed[tree.leaves])
     columns: list[Column] = [getattr(leaves, name) for name in _NAMING]
     fields = [[column.choices[code].label if code >= 0 else None for code in column.codes] for column in columns]
-    return TreeView(
+    view = TreeView(
         parents=tree.parents.tolist(),
         support=np.where(np.isnan(tree.support), np.array(None), tree.support.round(2)).tolist(),
         heights=tree.heights.astype(float).round(3).tolist(),
         names=branch_names(tree, fields),
         recordings=leaves,
-    ).model_dump_json()
+    )
+    return Packed(view.model_dump_json())
 
 
 @kept
-def map_json(collection: Collection, aspect: Aspect, method: MapMethod) -> str:
+def map_json(collection: Collection, aspect: Aspect, method: MapMethod) -> Packed:
     arranged = arrangement(collection, aspect)
     points = arranged.mds if method == "mds" else arranged.tsne
     if len(points):
         points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     x, y = (points / (np.abs(points).max(initial=0) or 1)).astype(float).round(4).T.tolist()
-    return MapView(x=x, y=y, recordings=_exhibits(collection, arranged.ids, arranged.placed)).model_dump_json()
+    view = MapView(x=x, y=y, recordings=_exhibits(collection, arranged.ids, arranged.placed))
+    return Packed(view.model_dump_json())
 
 
 def separation(collection: Collection, aspect: Aspect, method: TreeMethod, first: str, second: str) -> Separation:

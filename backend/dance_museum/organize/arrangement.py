@@ -32,6 +32,8 @@ class Arrangement:
 
     def updated(self, ids: list[str], distances: Distances) -> "Arrangement":
         """The arrangement of `ids`, between which `distances` runs: others are dropped, and newcomers placed."""
+        if ids == self.ids:
+            return self
         position = {id: place for place, id in enumerate(ids)}
         places = np.array([position.get(id, -1) for id in self.ids], int)
         kept = np.flatnonzero(places >= 0)

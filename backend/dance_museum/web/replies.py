@@ -1,5 +1,6 @@
 """Replies that are files."""
 
+import gzip
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -25,6 +26,18 @@ def ranged(*media_types: str) -> dict[str, Any]:
     whole = binary(*media_types)
     whole["responses"][206] = {**whole["responses"][200], "description": "The part that `Range` asked for"}
     return whole
+
+
+class Packed:
+    """A large reply that is kept for many requests, and so is compressed once."""
+
+    def __init__(self, text: str, media_type: str = "application/json") -> None:
+        self.content, self.media_type = gzip.compress(text.encode(), 4, mtime=0), media_type
+
+    def reply(self, request: Request) -> Response:
+        if "gzip" not in request.headers.get("Accept-Encoding", ""):
+            return Response(gzip.decompress(self.content), media_type=self.media_type)
+        return Response(self.content, 200, {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}, self.media_type)
 
 
 def attachment(name: str) -> dict[str, str]:
