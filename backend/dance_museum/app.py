@@ -61,7 +61,8 @@ def create_app() -> FastAPI:
     app.add_middleware(guards.SizeLimit, is_curator=_is_curator)
     app.add_middleware(Observing)
     app.add_middleware(guards.ReplyHeaders)
-    app.add_middleware(GZipMiddleware, compresslevel=4)
+    # From this size on, a reply is compressed beside the event loop and not in it.
+    app.add_middleware(GZipMiddleware, compresslevel=4, thread_minimum_size=32_000)
     return app
 
 
