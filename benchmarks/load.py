@@ -1,21 +1,23 @@
 """Hold a steady rate of mixed browsing against a museum served on loopback.
 
-    python -m benchmarks.load MUSEUM_FOLDER [RATE [SECONDS [SITES]]]
+    python -m benchmarks.load MUSEUM_FOLDER [--rate 500] [--seconds 120] [--sites 1] [--postgresql]
 
 The mix is that of visits: each opens a page of the collection with its posters, then one recording, chosen at random,
 with its motion, neighbours and their posters. No request has a cached copy. Requests leave on a fixed schedule, and
 latency counts from the scheduled moment, so a server that falls behind cannot hide it. With several site
-processes, the connections are divided among them, as a proxy would.
+processes, the connections are divided among them, as a proxy would. With --postgresql, a copy of the museum is served
+from a throw-away server on the same machine.
 """
 
+import argparse
 import asyncio
 import random
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import cycle, islice
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
@@ -23,6 +25,7 @@ import numpy as np
 import psutil
 import uvloop
 
+from benchmarks.copies import copied
 from tests.support.servers import Site
 
 CONNECTIONS = 64
@@ -65,9 +68,10 @@ async def hold(urls: list[str], paths: list[str], rate: float) -> tuple[list[flo
     return latencies, statuses
 
 
-def main(museum: str, rate: float = 500, seconds: float = 120, processes: float = 2) -> None:
+def main(museum: Path, rate: float, seconds: float, processes: int, postgresql: bool) -> None:
     with ExitStack() as stack, httpx2.Client(timeout=60) as client:
-        sites = [stack.enter_context(Site(data_dir=museum)) for _ in range(int(processes))]
+        settings = stack.enter_context(copied(museum, postgresql)) if postgresql else {"data_dir": museum}
+        sites = [stack.enter_context(Site(**settings)) for _ in range(processes)]
         recordings, page = [], f"{sites[0].url}/api/v1/recordings?limit=500"
         while page:
             reply = client.get(page).json()
@@ -87,4 +91,10 @@ def main(museum: str, rate: float = 500, seconds: float = 120, processes: float 
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], *map(float, sys.argv[2:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("museum", type=Path)
+    parser.add_argument("--rate", type=float, default=500)
+    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--sites", type=int, default=1, dest="processes")
+    parser.add_argument("--postgresql", action="store_true")
+    main(**vars(parser.parse_args()))
