@@ -124,6 +124,11 @@ class _Atlas:
             ],
         )
 
+    def listed(self, numbers: list[int]) -> list[Motif]:
+        """Each with one example, all of which are fetched by one query."""
+        summaries(self.session, [self.index.ids[self.users(number)[0][0]] for number in numbers])
+        return [self.motif(number, 1, _NAMED_IN_LIST) for number in numbers]
+
     def ranked(self, dance: str | None, country: str | None) -> list[int]:
         """The motifs in use: those of the most recordings first, or the most characteristic of a dance or country."""
         if not self.index.ids:
@@ -154,7 +159,7 @@ def list_motifs(
     first = cursors.index(paging.cursor) if paging.cursor else 0
     end = first + paging.limit
     paging.cursor = cursors[end] if end < len(cursors) else None
-    return paging.page([atlas.motif(number, 1, _NAMED_IN_LIST) for number in numbers[first:end]])
+    return paging.page(atlas.listed(numbers[first:end]))
 
 
 @router.get("/motifs/{aspect}/{number}")
@@ -170,5 +175,5 @@ def get_motif(
     related = sorted(set(used) - {number}, key=lambda other: ground[other])[:_RELATED]
     return MotifDetail(
         **vars(atlas.motif(number, examples, _NAMED_IN_DETAIL)),
-        related=[atlas.motif(other, 1, _NAMED_IN_LIST) for other in related],
+        related=atlas.listed(related),
     )
