@@ -1,9 +1,8 @@
-"""Every evolution film of the configured museum: how long it takes, and the foot slide and pops at its joins.
+"""Every evolution film of the configured museum: the foot slide and pops at its joins.
 
 DANCE_MUSEUM_DATA_DIR=... python benchmarks/film.py
 """
 
-import time
 from collections import defaultdict
 from itertools import pairwise, product
 from typing import get_args
@@ -56,21 +55,19 @@ def simpler_joins(leaving: FilmScene, entering: FilmScene) -> dict[str, Body]:
 
 def main() -> None:
     client = TestClient(create_app(), base_url=f"{settings().public_url}/api/v1")
-    measured, seconds = defaultdict(list), []
+    measured = defaultdict(list)
     for dance, order in product(client.get("/lineage").json()["dances"], get_args(Order)):
-        start = time.perf_counter()
         reply = client.get(f"/dances/{dance['id']}/film", params={"order": order}).raise_for_status()
-        seconds.append(time.perf_counter() - start)
         film = FilmView(**reply.json())
         names = " → ".join(scene.recording.dance.name for scene in film.scenes)
-        print(f"{order}, {film.duration:.0f} s, made in {seconds[-1]:.2f} s: {names}", "" if film.joins else film.note)
+        print(f"{order}, {film.duration:.0f} s: {names}", "" if film.joins else film.note)
         for join, scenes in zip(film.joins, pairwise(film.scenes), strict=True):
             measured["The captures themselves"].append((join.source_foot_slide, join.source_peak_acceleration))
             measured["The film's joins"].append((join.foot_slide, join.peak_acceleration))
             for name, body in simpler_joins(*scenes).items():
                 measured[name].append((smoothness(body).slide, smoothness(body).pop))
     own = np.array(measured["The captures themselves"]).reshape(-1, 2)
-    print(f"\n{len(own)} joins; the slowest film took {max(seconds, default=0):.2f} s\n")
+    print(f"\n{len(own)} joins\n")
     print("| | Foot slide | Most added | Peak acceleration | Worst ratio |\n|---|---|---|---|---|")
     for name, values in measured.items() if len(own) else ():
         slide, pop = np.array(values).T

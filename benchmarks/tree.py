@@ -2,7 +2,6 @@
 
 python benchmarks/tree.py            generated signatures, from 200 to 10,000 recordings
 python benchmarks/tree.py --museum   how well each method gives a branch to each dance of the configured museum
-python benchmarks/tree.py --routes   the first and the warm reply of each gallery route of the configured museum
 """
 
 import resource
@@ -22,7 +21,6 @@ from dance_museum.organize.quartets import DEFAULT, PAPER, reliable_quartets, sa
 from dance_museum.organize.tree import Tree
 
 MOTIFS = 1024
-ROUTES = ["/tree", "/tree.nwk", "/tree/separation?a={a}&b={b}", "/map", "/recordings/{a}/neighbours", "/lineage"]
 
 
 def generated(count: int, families: bool) -> Distances:
@@ -91,31 +89,9 @@ def score_museum() -> None:
             print(f"| {aspect} | {name} | {best_branch_f1(tree, dances):.1f} | {shares} |")
 
 
-def time_routes(repeats: int = 40) -> None:
-    from fastapi.testclient import TestClient
-
-    from dance_museum.app import create_app
-    from dance_museum.settings import settings
-
-    with TestClient(create_app(), base_url=f"{settings().public_url}/api/v1") as client:
-        ids = [item["id"] for item in client.get("/recordings?limit=100").json()["items"] if not item["too_short"]]
-        client.get(f"/recordings/{ids[0]}/similar")
-        print("| Route | First | Warm, p95 | Gzipped |\n|---|---|---|---|")
-        for route in ROUTES:
-            times = []
-            for turn in range(repeats + 1):
-                start = time.perf_counter()
-                reply = client.get(route.format(a=ids[turn % len(ids)], b=ids[-1])).raise_for_status()
-                times.append(1000 * (time.perf_counter() - start))
-            warm, size = np.percentile(times[1:], 95), reply.num_bytes_downloaded / 1000
-            print(f"| `{route}` | {times[0]:.0f} ms | {warm:.0f} ms | {size:.0f} kB |")
-
-
 if __name__ == "__main__":
     if sys.argv[1:] == ["--museum"]:
         score_museum()
-    elif sys.argv[1:] == ["--routes"]:
-        time_routes()
     else:
         print("| Recordings | Tree | Both maps | Peak memory | Quartets | Satisfied | By average linkage |")
         print("|---|---|---|---|---|---|---|")
