@@ -22,7 +22,7 @@ export function Copyable(props: { text: string; label: string; prose?: boolean; 
 
   return (
     <div className="stack">
-      <pre ref={shown} className={props.prose ? "verbatim prose" : "verbatim"}>
+      <pre ref={shown} className={props.prose ? "verbatim wording" : "verbatim"}>
         {props.text}
       </pre>
       <div className="row">

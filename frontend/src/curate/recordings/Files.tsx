@@ -34,6 +34,7 @@ export function Files({ recording }: { recording: Recording }) {
       <p className="note">
         Another file takes its place under the same address, with the same record and corrections. The history can bring
         this one back.
+        {recording.dancers > 1 && " If the new file also holds several dancers, the others take it too."}
       </p>
       <div className="row">
         {replace.isPending ? (
