@@ -8,12 +8,6 @@ from tests.support.accessibility import serious_faults
 from tests.support.stage import drawn_time, ivory, picture
 
 
-@pytest.fixture
-def still_page(page):
-    page.emulate_media(reduced_motion="reduce")
-    return page
-
-
 def titles(page):
     return page.locator(".card-title")
 
@@ -53,8 +47,8 @@ def test_facets_and_search_narrow_the_collection_and_back_undoes_them(page, demo
     expect(titles(page)).to_have_text(in_order)
 
 
-def test_walking_from_a_dance_to_a_recording_and_its_performer(still_page, demo_site):
-    page = still_page
+def test_walking_from_a_dance_to_a_recording_and_its_performer(still, demo_site):
+    page = still
     page.goto(f"{demo_site.url}/collection?show=dances")
     page.get_by_role("link", name="Charleston", exact=True).press("Enter")
     expect(page).to_have_title(re.compile("^Charleston"))
@@ -73,8 +67,8 @@ def test_walking_from_a_dance_to_a_recording_and_its_performer(still_page, demo_
 
 
 @pytest.mark.parametrize(("width", "theme"), [(1100, "light"), (360, "dark")])
-def test_every_page_fits_and_is_accessible(still_page, demo_site, width, theme):
-    page = still_page
+def test_every_page_fits_and_is_accessible(still, demo_site, width, theme):
+    page = still
     page.set_viewport_size({"width": width, "height": 760})
     page.emulate_media(color_scheme=theme)
     recording = page.request.get(f"{demo_site.url}/api/v1/recordings?formation=couple").json()["items"][0]
@@ -97,8 +91,8 @@ def test_sorting_and_filtering_by_a_measured_quality(page, demo_site):
     expect(titles(page)).to_have_count(32)
 
 
-def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still_page, demo_site):
-    page = still_page
+def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still, demo_site):
+    page = still
     page.route("**/recordings?*", lambda route: route.continue_(url=route.request.url.replace("limit=36", "limit=20")))
     page.goto(f"{demo_site.url}/collection")
     expect(titles(page)).to_have_count(20)
@@ -108,3 +102,16 @@ def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still_page, de
     expect(page.get_by_role("slider", name="Moment")).to_be_in_viewport()
     page.go_back()
     expect(titles(page).nth(27)).to_be_in_viewport()
+
+
+def test_a_museum_on_this_computer_works_without_a_network_and_says_when_it_has_stopped(still, demo_site):
+    still.goto(f"{demo_site.url}/collection")
+    expect(titles(still)).to_have_count(32)
+    still.evaluate("dispatchEvent(new Event('offline'))")
+    still.get_by_role("button", name="Dances", exact=True).click()
+    expect(titles(still)).to_have_count(len(DANCES))
+
+    still.route("**/api/v1/performers?*", lambda route: route.abort())
+    still.get_by_role("button", name="Performers", exact=True).click()
+    expect(still.get_by_role("alert")).to_contain_text("The museum did not answer")
+    still.faults[:] = [fault for fault in still.faults if "ERR_FAILED" not in fault]

@@ -210,7 +210,21 @@ def test_drafts_need_their_link_and_withdrawals_leave_a_tombstone(page, shown):
     expect(page.get_by_role("heading", level=1)).to_have_text("Nothing is on show here")
     page.goto(shown.withdrawn)
     expect(page.get_by_text("This recording was withdrawn on")).to_be_visible()
-    page.faults[:] = [fault for fault in page.faults if not re.search("status of (404|410)", fault)]
+    page.forgive(404)
+    page.forgive(410)
+
+
+def test_a_recording_that_is_withdrawn_during_a_visit_is_not_shown_from_memory(still, shown):
+    still.clock.install()
+    still.goto(shown.semaphore)
+    still.get_by_role("link", name="Collection", exact=True).click()
+    expect(still.get_by_role("searchbox")).to_be_visible()
+    id = shown.semaphore.rpartition("/")[2]
+    still.route(f"**/api/v1/recordings/{id}", lambda route: route.fulfill(status=410, json={"detail": "Withdrawn."}))
+    still.clock.fast_forward("01:00")
+    still.go_back()
+    expect(still.get_by_role("heading", level=1)).to_have_text("No longer on show")
+    still.forgive(410)
 
 
 def test_the_embedded_player_fits_a_small_frame(page, shown):

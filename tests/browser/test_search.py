@@ -3,7 +3,6 @@
 import re
 
 import httpx2
-import pytest
 from playwright.sync_api import expect
 
 from dance_museum.choreography import dance_bvh
@@ -14,12 +13,6 @@ FIGURE_SHARE = """(canvas) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return data.filter((value, index) => index % 4 === 2 && value > 110).length / (data.length / 4);
 }"""
-
-
-@pytest.fixture
-def still(page):
-    page.emulate_media(reduced_motion="reduce")
-    return page
 
 
 def recordings(site, words):
@@ -40,6 +33,7 @@ def test_a_capture_finds_its_dance_and_is_not_kept(still, demo_site):
     )
     expect(still.get_by_role("heading", name="<b>mine</b>.bvh")).to_be_visible()
     expect(still.locator("ol.cards .card").first).to_contain_text("Charleston")
+    expect(still.locator("ol.cards .card-title").first).to_be_in_viewport()
     expect(still.locator(".stage-view[data-time]")).to_be_visible()
     assert serious_faults(still) == []
 
@@ -51,7 +45,7 @@ def test_a_capture_finds_its_dance_and_is_not_kept(still, demo_site):
         {"name": "a.bvh", "mimeType": "text/plain", "buffer": b"Hello"}
     )
     expect(still.get_by_role("alert")).to_contain_text("not a BVH file")
-    still.faults[:] = [fault for fault in still.faults if "422" not in fault]
+    still.forgive(422)
     still.go_back()
     expect(still.locator(".duet-side").last).to_contain_text("Charleston")
 
@@ -79,6 +73,8 @@ def test_compare_plays_a_shared_motif_in_step(still, demo_site):
     shared = httpx2.get(f"{demo_site.url}/api/v1/comparison?a={a}&b={b}").json()["motion"]["shared"][0]
     still.goto(f"{demo_site.url}/compare?a={a}&b={b}")
     assert moments(still) == [0, 0]
+    still.get_by_role("application").last.press(".")
+    expect(still.locator(".duet .stage-view").last).to_have_attribute("data-time", f"{1 / 24:.3f}")
     strips = still.locator(".compare-signature svg")
     expect(strips).to_have_count(4)
     assert all(strip.locator("rect").count() for strip in strips.all())

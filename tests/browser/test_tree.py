@@ -190,10 +190,23 @@ def test_trees_of_no_leaf_one_leaf_and_ten_thousand(page, demo_site, tree):
     expect(page.locator(".chart-title[font-weight='600']")).to_have_text("Take 7777")
 
 
+def test_a_colour_that_several_performers_share_names_them_all(page, demo_site, tree):
+    names = [f"Dancer {number}" for number in range(16)]
+    codes = [row % 16 for row in range(len(tree["recordings"]["ids"]))]
+    tree["recordings"]["performer"] = {"choices": [{"value": name, "label": name} for name in names], "codes": codes}
+    page.route("**/api/v1/tree?*", lambda route: route.fulfill(json=tree))
+    page.goto(f"{demo_site.url}/tree?colour=performer")
+    legend = ["Dancer 0 or Dancer 14", "Dancer 1 or Dancer 15", *names[2:14]]
+    expect(page.get_by_role("list", name="Legend").get_by_role("listitem")).to_have_text(legend)
+    with page.expect_download() as picture:
+        page.get_by_role("button", name="Download SVG").click()
+    assert all(f">{label}<" in picture.value.path().read_text() for label in legend)
+
+
 def test_a_failure_is_explained_and_can_be_retried(page, demo_site, tree):
     page.route("**/api/v1/tree?*", lambda route: route.fulfill(status=429, json={"detail": "Too busy."}), times=1)
     page.goto(f"{demo_site.url}/tree")
     expect(page.get_by_role("alert")).to_contain_text("Too busy.")
     page.get_by_role("button", name="Try again").click()
     expect(page.locator(".chart-branch").first).to_be_visible()
-    page.faults[:] = [fault for fault in page.faults if "429" not in fault]
+    page.forgive(429)

@@ -28,9 +28,9 @@ def site(tmp_path):
 
 
 @pytest.fixture
-def curator(page, site):
-    """The administrator of a new museum, just signed in. Dancers stand still, which spares the processor."""
-    page.emulate_media(reduced_motion="reduce")
+def curator(still, site):
+    """The administrator of a new museum, just signed in."""
+    page = still
     page.goto(site.setup_link)
     field(page, "Name").fill("folklorist")
     page.get_by_label("Password").fill(PASSWORD)
@@ -80,11 +80,6 @@ def drop(page, path):
     dragged = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
     for step in ("dragEnter", "dragOver", "drop"):
         browser.send("Input.dispatchDragEvent", {"type": step, "x": 500, "y": 400, "data": dragged})
-
-
-def forgive(page, status):
-    """Chromium logs each refused request, and this one was provoked."""
-    page.faults[:] = [fault for fault in page.faults if f"status of {status}" not in fault]
 
 
 def public(site, path):
@@ -177,7 +172,7 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     save(page)
     press(page, "Access")
     press(page, "Make a preview link")
-    preview = field(page, "Preview link").input_value().removeprefix(site.url)
+    preview = page.locator("pre").inner_text().removeprefix(site.url)
     assert public(site, preview).json()["attachments"][0]["offset"] == 1.5
     assert public(site, preview.partition("?")[0]).status_code == 404
 
@@ -187,7 +182,7 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     field(page, "Height (cm)").fill("17")
     press(page, "Save")
     expect(page.get_by_text("Please look again at: Height (cm).")).to_be_visible()
-    forgive(page, 422)
+    page.forgive(422)
     assert serious_faults(page) == []
     field(page, "Height (cm)").fill("170")
     save(page)
@@ -229,7 +224,7 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     press(page, "Sign out")
     expect(button(page, "Sign in")).to_be_visible()
     # The page of jobs may ask once more before it is left.
-    forgive(page, 401)
+    page.forgive(401)
     follow(page, "Collection")
     expect(page.get_by_role("link", name="Hurried waltz")).to_be_visible()
 
@@ -265,7 +260,7 @@ def test_two_curators_lose_nothing(curator, site):
         press(page, "Save")
         conflict = page.get_by_role("alert").filter(has_text="colleague changed this")
         expect(conflict).to_contain_text(re.compile("Czechia.*They savedMoravia.*You typedBohemia"))
-        forgive(page, 409)
+        page.forgive(409)
         assert colleague.get(dance).json()["region"] == "Moravia"
         assert serious_faults(page) == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -278,7 +273,7 @@ def test_two_curators_lose_nothing(curator, site):
         field(page, "Name").fill("folklorist")
         press(page, "Sign in")
         save(page)
-        forgive(page, 401)
+        page.forgive(401)
         saved = colleague.get(dance).json()
         assert (saved["country"], saved["region"], saved["story"][:6]) == ("Czechia", "Bohemia", "A long")
 
@@ -323,8 +318,40 @@ def test_two_curators_lose_nothing(curator, site):
     press(page, "New token…")
     field(page, "What it is for").fill("Backups")
     confirm(page, "Make the token")
-    bearer = {"Authorization": f"Bearer {field(page, 'Token').input_value()}"}
+    bearer = {"Authorization": f"Bearer {page.locator('pre').inner_text()}"}
     assert httpx2.get(f"{site.url}/api/v1/curation/overview", headers=bearer).status_code == 200
     press(page, "Revoke…")
     confirm(page, "Revoke")
     assert httpx2.get(f"{site.url}/api/v1/curation/overview", headers=bearer).status_code == 401
+
+
+def test_a_hasty_enter_adds_no_duplicate_and_a_deleted_recording_is_not_listed_again(curator, site):
+    page = curator
+    page.request.post(f"{site.url}/api/v1/curation/dances", data={"name": "Polka"})
+    page.request.post(f"{site.url}/api/v1/recordings", multipart={"file": capture("slip.bvh", "polka")})
+    page.goto(f"{site.url}/curate/recordings")
+    follow(page, "slip")
+
+    held = []
+    page.route("**/curation/dances?*", lambda route: held.append(route))
+    dance = page.get_by_role("combobox", name="Dance", exact=True)
+    with page.expect_request("**/curation/dances?*"):
+        dance.fill("Polka")
+    dance.press("Enter")
+    page.unroute("**/curation/dances?*")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(
+        [re.compile("^Polka"), re.compile("as another dance")]
+    )
+    assert len(page.request.get(f"{site.url}/api/v1/curation/dances").json()["items"]) == 1
+    dance.press("Escape")
+
+    drawn_time(page)
+    page.route("**/curation/recordings?*", lambda route: held.append(route))
+    page.request.post(f"{site.url}/api/v1/recordings", multipart={"file": capture("other.bvh", "polka", 2)})
+    press(page, "Access")
+    press(page, "Delete…")
+    confirm(page, "Delete for good")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Recordings")
+    assert page.get_by_role("link", name="slip").count() == 0
+    page.unroute("**/curation/recordings?*")
+    expect(page.get_by_role("link", name="other")).to_be_visible()
