@@ -53,7 +53,7 @@ def _take(collection: Collection, id: str) -> Take:
 
 
 @jobs.job(
-    "cast_films", queue="slow", priority=-3, on=(jobs.Event.SIGNATURES, jobs.Event.PUBLIC_CHANGE), waits_for=SIGNING
+    "cast_films", queue="slow", priority=-6, on=(jobs.Event.SIGNATURES, jobs.Event.PUBLIC_CHANGE), waits_for=SIGNING
 )
 def cast_films(session: Session, running: jobs.Running) -> None:
     """Ask for the films whose cast has changed, and remove the reels that no film uses any more."""
@@ -68,7 +68,7 @@ def cast_films(session: Session, running: jobs.Running) -> None:
         session.execute(delete(Reel).where(Reel.source.in_(sources)))
 
 
-@jobs.job("cut_film", queue="slow", priority=-4, waits_for=SIGNING)
+@jobs.job("cut_film", queue="slow", priority=-7, waits_for=SIGNING)
 def cut_film(session: Session, running: jobs.Running) -> None:
     collection, (dance_id, order) = current_collection(session), running.subject.split()
     try:
