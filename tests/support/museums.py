@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 from filelock import FileLock
 from sqlalchemy import update
@@ -28,19 +29,23 @@ both_databases = pytest.mark.parametrize("database_kind", ["sqlite", "postgresql
 class Museum:
     """A museum in this process. `visitor` and `curator` are HTTP clients whose paths start after /api/v1."""
 
-    def __init__(self):
+    def __init__(self, portal):
+        self.portal = portal
         subjects.load()
         database.migrate()
         self.app = create_app()
         self.visitor = self.client()
-        self.site = TestClient(self.app, base_url=settings.settings().public_url)
+        self.site = self.client(root="")
 
     @cached_property
     def curator(self):
         return self.signed_in("head curator", "administrator")
 
-    def client(self, **options):
-        return TestClient(self.app, base_url=f"{settings.settings().public_url}/api/v1", **options)
+    def client(self, root="/api/v1", **options):
+        client = TestClient(self.app, base_url=settings.settings().public_url + root, **options)
+        # All requests share one event loop, as they do in a server.
+        client.portal = self.portal
+        return client
 
     def signed_in(self, name, role="curator"):
         with database.open_session() as session, session.begin():
@@ -88,7 +93,7 @@ class Museum:
 @contextmanager
 def opened(**values):
     """Point this process at the museum with these settings."""
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, start_blocking_portal() as portal:
         wanted = environment(**values)
         for name in os.environ.keys() - wanted.keys():
             patch.delenv(name)
@@ -96,7 +101,7 @@ def opened(**values):
             patch.setenv(name, value)
         settings.reload()
         try:
-            yield Museum()
+            yield Museum(portal)
         finally:
             broker.flush()
             database.engine().dispose()

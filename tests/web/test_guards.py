@@ -65,7 +65,7 @@ def test_searches_that_wait_their_turn_hold_up_nobody_who_browses(museum, monkey
             return {reply.json()["detail"] for reply in await searches}
 
     monkeypatch.setattr(similar, "read_upload", slow)
-    assert asyncio.run(visit()) == {"Read at last."}
+    assert museum.portal.call(visit) == {"Read at last."}
 
 
 def test_a_nul_in_the_address_is_a_bad_request(museum):

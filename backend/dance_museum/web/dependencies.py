@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
@@ -13,24 +14,49 @@ from limits.strategies import MovingWindowRateLimiter
 from sqlalchemy.orm import Session
 
 from dance_museum.database import open_session
-from dance_museum.settings import per_museum
+from dance_museum.settings import per_museum, settings
 
 COSTLY_RATE = "60/minute"
+#: Fewer than the pool's connections and the server's threads, so a request that holds one never waits for the other.
+_SESSIONS = 32
+_HEAD_START_SECONDS = 0.005
 
 
 class Turns:
     """How many requests may do each thing at once. The others wait without holding a thread or a session."""
 
     def __init__(self) -> None:
-        # Fewer than the pool's connections and the server's threads, so one that is held never waits for the other.
-        self.session = asyncio.Semaphore(32)
+        self.session = asyncio.Semaphore(_SESSIONS)
+        # Threads that all want the interpreter hand it back and forth at every row read, at the cost of a third of the
+        # site's capacity. Where no request has another machine to wait for, each is given a moment to itself.
+        is_remote = settings().database_url or settings().storage_url
+        self.head_start = asyncio.Semaphore(_SESSIONS if is_remote else 1)
         # These two bound the site's memory, and leave most sessions to those who only browse.
         self.computing = asyncio.Semaphore(2)
         self.reading_a_capture = asyncio.Semaphore(1)
 
 
+@asynccontextmanager
+async def _briefly(turn: asyncio.Semaphore, seconds: float) -> AsyncIterator[None]:
+    """Hold a turn until the block ends or the time is up."""
+    await turn.acquire()
+    held = [turn]
+
+    def release() -> None:
+        while held:
+            held.pop().release()
+
+    timer = asyncio.get_running_loop().call_later(seconds, release)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        release()
+
+
 async def _session(request: Request) -> AsyncIterator[Session]:
-    async with request.app.state.turns.session:
+    turns = request.app.state.turns
+    async with turns.session, _briefly(turns.head_start, _HEAD_START_SECONDS):
         with open_session() as session:
             yield session
 
