@@ -146,7 +146,7 @@ _SUMMARY = joined(
 
 def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict[str, RecordingSummary]:
     found, dances, performers = {}, {}, {}
-    for chunk in chunked(ids):
+    for chunk in chunked(ids, 500):
         for row in session.execute(_SUMMARY.where(Recording.id.in_(chunk), visible(viewer))):
             own, dance = dict(zip(_OWN, row, strict=False)), row[len(_OWN) : -4]
             performer_id, performer_name, formation, gender = row[-4:]

@@ -1,5 +1,6 @@
 """The single numbers by which the collection is filtered and sorted, and a recording's place among the others."""
 
+from array import array
 from collections import defaultdict
 
 import numpy as np
@@ -73,8 +74,9 @@ def summarize(analysis: Analysis) -> dict[str, float]:
 
 @per_revision
 def _sorted_values(session: Session, _measured: int) -> dict[str, np.ndarray]:
-    values = defaultdict(list)
-    for name, value in session.execute(select(Measure.name, Measure.value).join(Recording).where(visible())):
+    values: dict[str, array[float]] = defaultdict(lambda: array("d"))
+    query = select(Measure.name, Measure.value).join(Recording).where(visible())
+    for name, value in session.execute(query.execution_options(yield_per=2000)):
         values[name].append(value)
     return {name: np.sort(each) for name, each in values.items()}
 

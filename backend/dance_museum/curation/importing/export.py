@@ -17,8 +17,9 @@ def catalogue_rows(session: Session) -> Iterator[list[str]]:
     attached, beside = _attachment_cells(session), (*ATTACHED.values(), *OFFSETS.values())
     fields = [getattr(column.kind, column.field) for column in COLUMNS.values()]
     query = joined(Recording.file_name, *fields, Recording.dancer, Recording.id).outerjoin(Rig)
+    query = query.order_by(Recording.created_at, Recording.id)
     yield ["file", *COLUMNS, *beside, "dancer", "id", "exported"]
-    for *values, dancer, id in session.execute(query.order_by(Recording.created_at, Recording.id)):
+    for *values, dancer, id in session.execute(query.execution_options(yield_per=500)):
         files = (attached.get((id, heading)) for heading in beside)
         yield [*map(cell, (*values, *files, dancer, id)), exported]
 
