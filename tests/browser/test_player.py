@@ -117,7 +117,7 @@ def test_stepping_and_looping_a_phrase_by_keyboard(page, shown):
     page.goto(f"{shown.semaphore}?t=2")
     expect_moment(page, 2)
     stage = page.get_by_role("application")
-    for key in "[" + "." * 13 + ",]":
+    for key in ["[", *"." * 13, ",", "Control+Alt+]"]:
         stage.press(key)
     expect_moment(page, 2.5)
     search = page.get_by_role("link", name="Where else is")

@@ -1,5 +1,4 @@
-import { type ReactNode, useState } from "react";
-import { Field } from "../design/controls";
+import type { ReactNode } from "react";
 import { Confirm } from "./parts";
 import { useIsAdministrator } from "./requests";
 
@@ -12,7 +11,6 @@ interface Props {
 
 /** Erasure for withdrawn consent. Children say what goes. */
 export function Erase({ name, look = "danger", act, children }: Props) {
-  const [word, setWord] = useState("");
   if (!useIsAdministrator()) return <p className="note">If consent is withdrawn, an administrator can erase this.</p>;
   return (
     <Confirm
@@ -20,7 +18,7 @@ export function Erase({ name, look = "danger", act, children }: Props) {
       look={look}
       title={`Erase “${name}”?`}
       verb="Erase for good"
-      ready={word.trim().toLowerCase() === "erase"}
+      word="erase"
       act={act}
     >
       {children}
@@ -28,9 +26,6 @@ export function Erase({ name, look = "danger", act, children }: Props) {
         The model is then trained again without these movements. This cannot be undone, and it does not reach backups,
         exported spreadsheets or copies that others have already taken.
       </p>
-      <Field label="Type “erase” to go on">
-        <input autoComplete="off" value={word} onChange={(event) => setWord(event.target.value)} />
-      </Field>
     </Confirm>
   );
 }

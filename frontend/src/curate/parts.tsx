@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { hasStatus } from "../api/client";
-import { useDraft } from "../design/controls";
+import { Field, useDraft } from "../design/controls";
 import { Page } from "../design/Page";
 import { Loaded, type Query } from "../design/states";
 import { Unavailable } from "../shell/Unavailable";
@@ -70,6 +70,8 @@ interface Confirmation {
   act: () => Promise<unknown>;
   look?: string;
   ready?: boolean;
+  /** What must be typed, each time anew. */
+  word?: string;
   children: ReactNode;
 }
 
@@ -82,8 +84,9 @@ export function Confirm({ label, title, ...confirmation }: Confirmation & { labe
   );
 }
 
-function Question({ verb, act, look, ready = true, children, close }: Confirmation & { close: () => void }) {
+function Question({ verb, act, look, ready = true, word, children, close }: Confirmation & { close: () => void }) {
   const action = useAction(act);
+  const [typed, setTyped] = useState("");
   return (
     <form
       className="stack"
@@ -93,13 +96,18 @@ function Question({ verb, act, look, ready = true, children, close }: Confirmati
       }}
     >
       {children}
+      {word && (
+        <Field label={`Type “${word}” to go on`}>
+          <input autoComplete="off" value={typed} onChange={(event) => setTyped(event.target.value)} />
+        </Field>
+      )}
       <Fault error={action.error} />
       <div className="row">
         <Button onClick={close}>Cancel</Button>
         <Button
           type="submit"
           look={look?.includes("danger") ? "danger" : "primary"}
-          disabled={!ready || action.isPending}
+          disabled={!ready || typed.trim().toLowerCase() !== (word ?? "") || action.isPending}
         >
           {action.isPending ? "One moment…" : verb}
         </Button>

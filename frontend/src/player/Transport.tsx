@@ -42,7 +42,9 @@ export function shortcuts(playhead: Playhead, more: Record<string, () => void> =
   };
   return (event: KeyboardEvent) => {
     const target = event.target as HTMLElement;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select")) return;
+    // Many keyboards type brackets with AltGr or Option, and Windows reports AltGr as Ctrl and Alt.
+    const modified = event.altKey ? !"[]".includes(event.key) : event.ctrlKey;
+    if (modified || event.metaKey || target.matches("select")) return;
     if (event.key === " " && target.matches("button, a")) return;
     const action = actions[event.key.toUpperCase()];
     if (!action) return;
