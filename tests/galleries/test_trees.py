@@ -59,6 +59,13 @@ def test_leaves_carry_what_a_page_colours_by_and_branches_are_named(demo):
     assert named["Charleston"] == set(of_dance(demo, "Charleston"))
 
 
+def test_newick_marks_the_synthetic_leaves(demo):
+    danced = of_dance(demo, "Salsa")[0]
+    demo.edit(danced, synthetic=False)
+    marks = {leaf.taxon.label: leaf.annotations.get_value("synthetic") for leaf in newick(demo).leaf_node_iter()}
+    assert marks == dict.fromkeys(recordings(demo), True) | {danced: None}
+
+
 def test_separation_counts_the_edges_of_the_served_tree(demo):
     read = newick(demo)
     read.is_rooted = True

@@ -39,7 +39,10 @@ def get_tree(
 def get_newick(
     request: Request, collection: Current, aspect: Aspect = "both", method: TreeMethod = "quartets"
 ) -> Response:
-    """The same tree in Newick. Leaves are named by recording id, and forks by their quartet support."""
+    """The same tree in Newick. Leaves are named by recording id, and forks by their quartet support.
+
+    A generated dance's leaf is followed by the comment `[&synthetic=true]`.
+    """
     return trees.newick(collection, aspect, method).reply(request)
 
 

@@ -114,7 +114,9 @@ def _tree(collection: Collection, aspect: Aspect, method: TreeMethod) -> Tree:
 
 @kept
 def newick(collection: Collection, aspect: Aspect, method: TreeMethod) -> Packed:
-    return Packed(_tree(collection, aspect, method).newick(arrangement(collection, aspect).ids) + "\n", "text/plain")
+    ids = arrangement(collection, aspect).ids
+    names = [f"{id} [&synthetic=true]" if collection.shown[id].synthetic else id for id in ids]
+    return Packed(_tree(collection, aspect, method).newick(names) + "\n", "text/plain")
 
 
 @kept

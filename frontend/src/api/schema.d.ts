@@ -1480,6 +1480,8 @@ export interface paths {
         /**
          * Get newick
          * @description The same tree in Newick. Leaves are named by recording id, and forks by their quartet support.
+         *
+         *     A generated dance's leaf is followed by the comment `[&synthetic=true]`.
          */
         get: operations["get_newick"];
         put?: never;
