@@ -23,7 +23,7 @@ from dance_museum.catalogue import changes
 from dance_museum.catalogue.bodies import body_key
 from dance_museum.catalogue.tables import Measure, Recording
 from dance_museum.choreography import DANCES, dance, dance_bvh
-from dance_museum.commands.startup import open_museum
+from dance_museum.commands.startup import limit_threads, open_museum
 from dance_museum.curation import editing
 from dance_museum.curation.importing.importer import run_import
 from dance_museum.curation.importing.sheets import Row, Sheet
@@ -98,6 +98,7 @@ def give_body(session: Session, id: str, number: int, model: Recording, measures
 
 def build(count: int) -> None:
     open_museum()
+    limit_threads(settings().worker_threads)
     first = range(min(count, IMPORTED))
     files = {f"{n}.bvh": Incoming.of_bytes(f"{n}.bvh", dance_bvh(KEYS[n % len(KEYS)], n, SECONDS)) for n in first}
     with open_session() as session:

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
 
 from dance_museum.choreography import dance
 from dance_museum.motion import Corrections, read_dancers
@@ -16,14 +15,6 @@ from dance_museum.similarity.words import TooShortError, poses, word_count
 
 DANCES = ("waltz", "salsa", "charleston")
 BODIES = [dance(key, seed, 4) for key in DANCES for seed in range(2)]
-
-
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    import torch  # noqa: F401
-
-    with threadpool_limits(1):
-        yield
 
 
 @pytest.fixture(scope="module", params=["museum", "paper"])

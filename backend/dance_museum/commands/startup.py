@@ -1,10 +1,13 @@
 """What every command that works on a museum does first."""
 
+import gc
 import logging
+import os
 
 from filelock import FileLock
 from pydantic import ValidationError
 from pythonjsonlogger.json import JsonFormatter
+from threadpoolctl import threadpool_limits
 
 from dance_museum import database, subjects
 from dance_museum.errors import Refusal
@@ -22,10 +25,20 @@ def start_logging() -> None:
         logging.getLogger("dance_museum").setLevel(logging.INFO)
 
 
+def limit_threads(count: int) -> None:
+    """Processes that each start a thread per core slow one another down several times."""
+    # The variables are for libraries that are not loaded yet, as torch.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = str(count)
+    threadpool_limits(count)
+
+
 def open_museum(migrate: bool = True) -> None:
     try:
         start_logging()
         subjects.load()
+        # The modules stay to the end, and walking through them there would take a quarter of a short command's time.
+        gc.freeze()
         if migrate:
             with FileLock(settings().local_file("migration.lock")):
                 database.migrate()

@@ -6,8 +6,7 @@ import platform
 import sys
 from importlib import import_module
 
-from threadpoolctl import threadpool_limits
-
+from dance_museum.commands.startup import limit_threads
 from dance_museum.database import open_session
 from dance_museum.galleries.collection import current_collection
 from dance_museum.galleries.trees import tree_json
@@ -17,7 +16,7 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 def tune_for_serving() -> None:
     # Requests already run side by side, and idle BLAS threads spin.
-    threadpool_limits(1)
+    limit_threads(1)
     # With Python's own thresholds, a busy site stops about once a second to walk through all that it has cached.
     gc.set_threshold(50_000, 20, 100)
     # POT imports these where it can, for solvers that the museum does not use.

@@ -22,10 +22,8 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
         # Celery's advice to pass --uid is of no use to somebody who ran `serve`.
         warnings.filterwarnings("ignore", "You're running the worker with superuser")
 
-    from threadpoolctl import threadpool_limits
-
     from dance_museum import jobs
-    from dance_museum.commands.startup import open_museum
+    from dance_museum.commands.startup import limit_threads, open_museum
     from dance_museum.database import open_session
     from dance_museum.discovery import generations
     from dance_museum.jobs.kinds import QUEUES
@@ -37,10 +35,7 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
         # Nothing happens unless a new release or a changed setting asks for another model.
         if generations.newest(session):
             jobs.enqueue(session, "train")
-    # Workers that each start a thread per core slow one another down several times. torch reads the variables.
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ[f"{library}_NUM_THREADS"] = str(settings().worker_threads)
-    threadpool_limits(settings().worker_threads)
+    limit_threads(settings().worker_threads)
     Worker([name for name in QUEUES if queue in (None, name)], heartbeat).run()
 
 
