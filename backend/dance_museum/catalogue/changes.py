@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import event, inspect, select, update
+from sqlalchemy import event, select, update
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import get_history
 
 from dance_museum import jobs
 from dance_museum.catalogue.tables import (
@@ -67,7 +68,7 @@ def touch(session: Session, record: Record) -> None:
     if isinstance(record, Recording):
         # By the time of the commit, a deleted or moved recording no longer says whose partner it was.
         was_in = session.info.setdefault("was_in", {}).setdefault(id, set())
-        was_in.update([record.performance_id, *inspect(record).attrs.performance_id.history.deleted])
+        was_in.update([record.performance_id, *get_history(record, "performance_id").deleted])
 
 
 def public_revision(session: Session) -> int:

@@ -14,12 +14,13 @@ from limits.strategies import MovingWindowRateLimiter
 from sqlalchemy.orm import Session
 
 from dance_museum.database import open_session
-from dance_museum.settings import per_museum, settings
+from dance_museum.settings import per_museum
 
 COSTLY_RATE = "60/minute"
 #: Fewer than the pool's connections and the server's threads, so a request that holds one never waits for the other.
 _SESSIONS = 32
-_HEAD_START_SECONDS = 0.005
+#: About what a common request takes. Even if all must wait for another machine, 300 can begin in a second.
+_HEAD_START_SECONDS = 0.003
 
 
 class Turns:
@@ -28,9 +29,8 @@ class Turns:
     def __init__(self) -> None:
         self.session = asyncio.Semaphore(_SESSIONS)
         # Threads that all want the interpreter hand it back and forth at every row read, at the cost of a third of the
-        # site's capacity. Where no request has another machine to wait for, each is given a moment to itself.
-        is_remote = settings().database_url or settings().storage_url
-        self.head_start = asyncio.Semaphore(_SESSIONS if is_remote else 1)
+        # site's capacity. So each request is given a moment to itself.
+        self.head_start = asyncio.Semaphore(1)
         # These two bound the site's memory, and leave most sessions to those who only browse.
         self.computing = asyncio.Semaphore(2)
         self.reading_a_capture = asyncio.Semaphore(1)
