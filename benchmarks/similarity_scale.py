@@ -63,6 +63,7 @@ def main(folder: Path) -> None:
 
     with Site(data_dir=folder) as site, httpx2.Client(base_url=f"{site.url}/api/v1", timeout=120) as client:
         site.wait_until_idle()
+        site.wait_until_warm()
 
         def by_emd(id: str) -> httpx2.Response:
             return client.get(f"/recordings/{id}/similar?ranking=emd&limit=10")

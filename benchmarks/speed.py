@@ -80,8 +80,7 @@ def time_routes(settings: dict[str, Any]) -> dict[str, str]:
     with Site(**settings) as site, httpx2.Client(base_url=site.url, timeout=120) as client:
         client.get(f"{API}/health").raise_for_status()
         watch, started, process = Stopwatch(client), time.perf_counter() - began, psutil.Process(site.process.pid)
-        while process.cpu_percent(0.5) > 10:
-            pass
+        site.wait_until_warm()
         memory = {"dance-museum serve, until it answers": f"{started:.1f} s, {process.memory_info().rss / 1e6:.0f} MB"}
         for turn, subject in enumerate(subjects(client)[: READS + 1]):
             watch.become(turn)

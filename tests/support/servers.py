@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
+import psutil
 import psycopg
 import redis
 
@@ -193,6 +194,10 @@ class Site(Command):
     def wait_until_idle(self, seconds=300):
         health = f"{self.url}/api/v1/health"
         eventually(lambda: httpx2.get(health, timeout=60).json().get("pending_jobs") == 0, seconds)
+
+    def wait_until_warm(self):
+        process = psutil.Process(self.process.pid)
+        eventually(lambda: process.cpu_percent(0.5) <= 10, 60)
 
 
 @contextmanager
