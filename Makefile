@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SITE := backend/dance_museum/site/index.html
+SITE := backend/dance_museum/server/site/index.html
 SITE_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print) backend/dance_museum/figure/figure.bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -25,7 +25,7 @@ site: $(SITE)
 
 # The front end's API types. A test fails when they are stale.
 client:
-	$(BIN)/python -m dance_museum.app | (cd frontend && npx openapi-typescript --default-non-nullable=false --output src/api/schema.d.ts)
+	$(BIN)/python -m dance_museum.server.app | (cd frontend && npx openapi-typescript --default-non-nullable=false --output src/api/schema.d.ts)
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from sqlalchemy import create_engine, delete, func, insert, select, text
 
-from dance_museum import subjects
-from dance_museum.database import Base
+from dance_museum.server import subjects
+from dance_museum.server.database import Base
 from tests.support.servers import PostgreSQL, run
 
 

@@ -10,15 +10,15 @@ from typing import get_args
 import numpy as np
 from fastapi.testclient import TestClient
 
-from dance_museum.app import create_app
-from dance_museum.catalogue.bodies import load_body
-from dance_museum.database import open_session
-from dance_museum.discovery.index import current_index
-from dance_museum.galleries.casting import Order
-from dance_museum.galleries.film import FilmScene, FilmView
 from dance_museum.motion import FRAME_RATE, Body
 from dance_museum.organize.blending import alignment, crossfade, moved, smoothness
-from dance_museum.settings import settings
+from dance_museum.server.app import create_app
+from dance_museum.server.catalogue.bodies import load_body
+from dance_museum.server.database import open_session
+from dance_museum.server.discovery.index import current_index
+from dance_museum.server.galleries.films.casting import Order
+from dance_museum.server.galleries.films.views import FilmScene, FilmView
+from dance_museum.server.settings import settings
 from dance_museum.similarity.words import WORD_FRAMES
 
 #: The museum measures a join over its word and this many frames either side.
@@ -27,7 +27,7 @@ MARGIN = 2
 
 def around(scene: FilmScene, second: float) -> Body:
     with open_session() as session:
-        body = load_body(scene.recording.id, current_index(session).entries[scene.recording.id].body)
+        body = load_body(scene.recording.id, current_index(session).entries[scene.recording.id].body_hash)
     reach = (WORD_FRAMES / 2 + MARGIN) / FRAME_RATE
     return body.clip(second - reach, second + reach)
 

@@ -18,10 +18,10 @@ import requests
 from oaipmh_scythe import Scythe
 from oaipmh_scythe.iterator import OAIResponseIterator
 
-from dance_museum import database, subjects
-from dance_museum.catalogue import changes
-from dance_museum.catalogue.tables import Dance, Performance, Performer, Recording
 from dance_museum.choreography import DANCES
+from dance_museum.server import database, subjects
+from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.tables import Dance, Performance, Performer, Recording
 
 REPEATS = 9
 
@@ -55,8 +55,8 @@ def fill(count: int) -> None:
                 downloadable=True,
                 synthetic=True,
                 status="published",
-                state="ready",
-                body="shared",
+                reading_state="ready",
+                body_hash="shared",
                 duration=20,
                 file_name="study.bvh",
                 sha256="shared",
@@ -76,7 +76,14 @@ def served(count: int) -> Iterator[str]:
         # The site alone: a worker would try to analyse the motion that is not there.
         with socket.create_server(("127.0.0.1", 0)) as listener:
             url = environ["DANCE_MUSEUM_PUBLIC_URL"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            command = [sys.executable, "-m", "uvicorn", "--factory", "dance_museum.app:create_app", "--log-level=error"]
+            command = [
+                sys.executable,
+                "-m",
+                "uvicorn",
+                "--factory",
+                "dance_museum.server.app:create_app",
+                "--log-level=error",
+            ]
             with subprocess.Popen([*command, f"--fd={listener.fileno()}"], pass_fds=[listener.fileno()]) as server:
                 try:
                     requests.get(f"{url}/oai?verb=Identify", timeout=120).raise_for_status()

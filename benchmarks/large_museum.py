@@ -18,24 +18,24 @@ from pathlib import Path
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from dance_museum import jobs, storage
-from dance_museum.catalogue import changes
-from dance_museum.catalogue.bodies import body_key
-from dance_museum.catalogue.tables import Measure, Recording
 from dance_museum.choreography import DANCES, dance, dance_bvh
-from dance_museum.commands.startup import limit_threads, open_museum
-from dance_museum.curation import editing
-from dance_museum.curation.importing.importer import run_import
-from dance_museum.curation.importing.sheets import Row, Sheet
-from dance_museum.curation.importing.sources import Source
-from dance_museum.curation.originals import Incoming
-from dance_museum.database import now, open_session
 from dance_museum.figure import stream
-from dance_museum.jobs import runner
-from dance_museum.jobs.kinds import KINDS
-from dance_museum.jobs.tables import Job
-from dance_museum.lab.tables import Measuring
-from dance_museum.settings import settings
+from dance_museum.server import jobs, storage
+from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.bodies import body_key
+from dance_museum.server.catalogue.tables import Measure, Recording
+from dance_museum.server.commands.startup import limit_threads, open_museum
+from dance_museum.server.curation import editing
+from dance_museum.server.curation.importing.delivery import Delivery
+from dance_museum.server.curation.importing.importer import run_import
+from dance_museum.server.curation.importing.sheets import Row, Sheet
+from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.database import now, open_session
+from dance_museum.server.jobs import runner
+from dance_museum.server.jobs.kinds import KINDS
+from dance_museum.server.jobs.tables import Job
+from dance_museum.server.lab.tables import Measuring
+from dance_museum.server.settings import settings
 
 IMPORTED = 100
 SECONDS = 60
@@ -75,7 +75,7 @@ def drain(kinds: list[str]) -> Counter[str]:
 
 
 def catalogue(session: Session, numbers: range, files: dict[str, Incoming]) -> list[str]:
-    source = Source(Sheet([Row(number, row(number)) for number in numbers]), files.get)
+    source = Delivery(Sheet([Row(number, row(number)) for number in numbers]), files.get)
     return [str(report.recording_id) for report in run_import(session, source, "benchmark", publish=True).rows]
 
 
@@ -87,11 +87,16 @@ def give_body(session: Session, id: str, number: int, model: Recording, measures
     (files / body_key(id, sha256)).write_bytes(saved)
     (files / body_key(id, sha256, "motion")).write_bytes(stream.encode(body))
     for key in storage.keys(storage.derived_key(model.id)):
-        if not (own := files / key.replace(model.id, id).replace(str(model.body), sha256)).exists():
+        if not (own := files / key.replace(model.id, id).replace(str(model.body_hash), sha256)).exists():
             os.link(files / key, own)
     recording = editing.checked_out(session, Recording, id)
-    recording.state, recording.body, recording.duration, recording.reading = "ready", sha256, SECONDS, model.reading
-    session.add(Measuring(recording_id=id, body=sha256))
+    recording.reading_state, recording.body_hash, recording.duration, recording.reading = (
+        "ready",
+        sha256,
+        SECONDS,
+        model.reading,
+    )
+    session.add(Measuring(recording_id=id, body_hash=sha256))
     session.execute(insert(Measure), [{"recording_id": id, "name": m.name, "value": m.value} for m in measures])
     changes.touch(session, recording)
 

@@ -19,14 +19,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from dance_museum.choreography import dance
-from dance_museum.lab import views
-from dance_museum.lab.measures import summarize
 from dance_museum.motion import FRAME_RATE, Body, Corrections, read_dancers, write_bvh
 from dance_museum.qualities import recurrence
 from dance_museum.qualities.analysis import RECURRING, Analysis, analyse
 from dance_museum.qualities.laban import traits
 from dance_museum.qualities.learning import window_inputs
 from dance_museum.qualities.synchrony import synchrony
+from dance_museum.server.lab import views
+from dance_museum.server.lab.measures import summarize
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:

@@ -30,18 +30,18 @@ import psutil
 from sqlalchemy import select
 from threadpoolctl import threadpool_limits
 
-from dance_museum import jobs, settings
-from dance_museum.accounts import credentials
-from dance_museum.accounts.tables import Account
-from dance_museum.catalogue.bodies import load_body
-from dance_museum.catalogue.tables import Recording
 from dance_museum.choreography import DANCES, dance_bvh
-from dance_museum.commands.startup import open_museum
-from dance_museum.database import open_session
-from dance_museum.discovery.index import current_index
-from dance_museum.discovery.phrases import find_moments
 from dance_museum.organize.maxcut import categorize
 from dance_museum.organize.quartets import DEFAULT, PAPER, Recipe
+from dance_museum.server import jobs, settings
+from dance_museum.server.accounts import credentials
+from dance_museum.server.accounts.tables import Account
+from dance_museum.server.catalogue.bodies import load_body
+from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.commands.startup import open_museum
+from dance_museum.server.database import open_session
+from dance_museum.server.discovery.index import current_index
+from dance_museum.server.discovery.phrases import find_moments
 from dance_museum.similarity import ranking
 from dance_museum.similarity.model import Signer, joined_fingerprints
 from dance_museum.similarity.projection import unit
@@ -90,7 +90,7 @@ def phrase_scores() -> list[float]:
         index, ids = current_index(session), dict(session.execute(select(Recording.identifier, Recording.id)).all())
         labels = {ids[name]: label for name, label in street_labels().items()}
         for id in random.permutation([id for id, label in labels.items() if label["kind"] == "basic"])[:PHRASES]:
-            own, body = labels[id], load_body(id, index.entries[id].body)
+            own, body = labels[id], load_body(id, index.entries[id].body_hash)
             start = random.uniform(0, body.duration - PHRASE_SECONDS)
             others = [id for id, label in labels.items() if all(label[key] != own[key] for key in ("dancer", "music"))]
             found = find_moments(session, index, body.clip(start, start + PHRASE_SECONDS), others, 5)
@@ -129,12 +129,12 @@ def matrix_scores(names: list[str], matrix: np.ndarray, quartets: Recipe = DEFAU
 def street_recordings() -> list[Recording]:
     with open_session() as session:
         labelled = Recording.identifier.in_(street_labels())
-        return list(session.scalars(select(Recording).where(labelled).order_by(Recording.body)))
+        return list(session.scalars(select(Recording).where(labelled).order_by(Recording.body_hash)))
 
 
 def paper_scores(seeds: list[int]) -> Iterator[dict]:
     """Each pair's EMD is solved once here; over HTTP it would be solved again for every request."""
-    bodies = {str(each.identifier): load_body(each.id, each.body) for each in street_recordings()}
+    bodies = {str(each.identifier): load_body(each.id, each.body_hash) for each in street_recordings()}
     for seed in seeds:
         model = train(list(bodies.values()), "paper", seed)
         signed = np.array([joined_fingerprints(model.sign(body)) for body in bodies.values()])

@@ -15,9 +15,9 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from dance_museum.choreography import dance_bvh
-from dance_museum.commands.startup import open_museum
-from dance_museum.database import open_session
-from dance_museum.discovery.index import Index, current_index
+from dance_museum.server.commands.startup import open_museum
+from dance_museum.server.database import open_session
+from dance_museum.server.discovery.index import Index, current_index
 from dance_museum.similarity.recipes import ASPECTS
 from tests.support.servers import Site
 

@@ -27,9 +27,9 @@ from sqlalchemy import create_engine
 from benchmarks.copies import copied
 from benchmarks.large_museum import IMPORTED, row
 from benchmarks.workday import PASSWORD, workday
-from dance_museum.catalogue.views import API
 from dance_museum.choreography import dance_bvh
-from dance_museum.spreadsheets import write_csv
+from dance_museum.server.catalogue.views import API
+from dance_museum.server.spreadsheets import write_csv
 from tests.support.routes import Subject, public_reads
 from tests.support.servers import Site, environment
 

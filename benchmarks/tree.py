@@ -70,9 +70,9 @@ def best_branch_f1(tree: Tree, dances: np.ndarray) -> float:
 
 
 def score_museum() -> None:
-    from dance_museum import subjects
-    from dance_museum.database import open_session
-    from dance_museum.galleries.collection import WEIGHTS, current_collection
+    from dance_museum.server import subjects
+    from dance_museum.server.database import open_session
+    from dance_museum.server.galleries.collection import WEIGHTS, current_collection
 
     subjects.load()
     with open_session() as session:

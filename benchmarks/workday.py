@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import Engine, insert
 
 from dance_museum.choreography import dance_bvh
-from dance_museum.database import now
-from dance_museum.discovery.tables import Duplicate
-from dance_museum.jobs.tables import Job
+from dance_museum.server.database import now
+from dance_museum.server.discovery.tables import Duplicate
+from dance_museum.server.jobs.tables import Job
 from tests.support.routes import Subject
 
 #: Takes "METHOD /path/{with}/{names}", a value for each name, and httpx's options. Returns the reply's JSON, if any.
@@ -88,7 +88,7 @@ def _upkeep(call: Call, engine: Engine, kept: Subject) -> None:
     first, second = sorted((kept.recording, kept.other))
     with engine.begin() as connection:
         connection.execute(insert(Duplicate).values(first_id=first, second_id=second, agreement=1, offset=0))
-        failed = insert(Job).values(kind="tidy", subject=first, state="failed", run_after=now())
+        failed = insert(Job).values(kind="remove_stale_files", subject=first, state="failed", run_after=now())
         job = connection.scalar(failed.returning(Job.id))
     for name in ("overview", "jobs", "model", "duplicates", "metrics", "catalogue.csv", "catalogue.xlsx"):
         call(f"GET /curation/{name}")

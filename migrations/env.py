@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from alembic import context
 
-from dance_museum import subjects
-from dance_museum.database import Base, UtcTime, engine
+from dance_museum.server import subjects
+from dance_museum.server.database import Base, UtcTime, engine
 
 #: Any number that no other program on the same PostgreSQL database locks.
 _MIGRATION_LOCK = 0x64616E6365

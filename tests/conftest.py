@@ -1,4 +1,4 @@
-from dance_museum.commands.startup import limit_threads
+from dance_museum.server.commands.startup import limit_threads
 
 pytest_plugins = ["tests.support.real_data", "tests.support.museums"]
 

@@ -1,7 +1,7 @@
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dance_museum.database import Base, engine
+from dance_museum.server.database import Base, engine
 from tests.support.museums import both_databases
 
 

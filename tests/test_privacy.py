@@ -5,10 +5,10 @@ import re
 import pytest
 from sqlalchemy import select
 
-from dance_museum import storage
 from dance_museum.choreography import dance_bvh
-from dance_museum.database import Base, open_session
-from dance_museum.web import dependencies
+from dance_museum.server import storage
+from dance_museum.server.database import Base, open_session
+from dance_museum.server.web import dependencies
 from tests.support.routes import Subject, public_reads
 
 PRIVATE = {

@@ -2,8 +2,8 @@
 
 from sqlalchemy import event
 
-from dance_museum import database, settings
-from dance_museum.web import dependencies
+from dance_museum.server import database, settings
+from dance_museum.server.web import dependencies
 from tests.support.routes import Subject, public_reads
 
 CURATORS_LISTS = "recordings dances performers performances rigs history jobs duplicates catalogue.csv overview"

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dance_museum.errors import Refusal
+from dance_museum.server.errors import Refusal
 
 #: For each subcommand, its module under `commands`.
 COMMANDS = {
@@ -25,7 +25,7 @@ class _Commands(click.Group):
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
             return None
-        found = vars(import_module(f"dance_museum.commands.{COMMANDS[name]}")).values()
+        found = vars(import_module(f"dance_museum.server.commands.{COMMANDS[name]}")).values()
         return next(command for command in found if isinstance(command, click.Command) and command.name == name)
 
     def invoke(self, context: click.Context) -> Any:

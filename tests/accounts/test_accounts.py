@@ -1,10 +1,10 @@
 import pytest
 from sqlalchemy import delete, select
 
-from dance_museum.accounts import credentials
-from dance_museum.accounts.tables import Account, Credential
-from dance_museum.database import open_session
-from dance_museum.settings import settings
+from dance_museum.server.accounts import credentials
+from dance_museum.server.accounts.tables import Account, Credential
+from dance_museum.server.database import open_session
+from dance_museum.server.settings import settings
 from tests.support.servers import run
 
 LOGIN = {"name": "Keeper", "password": "a long password"}

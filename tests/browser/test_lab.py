@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from sqlalchemy import delete
 
 from dance_museum.choreography import dance, dance_bvh
-from dance_museum.database import open_session
-from dance_museum.jobs.tables import Job
 from dance_museum.motion import Body, write_bvh
+from dance_museum.server.database import open_session
+from dance_museum.server.jobs.tables import Job
 from tests.support.accessibility import serious_faults
 from tests.support.museums import opened
 from tests.support.servers import Site

@@ -1,7 +1,7 @@
 import pytest
 
-from dance_museum.catalogue.tables import Measure
-from dance_museum.database import open_session
+from dance_museum.server.catalogue.tables import Measure
+from dance_museum.server.database import open_session
 from tests.support.museums import both_databases
 
 pytestmark = both_databases

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from dance_museum.catalogue.countries import match_country, place_name
-from dance_museum.catalogue.dates import year_bounds
+from dance_museum.server.catalogue.countries import match_country, place_name
+from dance_museum.server.catalogue.dates import year_bounds
 
 
 @pytest.mark.parametrize(

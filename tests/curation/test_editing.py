@@ -1,7 +1,7 @@
 import pytest
 
-from dance_museum import storage
 from dance_museum.choreography import dance_bvh
+from dance_museum.server import storage
 from tests.support.museums import both_databases
 
 
@@ -123,7 +123,7 @@ def test_deleting_keeps_a_file_that_another_recording_needs(museum):
     one, two = (museum.publish(capture, identifier=name) for name in ("one", "two"))
     for id, left in ((one, 1), (two, 0)):
         museum.curator.delete(f"/curation/recordings/{id}").raise_for_status()
-        museum.work("tidy", "release")
+        museum.work("remove_stale_files", "remove_unused_file")
         assert len(storage.keys("originals")) == left
         assert storage.keys(storage.derived_key(id)) == []
         assert museum.visitor.get(f"/recordings/{id}").status_code == 410

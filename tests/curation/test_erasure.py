@@ -1,11 +1,11 @@
 import pytest
 from sqlalchemy import select
 
-from dance_museum import storage
 from dance_museum.choreography import dance_bvh
-from dance_museum.database import Base, open_session
-from dance_museum.discovery.tables import Generation
-from dance_museum.settings import settings
+from dance_museum.server import storage
+from dance_museum.server.database import Base, open_session
+from dance_museum.server.discovery.tables import Generation
+from dance_museum.server.settings import settings
 from tests.support.importing import exported, outcomes, send, two_dancers
 from tests.support.museums import both_databases
 
@@ -88,7 +88,7 @@ def test_erasure_spares_the_owner_of_a_file_that_was_uploaded_by_mistake(museum)
     replace_file(museum, mistaken, dance_bvh("polka", 1, 2))
     owner = museum.publish(CAPTURE, performer="Dancer B", performance="Ball")
     museum.curator.post(f"/curation/recordings/{mistaken}/erase").raise_for_status()
-    museum.work("release")
+    museum.work("remove_unused_file")
     assert museum.curator.get(f"/curation/recordings/{owner}/file").content == CAPTURE
     assert len(storage.keys("originals")) == 1
 
@@ -99,7 +99,7 @@ def test_a_partners_history_does_not_keep_an_erased_file(museum):
     (partner,) = museum.visitor.get(f"/recordings/{id}").json()["partners"]
     replace_file(museum, partner["id"], alone := dance_bvh("polka", 1, 2))
     museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
-    museum.work("release")
+    museum.work("remove_unused_file")
     assert [storage.read(key) for key in storage.keys("originals")] == [alone]
 
 

@@ -4,7 +4,7 @@ import io
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from dance_museum.curation.importing.columns import COLUMNS
+from dance_museum.server.curation.importing.columns import COLUMNS
 from tests.support.importing import FILES, exported, outcomes, send, zipped
 from tests.support.museums import both_databases
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dance_museum.curation.importing import importer
+from dance_museum.server.curation.importing import importer
 from tests.support.importing import FILES, exported, outcomes, send, two_dancers, zipped
 from tests.support.museums import both_databases
 

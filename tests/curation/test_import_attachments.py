@@ -2,10 +2,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from dance_museum import storage
-from dance_museum.curation.importing.importer import run_import
-from dance_museum.curation.importing.local import from_path
-from dance_museum.database import open_session
+from dance_museum.server import storage
+from dance_museum.server.curation.importing.importer import run_import
+from dance_museum.server.curation.importing.local import from_path
+from dance_museum.server.database import open_session
 from tests.support.importing import FILES, outcomes, send
 from tests.support.museums import both_databases
 
@@ -54,7 +54,7 @@ def test_a_rerun_updates_an_attachment_and_keeps_its_earlier_file(museum):
 
     image = museum.record(waltz["recording_id"])["attachments"][3]
     museum.curator.delete(f"/curation/attachments/{image['id']}").raise_for_status()
-    museum.work("release")
+    museum.work("remove_unused_file")
     assert len(storage.keys("originals")) == stored - 1
     again = send(museum, revised, files)["rows"][0]
     assert (again["outcome"], "a.jpg was removed" in again["message"]) == ("unchanged", True)
@@ -74,7 +74,7 @@ def test_a_rerun_updates_an_attachment_and_keeps_its_earlier_file(museum):
 def test_a_row_whose_attachment_is_amiss_is_not_taken(museum, cells, cause):
     (row,) = send(museum, f"file,video,video_offset\nwaltz.bvh,{cells}\n", SENT)["rows"]
     assert cause in row["message"]
-    museum.work("release")
+    museum.work("remove_unused_file")
     assert storage.keys("originals") == []
 
 

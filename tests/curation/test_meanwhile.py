@@ -3,15 +3,15 @@
 import pytest
 from sqlalchemy import select
 
-from dance_museum import jobs, storage
-from dance_museum.catalogue.tables import Revision
 from dance_museum.choreography import dance_bvh
-from dance_museum.curation.importing import importer
-from dance_museum.curation.importing.sheets import Row, Sheet
-from dance_museum.curation.importing.sources import Source
-from dance_museum.curation.originals import Incoming
-from dance_museum.database import open_session
-from dance_museum.preservation.fixity import check
+from dance_museum.server import jobs, storage
+from dance_museum.server.catalogue.tables import Revision
+from dance_museum.server.curation.importing import importer
+from dance_museum.server.curation.importing.delivery import Delivery
+from dance_museum.server.curation.importing.sheets import Row, Sheet
+from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.database import open_session
+from dance_museum.server.preservation.fixity import check
 from tests.support.importing import FILES, exported, send
 from tests.support.museums import both_databases
 
@@ -23,7 +23,7 @@ def interrupted(monkeypatch):
 
     def run(rows, meanwhile):
         sheet = Sheet([Row(number, cells) for number, cells in enumerate(rows, 1)])
-        source = Source(sheet, lambda name: Incoming.of_bytes(name, FILES[name]))
+        source = Delivery(sheet, lambda name: Incoming.of_bytes(name, FILES[name]))
         steps = iter([None, meanwhile, None])
         with open_session() as session:
             report = importer.run_import(session, source, "importer", advance=lambda _: (next(steps) or int)())
@@ -52,7 +52,7 @@ def test_a_running_import_does_not_bring_back_a_performer_who_is_erased(museum, 
     names = ["Dancer A", "dancer a", "Dancer A, misspelt"]
     rows = [{"file": file, "performer": name} for file, name in zip(FILES, names, strict=True)]
     assert interrupted(rows, erase) == ["added", "failed", "failed"]
-    museum.work("release")
+    museum.work("remove_unused_file")
     assert (named(museum, "performers"), storage.keys("originals")) == ({}, [])
 
 
@@ -101,7 +101,7 @@ def test_no_writer_waits_while_a_file_is_stored(museum, monkeypatch, database_ki
     send(museum, "file,video\nwaltz.bvh,b.mp4\npolka.bvh,b.mp4", FILES | {"b.mp4": b"b"})
     assert len(stored) == len(set(stored)) == 6
     with open_session() as session:
-        assert jobs.pending(session, ["release"]) == 0
+        assert jobs.pending(session, ["remove_unused_file"]) == 0
 
 
 def test_a_file_that_is_removed_before_its_record_names_it_is_stored_again(museum, monkeypatch):
@@ -117,5 +117,5 @@ def test_a_refused_or_interrupted_upload_leaves_no_file(museum, monkeypatch):
     after_each_write(monkeypatch, lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         museum.upload()
-    museum.work("release")
+    museum.work("remove_unused_file")
     assert storage.keys("originals") == []

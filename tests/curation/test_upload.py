@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dance_museum import storage
 from dance_museum.choreography import dance_bvh
+from dance_museum.server import storage
 from tests.support.importing import two_dancers
 from tests.support.museums import both_databases
 

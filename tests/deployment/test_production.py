@@ -12,9 +12,9 @@ import pytest
 from sqlalchemy import update
 
 from dance_museum.choreography import dance_bvh
-from dance_museum.database import now, open_session
-from dance_museum.jobs import clocks
-from dance_museum.jobs.tables import Job
+from dance_museum.server.database import now, open_session
+from dance_museum.server.jobs import clocks
+from dance_museum.server.jobs.tables import Job
 from tests.support.curating import administrator, publish, wait_until_ready
 from tests.support.programs import require
 from tests.support.servers import S3, Command, Redis, Site, eventually, run

@@ -4,16 +4,16 @@ import sys
 import pytest
 from sqlalchemy import select, update
 
-from dance_museum import database, settings, storage
 from dance_museum.choreography import dance_bvh
-from dance_museum.discovery import generations
-from dance_museum.discovery import jobs as building
-from dance_museum.discovery.tables import Generation, Signature, Training
-from dance_museum.jobs import runner
+from dance_museum.server import database, settings, storage
+from dance_museum.server.discovery import generations
+from dance_museum.server.discovery import jobs as building
+from dance_museum.server.discovery.tables import Generation, Signature, Training
+from dance_museum.server.jobs import runner
 from dance_museum.similarity import network
 from tests.support.museums import both_databases
 
-MODELLING = (*building.SIGNING, "retire")
+MODELLING = (*building.SIGNING, "remove_old_models")
 
 
 @pytest.fixture(autouse=True)
@@ -69,14 +69,14 @@ def test_the_old_generation_serves_until_the_new_one_covers_everything(museum, m
     old = model(museum)["current"]["generation"]
     assert museum.curator.post("/curation/model").json()["work"]["stage"] == "waiting"
     assert runner.run_next(["train"])
-    assert runner.run_next(["cover"])
+    assert runner.run_next(["sign_collection"])
     assert model(museum)["work"] == {"stage": "signing", "progress": 0.5}
 
     late = museum.publish(dance_bvh("waltz", 7, 3))
     museum.work("sign")
     while model(museum)["current"]["generation"] == old:
         assert set(similar(museum, first)) == {second, late}
-        assert runner.run_next(["cover"])
+        assert runner.run_next(["sign_collection"])
     assert set(similar(museum, first)) == {second, late}
 
 
@@ -89,7 +89,7 @@ def test_an_upload_signed_while_the_generation_switches_is_signed_again(museum, 
     def overtaken(*arguments):
         monkeypatch.setattr(generations, "signature_row", signature_row)
         row = signature_row(*arguments)
-        museum.work("cover", "retire")
+        museum.work("sign_collection", "remove_old_models")
         return row
 
     monkeypatch.setattr(generations, "signature_row", overtaken)
@@ -174,7 +174,7 @@ def test_the_papers_preset_ranks_by_emd(museum, monkeypatch):
 def test_the_web_process_never_imports_torch():
     program = """
 import sys, numpy
-from dance_museum.app import create_app
+from dance_museum.server.app import create_app
 from dance_museum.similarity.transport import transport
 create_app()
 transport(*numpy.eye(2), 1 - numpy.eye(2))

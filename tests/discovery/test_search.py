@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dance_museum import storage
 from dance_museum.choreography import dance, dance_bvh
-from dance_museum.discovery.jobs import SIGNING
 from dance_museum.motion import FRAME_RATE, Body, write_bvh
+from dance_museum.server import storage
+from dance_museum.server.discovery.jobs import SIGNING
 from tests.support.museums import both_databases
 
 

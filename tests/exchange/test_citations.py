@@ -3,7 +3,7 @@ import json
 import bibtexparser
 import rispy
 
-from dance_museum.database import now
+from dance_museum.server.database import now
 
 
 def cited(museum, id, format):

@@ -12,10 +12,10 @@ from schemathesis.core.failures import FailureGroup
 from schemathesis.python.asgi import get_client
 from schemathesis.specs.openapi import checks
 
-from dance_museum.accounts import credentials
 from dance_museum.choreography import dance_bvh
-from dance_museum.database import open_session
-from dance_museum.web import dependencies
+from dance_museum.server.accounts import credentials
+from dance_museum.server.database import open_session
+from dance_museum.server.web import dependencies
 
 LONGER = int(os.environ.get("DANCE_MUSEUM_FUZZ_EXAMPLES", 0))
 CHECKS = [

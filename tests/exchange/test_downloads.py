@@ -1,21 +1,21 @@
 import numpy as np
 import pytest
 
-from dance_museum import storage
-from dance_museum.catalogue.bodies import load_body
-from dance_museum.catalogue.tables import Recording
-from dance_museum.catalogue.views import DOWNLOADS
 from dance_museum.choreography import dance_bvh
-from dance_museum.database import open_session
-from dance_museum.exchange import downloads
 from dance_museum.motion import POINTS, read_dancers
-from dance_museum.web import dependencies
+from dance_museum.server import storage
+from dance_museum.server.catalogue.bodies import load_body
+from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.views import DOWNLOADS
+from dance_museum.server.database import open_session
+from dance_museum.server.exchange import downloads
+from dance_museum.server.web import dependencies
 from tests.figure.test_gltf import play
 
 
 def stored_body(id):
     with open_session() as session:
-        return load_body(id, session.get(Recording, id).body)
+        return load_body(id, session.get(Recording, id).body_hash)
 
 
 class TestFiles:

@@ -5,7 +5,7 @@ import sys
 def test_the_site_starts_without_the_libraries_that_few_requests_need():
     program = """
 import sys
-from dance_museum.app import create_app
+from dance_museum.server.app import create_app
 create_app()
 print(*{"openpyxl", "sklearn", "bagit", "alembic"} & sys.modules.keys())
 """

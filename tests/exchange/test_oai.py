@@ -8,11 +8,11 @@ import pytest
 from lxml import etree
 from sqlalchemy import event, update
 
-from dance_museum.catalogue import changes
-from dance_museum.catalogue.tables import Publication, Recording
-from dance_museum.database import open_session
-from dance_museum.exchange import oai
-from dance_museum.exchange.oai_arguments import Position
+from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.tables import Publication, Recording
+from dance_museum.server.database import open_session
+from dance_museum.server.exchange import oai
+from dance_museum.server.exchange.oai_arguments import Position
 from tests.exchange.validation import SCHEMAS, assert_valid, find, shape_faults
 from tests.support.museums import both_databases
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import jsonschema_rs
 import pytest
 
-from dance_museum.exchange.examples import EXAMPLES
+from dance_museum.server.exchange.examples import EXAMPLES
 
 FRONTEND = Path(__file__).parents[2] / "frontend"
 

@@ -6,7 +6,7 @@ import extruct
 import pytest
 from lxml import etree, html
 
-from dance_museum.exchange import sitemap
+from dance_museum.server.exchange import sitemap
 from tests.exchange.validation import find
 
 SITE = "https://dance.example.org"

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from dance_museum.exchange import research
+from dance_museum.server.exchange import research
 
 
 def table(museum, **arguments):

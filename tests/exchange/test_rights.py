@@ -1,6 +1,6 @@
 import pytest
 
-from dance_museum.exchange.rights import rights_uri
+from dance_museum.server.exchange.rights import rights_uri
 
 COMMONS, STATEMENTS = "http://creativecommons.org/", "http://rightsstatements.org/vocab/"
 SPELLINGS = {

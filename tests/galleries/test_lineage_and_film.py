@@ -1,10 +1,10 @@
 import pytest
 from sqlalchemy import select
 
-from dance_museum.database import open_session
-from dance_museum.galleries import filming
-from dance_museum.galleries.places import kilometres, locations
-from dance_museum.galleries.tables import Reel
+from dance_museum.server.database import open_session
+from dance_museum.server.galleries import filming
+from dance_museum.server.galleries.places import kilometres, locations
+from dance_museum.server.galleries.tables import StoredFilm
 from tests.galleries.test_trees import get, of_dance, recordings
 
 
@@ -85,7 +85,7 @@ def test_workers_cut_each_film_whose_cast_has_changed_and_keep_no_other(demo, mo
 
     def cuts_kept():
         with open_session() as session:
-            return set(session.scalars(select(Reel.cut)))
+            return set(session.scalars(select(StoredFilm.cut)))
 
     make_film = filming.make_film
     monkeypatch.setattr(filming, "make_film", None)

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from sqlalchemy import delete
 
-from dance_museum import database, jobs
 from dance_museum.choreography import dance_bvh
-from dance_museum.galleries.tables import StoredArrangement
+from dance_museum.server import database, jobs
+from dance_museum.server.galleries.tables import StoredArrangement
 from tests.support.museums import both_databases
 
 TREES = ("tree", "motion tree", "style tree")
@@ -129,7 +129,7 @@ def test_from_an_empty_museum_up(museum):
     short, ids = museum.publish(dance_bvh("waltz", 0, 0.4)), []
     for count in (1, 2):
         ids.append(museum.publish())
-        museum.work("sign", "train", "cover", "retire", *TREES)
+        museum.work("sign", "train", "sign_collection", "remove_old_models", *TREES)
         assert all(museum.visitor.get(view).status_code == 200 for view in VIEWS)
         assert sorted(taxon.label for taxon in newick(museum).taxon_namespace) == sorted(ids)
         assert get(museum, "/tree")["recordings"]["left_out"] == 1

@@ -4,13 +4,13 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
-from dance_museum import jobs
-from dance_museum.catalogue.tables import Rig
-from dance_museum.database import now, open_session
-from dance_museum.errors import Refusal
-from dance_museum.jobs import runner
-from dance_museum.jobs.kinds import KINDS
-from dance_museum.jobs.tables import Job
+from dance_museum.server import jobs
+from dance_museum.server.catalogue.tables import Rig
+from dance_museum.server.database import now, open_session
+from dance_museum.server.errors import Refusal
+from dance_museum.server.jobs import runner
+from dance_museum.server.jobs.kinds import KINDS
+from dance_museum.server.jobs.tables import Job
 from tests.support.museums import both_databases
 
 pytestmark = both_databases

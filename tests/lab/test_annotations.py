@@ -2,8 +2,8 @@ import pytest
 from sqlalchemy import event
 
 from dance_museum.choreography import dance, dance_bvh
-from dance_museum.database import engine
 from dance_museum.motion import Body, write_bvh
+from dance_museum.server.database import engine
 from tests.support.museums import both_databases
 
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dance_museum import storage
 from dance_museum.choreography import dance, dance_bvh
-from dance_museum.lab import jobs, store, views
 from dance_museum.motion import Body, write_bvh
-from dance_museum.web import dependencies
+from dance_museum.server import storage
+from dance_museum.server.lab import jobs, store, views
+from dance_museum.server.web import dependencies
 from tests.support.museums import both_databases
 
 TABLES = ["frames", "kinematics", "cuts", "events", "summary", "predictions"]

@@ -9,7 +9,6 @@ from scipy.spatial.transform import Rotation
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.choreography.patterns import PATTERNS
-from dance_museum.commands.inspect import inspect
 from dance_museum.motion import (
     INDEX,
     PARENTS,
@@ -22,6 +21,7 @@ from dance_museum.motion import (
     read_dancers,
 )
 from dance_museum.motion.space import UPRIGHT
+from dance_museum.server.commands.inspect import inspect
 from tests.motion.rigs import SIDES, dance, distance, edit_rows, export, plain
 
 

@@ -5,17 +5,17 @@ from unittest.mock import Mock
 import pytest
 from sqlalchemy import func, select, update
 
-from dance_museum import jobs, storage
-from dance_museum.catalogue.tables import Recording
 from dance_museum.choreography import dance, dance_bvh
-from dance_museum.curation.tables import Dismissal
-from dance_museum.database import Base, open_session
-from dance_museum.errors import Refusal
 from dance_museum.motion import write_bvh
-from dance_museum.preservation import archive
-from dance_museum.preservation.archive import export_museum, restore_museum
-from dance_museum.preservation.rebuilding import KEPT_TABLES
-from dance_museum.settings import settings
+from dance_museum.server import jobs, storage
+from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.curation.tables import Dismissal
+from dance_museum.server.database import Base, open_session
+from dance_museum.server.errors import Refusal
+from dance_museum.server.preservation import archive
+from dance_museum.server.preservation.archive import export_museum, restore_museum
+from dance_museum.server.preservation.rebuilding import KEPT_TABLES
+from dance_museum.server.settings import settings
 from tests.support.museums import opened
 from tests.support.servers import run
 

@@ -2,11 +2,11 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
-from dance_museum import storage
-from dance_museum.database import now, open_session
-from dance_museum.jobs import clocks
-from dance_museum.jobs.tables import Clock
-from dance_museum.settings import settings
+from dance_museum.server import storage
+from dance_museum.server.database import now, open_session
+from dance_museum.server.jobs import clocks
+from dance_museum.server.jobs.tables import Clock
+from dance_museum.server.settings import settings
 from tests.support.servers import run
 
 

@@ -12,14 +12,14 @@ from fastapi.testclient import TestClient
 from filelock import FileLock
 from sqlalchemy import update
 
-from dance_museum import database, jobs, settings, subjects
-from dance_museum.accounts import credentials
-from dance_museum.accounts.tables import Account
-from dance_museum.app import create_app
 from dance_museum.choreography import dance_bvh
-from dance_museum.jobs import broker, runner
-from dance_museum.jobs.kinds import KINDS
-from dance_museum.jobs.tables import Job
+from dance_museum.server import database, jobs, settings, subjects
+from dance_museum.server.accounts import credentials
+from dance_museum.server.accounts.tables import Account
+from dance_museum.server.app import create_app
+from dance_museum.server.jobs import broker, runner
+from dance_museum.server.jobs.kinds import KINDS
+from dance_museum.server.jobs.tables import Job
 from tests.support.servers import PostgreSQL, Site, environment
 
 #: Runs a test that uses `museum` once on each database.

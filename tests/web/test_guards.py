@@ -3,9 +3,9 @@ import threading
 
 import httpx2
 
-from dance_museum.discovery import similar
-from dance_museum.errors import Refusal
-from dance_museum.web import guards
+from dance_museum.server.discovery import similar
+from dance_museum.server.errors import Refusal
+from dance_museum.server.web import guards
 from tests.support.museums import opened
 from tests.support.servers import PostgreSQL
 

@@ -3511,8 +3511,8 @@ export interface components {
              */
             note: string;
         };
-        /** Finding */
-        Finding: {
+        /** FindingView */
+        FindingView: {
             /** Kind */
             kind: string;
             /** Message */
@@ -4993,7 +4993,7 @@ export interface components {
             /** Dancers */
             dancers: number;
             /** Findings */
-            findings: components["schemas"]["Finding"][];
+            findings: components["schemas"]["FindingView"][];
         };
         /** RecordingDetail */
         RecordingDetail: {

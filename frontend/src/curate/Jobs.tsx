@@ -12,8 +12,8 @@ const WORK: Record<string, string> = {
   sign: "Make a recording’s signature",
   measure: "Measure a recording’s movement",
   train: "Train the model",
-  cover: "Go through the collection with the new model",
-  retire: "Remove an earlier model",
+  sign_collection: "Go through the collection with the new model",
+  remove_old_models: "Remove an earlier model",
   find_duplicates: "Look for duplicates",
   learn: "Learn a movement quality",
   tree: "Grow the tree",
@@ -23,9 +23,9 @@ const WORK: Record<string, string> = {
   cut_film: "Cut an evolution film",
   rebuild: "Make all derived data again",
   check: "Check the stored files",
-  scrub: "Wipe the last traces of an erasure",
-  tidy: "Tidy old files away",
-  release: "Remove a file that nothing uses",
+  truncate_log: "Wipe the last traces of an erasure",
+  remove_stale_files: "Tidy old files away",
+  remove_unused_file: "Remove a file that nothing uses",
 };
 const work = (kind: string) => WORK[kind] ?? capitalised(spoken(kind));
 

@@ -1,6 +1,0 @@
-"""Background work. A job is a database row; the broker only wakes a worker."""
-
-from dance_museum.jobs.kinds import Event, Running, job
-from dance_museum.jobs.queue import emit, enqueue, pending
-
-__all__ = ["Event", "Running", "emit", "enqueue", "job", "pending"]

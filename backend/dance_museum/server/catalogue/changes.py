@@ -1,0 +1,140 @@
+"""The order of changes: one writer at a time, a revision for caches, and the record of what the public was shown."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import event, select, update
+from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import get_history
+
+from dance_museum.server import jobs
+from dance_museum.server.catalogue.tables import (
+    Attachment,
+    Dance,
+    Performance,
+    Performer,
+    Publication,
+    Record,
+    Recording,
+    Revision,
+    Rig,
+)
+from dance_museum.server.catalogue.visibility import visible
+from dance_museum.server.database import now, upsert
+from dance_museum.server.settings import per_museum
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+#: A result can take a megabyte at 10,000 recordings, and visitors choose the arguments.
+_MOST_KEPT = 16
+
+#: The column by which recordings refer to each kind of record.
+REFERENCES: dict[type[Record], Any] = {
+    Recording: Recording.id,
+    Dance: Recording.dance_id,
+    Performer: Recording.performer_id,
+    Performance: Recording.performance_id,
+    Rig: Recording.rig_id,
+}
+
+
+def chunked(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """Lists short enough for one SQL `IN`."""
+    listed = list(values)
+    return (listed[start : start + size] for start in range(0, len(listed), size))
+
+
+def lock(session: Session) -> int:
+    """Be the catalogue's only writer until this transaction ends, and return its revision.
+
+    Call it before reading what you will change. Revisions thus commit in order, and a feed that follows them misses
+    nothing.
+    """
+    if "revision" not in session.info:
+        with session.no_autoflush:
+            step = update(Revision).values(number=Revision.number + 1).returning(Revision.number)
+            session.info["revision"] = session.execute(step).scalar_one()
+    return session.info["revision"]
+
+
+def touch(session: Session, record: Record) -> None:
+    """Note that a record changed or was deleted, so that the recordings which show it are announced on commit."""
+    lock(session)
+    kind, id = (Recording, record.recording_id) if isinstance(record, Attachment) else (type(record), record.id)
+    session.info.setdefault("touched", {}).setdefault(kind, set()).add(id)
+    if isinstance(record, Recording):
+        # By the time of the commit, a deleted or moved recording no longer says whose partner it was.
+        was_in = session.info.setdefault("was_in", {}).setdefault(id, set())
+        was_in.update([record.performance_id, *get_history(record, "performance_id").deleted])
+
+
+def public_revision(session: Session) -> int:
+    """A number that changes whenever anything that visitors see of the catalogue does."""
+    if "public_revision" not in session.info:
+        session.info["public_revision"] = session.execute(select(Revision.public)).scalar_one()
+    return session.info["public_revision"]
+
+
+def per_revision(build: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[Session, P], T]:
+    """Keep a function's latest results, by its hashable arguments, until the public catalogue changes."""
+    results: Callable[[], dict[Hashable, tuple[int, T]]] = per_museum(dict)
+    building = threading.Lock()
+
+    @wraps(build)
+    def cached(session: Session, /, *arguments: P.args, **named: P.kwargs) -> T:
+        revision, key, kept = public_revision(session), (arguments, tuple(named.items())), results()
+        if (found := kept.get(key)) and found[0] >= revision:
+            return found[1]
+        with building:
+            if not (found := kept.get(key)) or found[0] < revision:
+                for age, (other, (built_at, _)) in enumerate(reversed(list(kept.items())), 1):
+                    if built_at < revision or age >= _MOST_KEPT:
+                        del kept[other]
+                found = kept[key] = revision, build(session, *arguments, **named)
+            return found[1]
+
+    return cached
+
+
+@event.listens_for(Session, "before_commit", insert=True)
+def _announce(session: Session) -> None:
+    touched: dict[type[Record], set[str]] = session.info.pop("touched", {})
+    if not touched:
+        return
+    session.flush()
+    affected = touched.pop(Recording, set())
+    for kind, ids in touched.items():
+        for chunk in chunked(ids):
+            affected.update(session.scalars(select(Recording.id).where(REFERENCES[kind].in_(chunk))))
+    was_in, performances = session.info.pop("was_in", {}), set[str]()
+    for chunk in chunked(affected):
+        public = select(Recording.id, Recording.performance_id).where(Recording.id.in_(chunk), visible())
+        shown = dict(session.execute(public).all())
+        announced = select(Publication.recording_id).where(Publication.recording_id.in_(chunk), ~Publication.withdrawn)
+        shown_before = set(session.scalars(announced))
+        if shown.keys() != shown_before:
+            jobs.emit(session, jobs.Event.VISIBILITY)
+        if shown or shown_before:
+            jobs.emit(session, jobs.Event.PUBLIC_CHANGE)
+            _publish(session, {id: id not in shown for id in shown.keys() | shown_before})
+        performances.update(shown.values(), *(was_in.get(id, ()) for id in shown_before))
+    # A record shows its partners and their attachments, and offers an original only with their rights.
+    for chunk in chunked(performances):
+        together = session.scalars(select(Recording.id).where(Recording.performance_id.in_(chunk), visible()))
+        if partners := set(together) - affected:
+            _publish(session, dict.fromkeys(partners, False))
+
+
+def _publish(session: Session, withdrawn: dict[str, bool]) -> None:
+    time, insert = now(), upsert(Publication)
+    change = {"revision": lock(session), "changed_at": time}
+    session.execute(
+        insert.on_conflict_do_update(
+            index_elements=["recording_id"], set_={**change, "withdrawn": insert.excluded.withdrawn}
+        ),
+        [{"recording_id": id, "published_at": time, "withdrawn": gone, **change} for id, gone in withdrawn.items()],
+    )
+    session.execute(update(Revision).values(public=Revision.number))

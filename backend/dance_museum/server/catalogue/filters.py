@@ -1,0 +1,105 @@
+"""Narrowing the public collection by text, facets and measures."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, Query
+from pydantic import Field
+from sqlalchemy import ColumnElement, Select, String, cast, false, func, select
+from sqlalchemy.orm import Session
+
+from dance_museum.server.catalogue.changes import per_revision
+from dance_museum.server.catalogue.tables import Dance, Measure, Performer, Recording
+from dance_museum.server.catalogue.text import search_words
+from dance_museum.server.catalogue.views import SHOWN_FORMATION, SHOWN_GENDER, SHOWN_NAME, joined
+from dance_museum.server.catalogue.visibility import visible
+
+#: For each facet, the value that a filter names and the label that a visitor reads.
+FACETS: dict[str, tuple[Any, Any]] = {
+    "dance": (Dance.id, Dance.name),
+    "country": (func.coalesce(Dance.country_code, func.nullif(Dance.country, "")), Dance.country),
+    "period": (cast(Dance.century, String), cast(Dance.century, String)),
+    "performer": (Performer.id, SHOWN_NAME),
+    "formation": (SHOWN_FORMATION, SHOWN_FORMATION),
+    "gender": (SHOWN_GENDER, SHOWN_GENDER),
+}
+_NUMBER = r"(-?\d{1,12}(\.\d{1,20})?)?"
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Values of one facet are alternatives; everything else must hold together."""
+
+    text: str = ""
+    facets: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    measures: tuple[str, ...] = ()
+    synthetic: bool | None = None
+
+    def __bool__(self) -> bool:
+        return self != Filters()
+
+
+def _values(description: str) -> Any:
+    return Query(max_length=50, description=description)
+
+
+# FastAPI copies these empty defaults. A `default_factory` would cost a tenth of a whole request.
+async def _filters(
+    dance: Annotated[list[str], _values("Ids of dances")] = [],
+    country: Annotated[list[str], _values("ISO 3166-1 alpha-2 codes, or other places as written")] = [],
+    period: Annotated[
+        list[str], _values("Centuries in which the dance was first known: 16, or -5 for the 5th BC")
+    ] = [],
+    performer: Annotated[list[str], _values("Ids of performers")] = [],
+    formation: Annotated[list[str], _values("solo, couple or group")] = [],
+    gender: Annotated[list[str], _values("female, male, mixed or other")] = [],
+    measure: Annotated[
+        list[Annotated[str, Field(pattern=rf"^\w{{1,60}}:{_NUMBER}:{_NUMBER}$")]],
+        _values("name:lowest:highest; either bound may be left out"),
+    ] = [],
+    q: Annotated[str, Query(max_length=200, description="Words to find, in any case, accents or script")] = "",
+    synthetic: bool | None = None,
+) -> Filters:
+    chosen = zip(FACETS, (dance, country, period, performer, formation, gender), strict=True)
+    return Filters(
+        q.strip(), tuple((name, tuple(values)) for name, values in chosen if values), tuple(measure), synthetic
+    )
+
+
+Filtered = Annotated[Filters, Depends(_filters)]
+
+
+def text_matches(text: str, *columns: Any) -> list[ColumnElement[bool]]:
+    """Every word of the text is somewhere in these `search_text` columns."""
+    haystack: Any = func.coalesce(columns[0], "")
+    for column in columns[1:]:
+        haystack = haystack + " " + func.coalesce(column, "")
+    words = dict.fromkeys(search_words(text))
+    return [haystack.contains(word) for word in words] or ([false()] if text else [])
+
+
+def matching(filters: Filters, *columns: Any) -> Select:
+    """A query for these columns of the public recordings that pass the filters."""
+    query = joined(*columns).where(visible())
+    query = query.where(*text_matches(filters.text, Recording.search_text, Dance.search_text, Performer.search_text))
+    for name, values in filters.facets:
+        query = query.where(FACETS[name][0].in_(values))
+    for measure in filters.measures:
+        name, lowest, highest = measure.split(":")
+        within = Measure.value.between(float(lowest or -1e300), float(highest or 1e300))
+        query = query.where(Recording.id.in_(select(Measure.recording_id).where(Measure.name == name, within)))
+    if filters.synthetic is not None:
+        query = query.where(Recording.synthetic == filters.synthetic)
+    return query
+
+
+def matching_ids(session: Session, filters: Filters) -> frozenset[str]:
+    # Measures arrive without a new revision, so results that depend on them are not kept.
+    return _matching_ids(session, filters) if filters.measures else _kept_ids(session, filters)
+
+
+def _matching_ids(session: Session, filters: Filters) -> frozenset[str]:
+    return frozenset(session.scalars(matching(filters, Recording.id)))
+
+
+_kept_ids = per_revision(_matching_ids)

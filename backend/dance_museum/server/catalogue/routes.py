@@ -1,0 +1,149 @@
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import and_, func, select
+from sqlalchemy.orm import Session, aliased
+
+from dance_museum.server.catalogue import filters, views
+from dance_museum.server.catalogue.bodies import body_key, read_derived
+from dance_museum.server.catalogue.changes import REFERENCES, per_revision
+from dance_museum.server.catalogue.facets import Facets, count_facets
+from dance_museum.server.catalogue.filters import Filtered
+from dance_museum.server.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
+from dance_museum.server.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
+from dance_museum.server.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
+from dance_museum.server.errors import Forbidden, NotFound
+from dance_museum.server.web.dependencies import Database
+from dance_museum.server.web.paging import Page, Paging
+from dance_museum.server.web.replies import attachment, binary, ranged, stored_file
+
+router = APIRouter(tags=["collection"])
+
+Words = Annotated[str, Query(max_length=200)]
+_SORTS = {"added": Recording.created_at, "title": Recording.title_key, "duration": Recording.duration}
+_PLAYED_IN_PLACE = ("audio", "video", "image")
+
+
+@router.get("/recordings")
+def list_recordings(
+    session: Database,
+    chosen: Filtered,
+    paging: Paging,
+    sort: Annotated[
+        str,
+        Query(
+            pattern=r"^-?(added|title|duration|first_known|measure:\w{1,60})$",
+            description="added, title, duration, first_known or measure:NAME, reversed by a leading minus. "
+            "Recordings without the value come last.",
+        ),
+    ] = "added",
+) -> Page[RecordingSummary]:
+    """The public recordings, searched, filtered and sorted."""
+    query, descending, name = filters.matching(chosen, Recording.id), sort.startswith("-"), sort.lstrip("-")
+    last = -1 if descending else 1
+    key: Any
+    if name == "first_known":
+        key = func.coalesce(Dance.first_year, Dance.last_year, last * 10**6)
+    elif name.startswith("measure:"):
+        measure = aliased(Measure)
+        query = query.outerjoin(measure, and_(measure.recording_id == Recording.id, measure.name == name[8:]))
+        key = func.coalesce(measure.value, last * 1e300)
+    else:
+        key = _SORTS[name]
+    ids = paging.rows(session, query, [key, Recording.id], descending)
+    return paging.page(list(views.summaries(session, ids).values()))
+
+
+@router.get("/facets")
+def get_facets(session: Database, chosen: Filtered) -> Facets:
+    """The values by which the collection can be narrowed, with their counts."""
+    return count_facets(session, chosen)
+
+
+@router.get("/recordings/{id}")
+def get_recording(session: Database, recording: SeenRecording, viewer: CurrentViewer) -> RecordingDetail:
+    """One recording, with its performance, rights, partners and attachments."""
+    return views.detail(session, recording, viewer)
+
+
+@router.get("/recordings/{id}/motion", **binary("application/octet-stream"))
+def get_motion(session: Database, viewer: CurrentViewer, id: str) -> Response:
+    """The standard body in the player's compact format."""
+    return Response(
+        read_derived(body_key(id, find_body(session, id, viewer), "motion")), media_type="application/octet-stream"
+    )
+
+
+@router.get("/recordings/{id}/poster", **binary("image/jpeg"))
+def get_poster(session: Database, viewer: CurrentViewer, id: str) -> Response:
+    """A chronophotograph of the dance, 800 by 600."""
+    return Response(read_derived(body_key(id, find_body(session, id, viewer), "jpg")), media_type="image/jpeg")
+
+
+@router.get("/recordings/{id}/attachments/{attachment_id}", **ranged("*/*"))
+def get_attachment(
+    session: Database, request: Request, recording: SeenRecording, viewer: CurrentViewer, attachment_id: str
+) -> Response:
+    """An attached file, with range requests. Notation and facial captures need the right to download."""
+    found = session.get(Attachment, attachment_id)
+    if found is None or found.recording_id != recording.id:
+        raise NotFound("There is no such attachment.")
+    in_place = found.media_type.partition("/")[0] in _PLAYED_IN_PLACE
+    if not (in_place or may_download(recording, viewer)):
+        raise Forbidden("The rights to this recording do not allow downloads.")
+    name = found.file_name if viewer.curator else found.id + PurePosixPath(found.file_name).suffix
+    return stored_file(request, found.sha256, found.size, found.media_type, {} if in_place else attachment(name))
+
+
+@per_revision
+def _shown(session: Session, kind: type[Dance | Performer]) -> dict[str, views.Shown]:
+    reference = REFERENCES[kind]
+    query = select(reference, func.count(), func.min(Recording.id)).where(visible()).group_by(reference)
+    rows = session.execute(query).all()
+    examples = views.summaries(session, (example for *_, example in rows))
+    return {
+        id: views.Shown(recordings=count, poster_url=examples[one].poster_url, synthetic=examples[one].synthetic)
+        for id, count, one in rows
+        if one in examples
+    }
+
+
+def _listed(session: Session, paging: Paging, kind: type[Dance | Performer], words: str, order: Any) -> list[Any]:
+    has_public_recordings = kind.id.in_(select(REFERENCES[kind]).where(visible()))
+    query = select(kind).where(has_public_recordings, *filters.text_matches(words, kind.search_text))
+    shown = _shown(session, kind)
+    return [(found, shown[found.id]) for found in paging.rows(session, query, [order, kind.id]) if found.id in shown]
+
+
+def _one(session: Session, kind: type[Dance | Performer], id: str) -> Any:
+    shown, found = _shown(session, kind).get(id), session.get(kind, id)
+    if shown is None or found is None:
+        raise NotFound(f"There is no such {kind.__name__.lower()}.")
+    return found, shown
+
+
+@router.get("/dances")
+def list_dances(session: Database, paging: Paging, q: Words = "") -> Page[DanceView]:
+    """The dances that have public recordings, by name."""
+    return paging.page([views.dance_view(*row) for row in _listed(session, paging, Dance, q, Dance.name_key)])
+
+
+@router.get("/dances/{id}")
+def get_dance(session: Database, id: str) -> DanceView:
+    """One dance, with its story and origin."""
+    return views.dance_view(*_one(session, Dance, id))
+
+
+@router.get("/performers")
+def list_performers(session: Database, paging: Paging, q: Words = "") -> Page[PerformerView]:
+    """The performers of public recordings, by name."""
+    # Sorted by the public name: a cursor holds its sort key.
+    rows = _listed(session, paging, Performer, q, Performer.search_text)
+    return paging.page([views.performer_view(*row) for row in rows])
+
+
+@router.get("/performers/{id}")
+def get_performer(session: Database, id: str) -> PerformerView:
+    """One performer, with the details that they made public."""
+    return views.performer_view(*_one(session, Performer, id))

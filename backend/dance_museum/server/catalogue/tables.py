@@ -1,0 +1,201 @@
+"""The heritage record of the paper's section 3.1. `fields` says what curators may write in each column."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from dance_museum.server.database import Base, new_id, now
+
+Text = Annotated[str, mapped_column(default="")]
+Flag = Annotated[bool, mapped_column(default=False)]
+
+
+class Record(Base):
+    """Something that curators edit. `version` counts their edits, and `search_text` holds only public words."""
+
+    __abstract__ = True
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id, sort_order=-1)
+    version: Mapped[int] = mapped_column(default=1)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    search_text: Mapped[Text]
+
+
+class NamedRecord(Record):
+    """A record that a spreadsheet refers to by name. `name_key` is that name without case or accents."""
+
+    __abstract__ = True
+
+    name: Mapped[Text]
+    name_key: Mapped[Text] = mapped_column(index=True)
+
+
+class Dance(NamedRecord):
+    __tablename__ = "dances"
+
+    other_names: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    description: Mapped[Text]
+    story: Mapped[Text]
+    history: Mapped[Text]
+    costume: Mapped[Text]
+    music: Mapped[Text]
+    country: Mapped[Text]
+    country_code: Mapped[str | None]
+    region: Mapped[Text]
+    community: Mapped[Text]
+    first_known: Mapped[Text]
+    first_year: Mapped[int | None]
+    last_year: Mapped[int | None]
+    century: Mapped[int | None]
+    formation: Mapped[str | None]
+    gender: Mapped[str | None]
+
+
+class Performer(NamedRecord):
+    __tablename__ = "performers"
+
+    pseudonym: Mapped[Text]
+    details_public: Mapped[Flag]
+    gender: Mapped[str | None]
+    height_cm: Mapped[float | None]
+    weight_kg: Mapped[float | None]
+    nationality: Mapped[Text]
+    residences: Mapped[list[str]] = mapped_column(default=list)
+    teachers: Mapped[list[str]] = mapped_column(default=list)
+    experience: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    background: Mapped[Text]
+    consent: Mapped[Text]
+
+
+class Performance(NamedRecord):
+    """One occasion of dancing. Each dancer in it has a recording."""
+
+    __tablename__ = "performances"
+
+    formation: Mapped[str | None]
+    date: Mapped[Text]
+    first_year: Mapped[int | None]
+    last_year: Mapped[int | None]
+    place: Mapped[Text]
+    costume: Mapped[Text]
+    objects: Mapped[Text]
+    setting: Mapped[Text]
+    lighting: Mapped[Text]
+    music: Mapped[Text]
+    composer: Mapped[Text]
+    singer: Mapped[Text]
+    lyrics: Mapped[Text]
+
+
+class Rig(NamedRecord):
+    __tablename__ = "rigs"
+
+    system: Mapped[Text]
+    sensors: Mapped[Text]
+    calibration: Mapped[Text]
+    software: Mapped[Text]
+    frame_rate: Mapped[float | None]
+    joints: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class Recording(Record):
+    """One dancer's captured motion.
+
+    `status` is the curator's choice: draft, published or withdrawn. `reading_state` is that of the latest reading of
+    the file: pending, ready or failed. `body_hash` is the SHA-256 of the standard body from the last one that worked.
+    """
+
+    __tablename__ = "recordings"
+    __table_args__ = (Index(None, "created_at", "id"), Index(None, "title_key", "id"))
+
+    identifier: Mapped[str | None] = mapped_column(unique=True)
+    title: Mapped[Text]
+    title_key: Mapped[Text]
+    description: Mapped[Text]
+    dance_id: Mapped[str | None] = mapped_column(ForeignKey("dances.id"), index=True)
+    performer_id: Mapped[str | None] = mapped_column(ForeignKey("performers.id"), index=True)
+    performance_id: Mapped[str] = mapped_column(ForeignKey("performances.id"), index=True)
+    rig_id: Mapped[str | None] = mapped_column(ForeignKey("rigs.id"), index=True)
+    performer_age: Mapped[int | None]
+    licence: Mapped[Text]
+    credit: Mapped[Text]
+    community_notice: Mapped[Text]
+    downloadable: Mapped[Flag]
+    synthetic: Mapped[Flag]
+    status: Mapped[str] = mapped_column(default="draft")
+    preview_token: Mapped[str | None]
+
+    file_name: Mapped[str]
+    sha256: Mapped[str] = mapped_column(index=True)
+    size: Mapped[int] = mapped_column(BigInteger)
+    #: Which of the file's ROOTs this is, from 1.
+    dancer: Mapped[int] = mapped_column(default=1)
+
+    joints: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    up_axis: Mapped[str | None]
+    mirror: Mapped[Flag]
+    frame_rate: Mapped[float | None]
+    trim_start: Mapped[float | None]
+    trim_end: Mapped[float | None]
+
+    reading_state: Mapped[str] = mapped_column(default="pending")
+    failure: Mapped[Text]
+    body_hash: Mapped[str | None]
+    duration: Mapped[float] = mapped_column(default=0.0)
+    reading: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
+
+    dance: Mapped[Dance | None] = relationship()
+    performer: Mapped[Performer | None] = relationship()
+    performance: Mapped[Performance] = relationship()
+    rig: Mapped[Rig | None] = relationship()
+
+
+class Attachment(Record):
+    """A file beside a recording. `offset` is the time in it, in seconds, at which the capture begins."""
+
+    __tablename__ = "attachments"
+
+    recording_id: Mapped[str] = mapped_column(ForeignKey("recordings.id", ondelete="CASCADE"), index=True)
+    kind: Mapped[str]
+    title: Mapped[Text]
+    offset: Mapped[float] = mapped_column(default=0.0)
+    file_name: Mapped[str]
+    media_type: Mapped[str]
+    sha256: Mapped[str] = mapped_column(index=True)
+    size: Mapped[int] = mapped_column(BigInteger)
+
+
+class Measure(Base):
+    """A number that analysis found for a recording, by which the collection can be filtered and sorted."""
+
+    __tablename__ = "measures"
+    __table_args__ = (Index(None, "name", "value"),)
+
+    recording_id: Mapped[str] = mapped_column(ForeignKey("recordings.id", ondelete="CASCADE"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[float]
+
+
+class Publication(Base):
+    """The last public change of each recording that was ever public. The row outlives the recording."""
+
+    __tablename__ = "publications"
+    __table_args__ = (Index(None, "revision", "recording_id"), Index(None, "changed_at"))
+
+    recording_id: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[int]
+    published_at: Mapped[datetime]
+    changed_at: Mapped[datetime]
+    withdrawn: Mapped[bool]
+
+
+class Revision(Base):
+    """One row, counting the transactions that changed the catalogue, and those among them that visitors can notice."""
+
+    __tablename__ = "revision"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    number: Mapped[int]
+    public: Mapped[int]

@@ -1,0 +1,258 @@
+"""What the public is told of each record. A field that is not here is private."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import Select, case, func, select
+from sqlalchemy.orm import Session
+
+from dance_museum.server.catalogue.changes import chunked, per_revision, public_revision
+from dance_museum.server.catalogue.fields import (
+    AttachmentKind,
+    DanceFields,
+    Equipment,
+    Formation,
+    Gender,
+    Occasion,
+    PerformerDetails,
+    Status,
+)
+from dance_museum.server.catalogue.originals import original_withheld
+from dance_museum.server.catalogue.tables import (
+    Attachment,
+    Dance,
+    Measure,
+    Performance,
+    Performer,
+    Publication,
+    Recording,
+)
+from dance_museum.server.catalogue.visibility import PUBLIC, Viewer, may_download, visible
+from dance_museum.server.settings import per_museum
+from dance_museum.similarity.words import WORD_SECONDS
+
+API = "/api/v1"
+DOWNLOADS = {
+    "original.bvh": "Original capture (BVH)",
+    "standard.bvh": "On the standard body (BVH)",
+    "figure.glb": "Animated figure (GLB)",
+}
+
+SHOWN_NAME = func.coalesce(func.nullif(Performer.pseudonym, ""), Performer.name)
+SHOWN_FORMATION = func.coalesce(Performance.formation, Dance.formation)
+SHOWN_GENDER = func.coalesce(case((Performer.details_public, Performer.gender)), Dance.gender)
+
+
+class View(BaseModel):
+    model_config = ConfigDict(from_attributes=True, json_schema_serialization_defaults_required=True)
+
+
+class DanceBrief(View):
+    id: str
+    name: str
+    country: str = Field(description="A country's name, another place, or empty")
+    country_code: str | None = Field(description="ISO 3166-1 alpha-2, where the place is a country")
+    region: str
+    first_known: str
+    first_year: int | None = Field(description="The earliest year that `first_known` can mean; negative BC")
+    last_year: int | None
+    century: int | None
+
+
+class PerformerBrief(View):
+    id: str
+    name: str
+
+
+class RecordingSummary(View):
+    id: str
+    identifier: str | None = Field(description="The curator's own key")
+    title: str
+    dance: DanceBrief | None
+    performer: PerformerBrief | None
+    performance_id: str
+    formation: Formation | None
+    gender: Gender | None
+    duration: float = Field(description="Seconds")
+    synthetic: bool = Field(description="A generated study, not a capture of a person")
+    too_short: bool = Field(description="It plays, but is too short to compare")
+    poster_url: str
+    motion_url: str
+
+
+class AttachmentView(View):
+    id: str
+    kind: AttachmentKind
+    title: str
+    offset: float = Field(description="The time in this file, in seconds, when the capture begins")
+    media_type: str
+    size: int
+    url: str
+
+
+class Download(View):
+    name: str
+    url: str
+
+
+class RecordingDetail(RecordingSummary):
+    description: str
+    status: Status
+    version: int
+    published_at: datetime | None
+    changed_at: datetime | None
+    licence: str
+    credit: str
+    community_notice: str
+    downloadable: bool
+    downloads: list[Download] = Field(description="Empty unless the rights allow downloads")
+    performer_age: int | None
+    performance: Occasion
+    rig: Equipment | None
+    partners: list[RecordingSummary] = Field(description="The other dancers of the same performance")
+    attachments: list[AttachmentView]
+    measures: dict[str, float]
+
+
+class Shown(View):
+    recordings: int = Field(description="How many are public")
+    poster_url: str = Field(description="Of one of them")
+    synthetic: bool = Field(description="Whether that one is a generated study")
+
+
+class DanceView(DanceFields, DanceBrief, Shown):
+    pass
+
+
+class PerformerView(PerformerBrief, Shown):
+    details: PerformerDetails | None = Field(description="Null unless the performer made them public")
+
+
+def joined(*columns: Any) -> Select:
+    """A query over recordings with their dance, performer and performance."""
+    return select(*columns).select_from(Recording).join(Performance).outerjoin(Dance).outerjoin(Performer)
+
+
+def recording_url(id: str, part: str, viewer: Viewer = PUBLIC) -> str:
+    return f"{API}/recordings/{id}/{part}" + (f"?preview={viewer.preview}" if viewer.preview else "")
+
+
+_OWN = ("id", "identifier", "title", "performance_id", "duration", "synthetic")
+_DANCE = tuple(DanceBrief.model_fields)
+_SUMMARY = joined(
+    *(getattr(Recording, name) for name in _OWN),
+    *(getattr(Dance, name) for name in _DANCE),
+    Performer.id,
+    SHOWN_NAME,
+    SHOWN_FORMATION,
+    SHOWN_GENDER,
+)
+
+
+def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict[str, RecordingSummary]:
+    found, dances, performers = {}, {}, {}
+    for chunk in chunked(ids, 500):
+        for row in session.execute(_SUMMARY.where(Recording.id.in_(chunk), visible(viewer))):
+            own, dance = dict(zip(_OWN, row, strict=False)), row[len(_OWN) : -4]
+            performer_id, performer_name, formation, gender = row[-4:]
+            if dance[0] and dance[0] not in dances:
+                dances[dance[0]] = DanceBrief(**dict(zip(_DANCE, dance, strict=True)))
+            if performer_id and performer_id not in performers:
+                performers[performer_id] = PerformerBrief(id=performer_id, name=performer_name)
+            found[own["id"]] = RecordingSummary(
+                **own,
+                dance=dances.get(dance[0]),
+                performer=performers.get(performer_id),
+                formation=formation,
+                gender=gender,
+                too_short=own["duration"] < WORD_SECONDS,
+                poster_url=recording_url(own["id"], "poster", viewer),
+                motion_url=recording_url(own["id"], "motion", viewer),
+            )
+    return found
+
+
+@dataclass
+class _Known:
+    revision: int = 0
+    summaries: dict[str, RecordingSummary] = field(default_factory=dict)
+
+
+_last_known = per_museum(_Known)
+
+
+@per_revision
+def _known_summaries(session: Session) -> dict[str, RecordingSummary]:
+    """Those of the last revision that have not changed. It is a copy, as requests begun earlier still add to theirs."""
+    last = _last_known()
+    known = last.summaries.copy()
+    for id in session.scalars(select(Publication.recording_id).where(Publication.revision > last.revision)):
+        known.pop(id, None)
+    last.revision, last.summaries = public_revision(session), known
+    return known
+
+
+def summaries(session: Session, ids: Iterable[str]) -> dict[str, RecordingSummary]:
+    """The public ones among these recordings, in the order given. The results are shared: do not change them."""
+    wanted, known = list(ids), _known_summaries(session)
+    known.update(load_summaries(session, [id for id in wanted if id not in known], PUBLIC))
+    return {id: known[id] for id in wanted if id in known}
+
+
+@per_revision
+def public_ids(session: Session) -> frozenset[str]:
+    return frozenset(session.scalars(select(Recording.id).where(visible())))
+
+
+def attachment_view(attachment: Attachment, viewer: Viewer = PUBLIC) -> AttachmentView:
+    url = recording_url(attachment.recording_id, f"attachments/{attachment.id}", viewer)
+    return AttachmentView(
+        **{name: getattr(attachment, name) for name in AttachmentView.model_fields.keys() - {"url"}}, url=url
+    )
+
+
+def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> RecordingDetail:
+    together = select(Recording.id).where(
+        Recording.performance_id == recording.performance_id, Recording.body_hash.is_not(None)
+    )
+    # Even to a curator, a published recording appears with the partners that the public sees.
+    shown = load_summaries(session, session.scalars(together), PUBLIC if recording.status == "published" else viewer)
+    attached = select(Attachment).where(Attachment.recording_id.in_(shown)).order_by(Attachment.created_at)
+    measures = select(Measure.name, Measure.value).where(Measure.recording_id == recording.id)
+    publication = session.get(Publication, recording.id)
+    own = ("description", "status", "version", "licence", "credit", "community_notice", "downloadable")
+    return RecordingDetail(
+        **dict(shown[recording.id]),
+        **{name: getattr(recording, name) for name in own},
+        downloads=[
+            Download(name=name, url=recording_url(recording.id, part, viewer))
+            for part, name in DOWNLOADS.items()
+            if may_download(recording, viewer)
+            and not (part == "original.bvh" and original_withheld(session, recording, viewer))
+        ],
+        published_at=publication.published_at if publication else None,
+        changed_at=publication.changed_at if publication else None,
+        performer_age=recording.performer_age if recording.performer and recording.performer.details_public else None,
+        performance=Occasion.model_validate(recording.performance),
+        rig=Equipment.model_validate(recording.rig) if recording.rig else None,
+        partners=[shown[id] for id in sorted(shown) if id != recording.id],
+        attachments=[attachment_view(attachment, viewer) for attachment in session.scalars(attached)],
+        measures={name: value for name, value in session.execute(measures)},  # noqa: C416
+    )
+
+
+def dance_view(dance: Dance, shown: Shown) -> DanceView:
+    fields = {name: getattr(dance, name) for name in {*DanceFields.model_fields, *_DANCE}}
+    return DanceView(**fields, **dict(shown))
+
+
+def performer_view(performer: Performer, shown: Shown) -> PerformerView:
+    return PerformerView(
+        id=performer.id,
+        name=performer.pseudonym or performer.name,
+        details=PerformerDetails.model_validate(performer) if performer.details_public else None,
+        **dict(shown),
+    )

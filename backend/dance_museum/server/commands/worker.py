@@ -1,0 +1,49 @@
+import os
+import sys
+import threading
+import warnings
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.option(
+    "--queue",
+    type=click.Choice(["quick", "slow"]),
+    help="Take only uploads (quick), or only training and trees (slow). By default, both.",
+)
+@click.option("--heartbeat", type=click.Path(path_type=Path), help="A file to touch while the worker is healthy.")
+@click.option("--supervised", is_flag=True, hidden=True, help="Stop when standard input closes.")
+def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
+    """Run one Celery worker."""
+    if supervised:
+        threading.Thread(target=_stop_with_parent, daemon=True).start()
+        # Celery's advice to pass --uid is of no use to somebody who ran `serve`.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser")
+
+    from dance_museum.server import jobs
+    from dance_museum.server.commands.startup import limit_threads, open_museum
+    from dance_museum.server.database import open_session
+    from dance_museum.server.discovery import generations
+    from dance_museum.server.jobs.kinds import QUEUES
+    from dance_museum.server.jobs.worker import Worker
+    from dance_museum.server.settings import settings
+
+    open_museum(migrate=not supervised)
+    with open_session() as session, session.begin():
+        # Nothing happens unless a new release or a changed setting asks for another model.
+        if generations.newest(session):
+            jobs.enqueue(session, "train")
+    limit_threads(settings().worker_threads)
+    Worker([name for name in QUEUES if queue in (None, name)], heartbeat).run()
+
+
+def _stop_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    try:
+        from dance_museum.server.jobs.runner import hand_back
+
+        hand_back()
+    finally:
+        os._exit(0)

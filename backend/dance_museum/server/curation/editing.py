@@ -1,0 +1,163 @@
+"""Creating and changing records. Every edit goes through here, which keeps versions, history and analysis in step."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import delete, or_, select
+from sqlalchemy.orm import Session
+
+from dance_museum.server import jobs
+from dance_museum.server.catalogue import changes, fields
+from dance_museum.server.catalogue.countries import match_country
+from dance_museum.server.catalogue.dates import year_bounds
+from dance_museum.server.catalogue.tables import (
+    Attachment,
+    Dance,
+    NamedRecord,
+    Performance,
+    Performer,
+    Record,
+    Recording,
+    Rig,
+)
+from dance_museum.server.catalogue.text import fold, searchable
+from dance_museum.server.curation.tables import Dismissal, HistoryEntry
+from dance_museum.server.database import new_id, now
+from dance_museum.server.errors import Conflict, NotFound, Refusal
+
+R = TypeVar("R", bound=Record)
+
+FIELDS: dict[type[Record], type[fields.Fields]] = {
+    Recording: fields.RecordingFields,
+    Dance: fields.DanceFields,
+    Performer: fields.PerformerFields,
+    Performance: fields.PerformanceFields,
+    Rig: fields.RigFields,
+    Attachment: fields.AttachmentFields,
+}
+#: The columns by which a recording names its other records.
+LINKS: dict[str, type[NamedRecord]] = {
+    "dance_id": Dance,
+    "performer_id": Performer,
+    "performance_id": Performance,
+    "rig_id": Rig,
+}
+_READ_FROM = {"sha256", "dancer", "rig_id", *fields.CorrectionFields.model_fields}
+
+
+def noun(kind: type[Record]) -> str:
+    return kind.__name__.lower()
+
+
+def find(session: Session, kind: type[R], id: str) -> R:
+    record = session.get(kind, id)
+    if record is None:
+        raise NotFound(f"There is no such {noun(kind)}.")
+    return record
+
+
+def checked_out(session: Session, kind: type[R], id: str, version: int | None = None) -> R:
+    """A record to change, refused if somebody has edited it since the caller saw `version`."""
+    changes.lock(session)
+    record = find(session, kind, id)
+    if version is not None and record.version != version:
+        latest = select(HistoryEntry.author).where(HistoryEntry.record_id == id).order_by(HistoryEntry.id.desc())
+        author = session.scalar(latest.limit(1)) or "somebody"
+        raise Conflict(f"This {noun(kind)} was changed by {author} after you opened it. Reload it and try again.")
+    return record
+
+
+def check(session: Session, kind: type[Record], id: str | None, values: Mapping[str, Any]) -> None:
+    """Refuse values that are sound in themselves but do not fit the catalogue."""
+    for link in LINKS.keys() & values.keys():
+        if values[link] is not None and session.get(LINKS[link], values[link]) is None:
+            raise Refusal(f"There is no {noun(LINKS[link])} with the id {values[link]}.")
+    if values.get("performance_id", True) is None:
+        raise Refusal("A recording belongs to a performance. To part it from the others, give it a new one.")
+    if kind in (Dance, Performer, Rig) and not values.get("name", id):
+        raise Refusal(f"A {noun(kind)} needs a name.")
+    if kind is Recording and not values.get("title", True):
+        raise Refusal("A recording needs a title.")
+    if identifier := values.get("identifier"):
+        holder = session.scalar(select(Recording.id).where(Recording.identifier == identifier))
+        if holder not in (None, id):
+            raise Conflict(f"The recording {holder} already has the identifier “{identifier}”.")
+
+
+@cache
+def defaults(kind: type[Record]) -> dict[str, Any]:
+    return FIELDS[kind]().model_dump()
+
+
+def differences(record: Record, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if getattr(record, name) != value}
+
+
+def create(session: Session, kind: type[R], values: Mapping[str, Any], author: str) -> R:
+    changes.lock(session)
+    record = kind(id=new_id(), version=1, created_at=now(), **{**defaults(kind), **values})
+    session.add(record)
+    given = {name: value for name, value in values.items() if value != defaults(kind).get(name)}
+    _changed(session, record, "created", author, {}, given)
+    return record
+
+
+def save(session: Session, record: Record, values: Mapping[str, Any], author: str, action: str = "edited") -> None:
+    """Change a record that was `checked_out`."""
+    if after := differences(record, values):
+        before = {name: getattr(record, name) for name in after}
+        for name, value in after.items():
+            setattr(record, name, value)
+        record.version += 1
+        _changed(session, record, action, author, before, after)
+
+
+def note(session: Session, record: Record, action: str, author: str, before: dict, after: dict) -> None:
+    entry = {"kind": noun(type(record)), "record_id": record.id, "action": action, "before": before, "after": after}
+    session.add(HistoryEntry(author=author, **entry))
+    changes.touch(session, record)
+
+
+def read_again(session: Session, recording: Recording) -> None:
+    recording.reading_state, recording.failure = "pending", ""
+    jobs.enqueue(session, "read", recording.id)
+
+
+def _changed(session: Session, record: Record, action: str, author: str, before: dict, after: dict) -> None:
+    derive(record)
+    note(session, record, action, author, before, after)
+    if isinstance(record, Recording):
+        if "status" in after:
+            record.preview_token = None
+        if "sha256" in before:
+            session.execute(
+                delete(Dismissal).where(or_(Dismissal.first_id == record.id, Dismissal.second_id == record.id))
+            )
+        if _READ_FROM & after.keys():
+            read_again(session, record)
+    elif isinstance(record, Rig) and "joints" in before:
+        for recording in session.scalars(select(Recording).where(Recording.rig_id == record.id)):
+            read_again(session, recording)
+
+
+def derive(record: Record) -> None:
+    """Fill in the columns that follow from what the curator wrote."""
+    if isinstance(record, NamedRecord):
+        record.name_key = fold(record.name)
+    match record:
+        case Recording():
+            # "Take 2" sorts before "Take 10".
+            record.title_key = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(6), fold(record.title))
+            record.search_text = searchable(record.title, record.identifier)
+        case Dance():
+            country, years = match_country(record.country), year_bounds(record.first_known)
+            record.country_code = country.code if country else None
+            record.first_year, record.last_year, record.century = *years, years.century
+            others = [other["name"] for other in record.other_names]
+            record.search_text = searchable(record.name, *others, record.country, record.region, record.community)
+        case Performer():
+            record.search_text = searchable(record.pseudonym or record.name)
+        case Performance():
+            record.first_year, record.last_year = year_bounds(record.date)

@@ -1,0 +1,64 @@
+"""Checking a row's cells and finding its files, before the catalogue is looked at."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from dance_museum.server.catalogue.fields import one_line
+from dance_museum.server.curation.attachments import MAX_ATTACHMENT_BYTES
+from dance_museum.server.curation.importing import columns
+from dance_museum.server.curation.importing.delivery import Delivery, same_name
+from dance_museum.server.curation.importing.sheets import Row
+from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.errors import Refusal
+
+
+@dataclass
+class Entry:
+    """A row whose cells have been checked. A file is None where it was not sent, as the museum may have it already."""
+
+    number: int
+    values: columns.Values
+    written_file: str
+    file: Incoming | None
+    attachments: list[tuple[columns.Attached, Incoming | None]]
+    id: str | None
+    dancer: int | None
+    exported: datetime | None
+
+    @property
+    def sha256(self) -> str | None:
+        return self.file.sha256 if self.file else None
+
+    @property
+    def files(self) -> list[Incoming]:
+        return [file for file in (self.file, *(file for _, file in self.attachments)) if file]
+
+
+def read_entry(row: Row, delivery: Delivery) -> Entry:
+    if row.fault:
+        raise Refusal(row.fault)
+    values, written = columns.parse(row.cells), row.cells.get("file", "")
+    try:
+        dancer = int(row.cells["dancer"]) if "dancer" in row.cells else None
+        exported = datetime.fromisoformat(row.cells["exported"]) if "exported" in row.cells else None
+    except ValueError:
+        raise Refusal("dancer should be a whole number, and exported should stay as the museum wrote it.") from None
+    if dancer is not None and not 1 <= dancer <= 1000:
+        raise Refusal("dancer counts the dancers of a file from 1.")
+    try:
+        if file := delivery.find(written) if written else None:
+            file.columns()
+        attachments = [(named, _attached_file(named.written, delivery)) for named in columns.attached(row.cells)]
+    except OSError as error:
+        raise Refusal(f"{error.filename or 'A file'} cannot be opened: {error.strerror}.") from None
+    id = one_line(row.cells.get("id", "")) or None
+    return Entry(row.number, values, written, file, attachments, id, dancer, exported and exported.replace(tzinfo=UTC))
+
+
+def _attached_file(written: str, delivery: Delivery) -> Incoming | None:
+    file = (delivery.find_attachment or delivery.find)(written)
+    # A capture is found without its ending too, but "waltz" under "video" does not mean waltz.bvh.
+    if file is None or not same_name(written, file.name):
+        return None
+    file.columns(MAX_ATTACHMENT_BYTES)
+    return file

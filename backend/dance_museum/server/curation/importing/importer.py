@@ -1,0 +1,235 @@
+"""Applying rows to the catalogue. A row is taken whole or not at all, and one that fails stops no other."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.dates import Years, year_bounds
+from dance_museum.server.catalogue.tables import Attachment, Dance, Performance, Performer, Recording
+from dance_museum.server.curation import editing
+from dance_museum.server.curation.editing import LINKS, noun
+from dance_museum.server.curation.importing.columns import cell, heading_of
+from dance_museum.server.curation.importing.delivery import Delivery
+from dance_museum.server.curation.importing.entries import Entry, read_entry
+from dance_museum.server.curation.importing.matching import PLACE, Known
+from dance_museum.server.curation.importing.past import Mark, Past, WatchedPerformers, history_mark
+from dance_museum.server.curation.importing.planning import Plan, Step
+from dance_museum.server.curation.importing.report import CellChange, ImportReport, RowReport
+from dance_museum.server.curation.importing.sheets import Row, Sheet
+from dance_museum.server.curation.originals import Incoming, stored_ahead
+from dance_museum.server.database import new_id
+from dance_museum.server.errors import Conflict, Refusal
+
+#: Rows that commit together, unless their files are large. Other writers wait for one batch's rows at most.
+BATCH = 50
+BATCH_BYTES = 200_000_000
+DRY_RUN_BATCH = 2000
+
+
+def run_import(
+    session: Session,
+    delivery: Delivery,
+    author: str,
+    *,
+    publish: bool = False,
+    dry_run: bool = False,
+    advance: Callable[[int], None] = lambda rows: None,
+) -> ImportReport:
+    importer = _Importer(session, author, publish, dry_run)
+    importer.performers.look()
+    reports: list[RowReport] = []
+    batch: list[Entry] = []
+    size = 0
+    for row in delivery.sheet.rows:
+        try:
+            batch.append(read_entry(row, delivery))
+            size += sum(file.size for file in batch[-1].files)
+        except Refusal as refusal:
+            reports.append(_failure(row.number, row.cells.get("file", ""), refusal))
+        advance(1)
+        if len(batch) == DRY_RUN_BATCH or (not dry_run and (len(batch) == BATCH or size > BATCH_BYTES)):
+            reports += importer.take(batch)
+            batch, size = [], 0
+    reports += importer.take(batch)
+    session.rollback()
+    return ImportReport(
+        dry_run=dry_run, notes=delivery.sheet.notes, rows=sorted(reports, key=lambda report: report.row)
+    )
+
+
+def add_recording(session: Session, file: Incoming, cells: dict[str, str], author: str) -> Recording:
+    """One new recording, described by catalogue columns. It may fill in blanks of its dance, but overwrites nothing."""
+    entry = read_entry(Row(1, {**cells, "file": file.path}), Delivery(Sheet([]), lambda _: file))
+    with stored_ahead(session, [file]):
+        recording = _add_one(session, entry, author)
+        session.commit()
+    return recording
+
+
+def _add_one(session: Session, entry: Entry, author: str) -> Recording:
+    importer = _Importer(session, author, publish=False, dry_run=False)
+    # A curator who sends one file means it, even if it was erased or withdrawn.
+    importer.known.past.erased = importer.known.past.withdrawn = set()
+    changes.lock(session)
+    importer.known.load([entry])
+    if found := importer.known.recording(entry):
+        raise Conflict(f"The museum already has this file or identifier, as “{found.title}” ({found.id}).")
+    plan = Plan(importer.known, entry, None, author, publish=False)
+    for step in plan.links.values():
+        for name in editing.differences(step.record, entry.values[step.kind]) if step.record else ():
+            if name != "name" and (now := getattr(step.record, name)) != editing.defaults(step.kind)[name]:
+                raise Conflict(
+                    f"{heading_of(step.kind, name)} is already “{cell(now)[:80]}” for this {noun(step.kind)}. "
+                    "Edit that record to change it."
+                )
+    return importer.known.by_id[str(importer.carry_out(plan).recording_id)]
+
+
+class _Importer:
+    """A dry run changes the loaded records in memory alone, so that later rows see what earlier ones would do."""
+
+    def __init__(self, session: Session, author: str, publish: bool, dry_run: bool) -> None:
+        self.session, self.author, self.publish, self.dry_run = session, author, publish, dry_run
+        self.known = Known(session, Past(session))
+        self.performers = WatchedPerformers(session)
+        #: The history's last entry when the last batch ended.
+        self.mark: Mark = None
+        #: The row that spoke for each recording, and for each field of the records that rows share.
+        self.rows: dict[str, int] = {}
+        self.said: dict[tuple[str, str], int] = {}
+
+    def take(self, entries: list[Entry]) -> list[RowReport]:
+        if self.dry_run:
+            return self._apply(entries)
+        wanted = (entry for entry in entries if entry.sha256 is None or entry.sha256 not in self.known.past.erased)
+        with stored_ahead(self.session, (file for entry in wanted for file in entry.files)):
+            self._catch_up()
+            reports = self._apply(entries)
+            self.mark = history_mark(self.session)
+            self.session.commit()
+        return reports
+
+    def _catch_up(self) -> None:
+        """Take the lock, and learn what others have done since the last batch."""
+        changes.lock(self.session)
+        self.session.expunge_all()
+        past = self.known.past
+        if history_mark(self.session) != self.mark:
+            past = Past(self.session)
+            self.performers.look()
+        self.known = Known(self.session, past)
+
+    def _apply(self, entries: list[Entry]) -> list[RowReport]:
+        reports = []
+        with self.session.no_autoflush:
+            self.known.load(entries)
+            for entry in entries:
+                try:
+                    reports.append(self.carry_out(self._plan(entry)))
+                except Refusal as refusal:
+                    reports.append(_failure(entry.number, entry.written_file, refusal))
+        return reports
+
+    def _plan(self, entry: Entry) -> Plan:
+        recording = self.known.recording(entry)
+        if recording and recording.id in self.rows:
+            raise Refusal(f"This is the same recording as in row {self.rows[recording.id]}.")
+        unnamed = recording is None and not entry.values[Recording].get("identifier")
+        if unnamed and entry.file and (holder := self.known.past.replaced.get(entry.file.sha256)):
+            raise Refusal(
+                f"This file has been replaced in the recording {holder}. "
+                "Put that under “id” to update it, or give the row an identifier to add another."
+            )
+        plan = Plan(self.known, entry, recording, self.author, self.publish)
+        for step in plan.links.values():
+            if step.kind is Performer and not step.record and self.performers.erased(step.values.get("name", "")):
+                raise Refusal("This performer was erased for withdrawn consent during this import. Remove the row.")
+            for name in editing.differences(step.record, step.values) if step.record else ():
+                if row := self.said.get((step.record.id, name)):
+                    heading, now = heading_of(step.kind, name), cell(getattr(step.record, name))[:80]
+                    raise Refusal(
+                        f"{heading} differs from row {row}, which says “{now}” of the same {noun(step.kind)}."
+                    )
+        return plan
+
+    def carry_out(self, plan: Plan) -> RowReport:
+        entry, own = plan.entry, plan.own
+        message = " ".join([*plan.remarks, *_unread_dates(entry)])
+        report = RowReport(row=entry.number, file=entry.written_file, outcome="unchanged", message=message)
+        for step in (own, *plan.attachments):
+            if step.file and not self.dry_run:
+                step.file.claim(self.session)
+
+        for link, step in plan.links.items():
+            if step.record or step.values.get("name") or step.kind is Performance:
+                own.values[link] = id = self._write(step, report).id
+                self.said |= {(id, name): entry.number for name in step.values.keys() & entry.values[step.kind].keys()}
+            else:
+                own.values[link] = None
+        recording = self._write(own, report)
+        if own.record and recording.reading_state == "failed" and not self.dry_run:
+            editing.read_again(self.session, recording)
+        # The row must be there before its attachments, and an identifier given up before another row takes it.
+        if not self.dry_run and (plan.attachments or any(change.column == "identifier" for change in report.changes)):
+            self.session.flush()
+        for step in plan.attachments:
+            step.values["recording_id"] = recording.id
+            attachment = self._write(step, report)
+            if own.record and not step.record:
+                heading = heading_of(Attachment, attachment.kind)
+                report.changes.append(CellChange(column=heading, before="", after=attachment.file_name))
+        for step in plan.partners:
+            self._write(step, report)
+
+        self.rows[recording.id] = entry.number
+        report.outcome = "added" if own.record is None else "updated" if report.changes else "unchanged"
+        report.recording_id = recording.id if own.record or not self.dry_run else None
+        return report
+
+    def _write(self, step: Step, report: RowReport) -> Any:
+        record = step.record
+        if record is None and self.dry_run:
+            record = step.kind(id=new_id(), version=1, **editing.defaults(step.kind) | step.values)
+        elif record is None:
+            record = editing.create(self.session, step.kind, step.values, self.author)
+        elif changed := editing.differences(record, step.values):
+            report.changes += self._described(record, changed)
+            if self.dry_run:
+                for name, value in changed.items():
+                    setattr(record, name, value)
+            else:
+                editing.save(self.session, record, changed, self.author, "imported")
+        self.known.add(record)
+        if step.kind is Performer:
+            self.performers.watch(record.id, record.name)
+        return record
+
+    def _described(self, record: Any, changed: dict[str, Any]) -> list[CellChange]:
+        described = []
+        for name in (name for name in changed if name not in ("file_name", "size", "media_type")):
+            before, after = getattr(record, name), changed[name]
+            if name in LINKS:
+                before, after = self._label(before), self._label(after)
+            elif name == "sha256":
+                before, after = record.file_name, f"{changed.get('file_name', record.file_name)} (other content)"
+            heading = heading_of(type(record), name)
+            if isinstance(record, Attachment):
+                heading = heading_of(Attachment, record.kind) + ("_offset" if name == "offset" else "")
+            described.append(CellChange(column=heading, before=cell(before), after=cell(after)))
+        return described
+
+    def _label(self, id: str | None) -> str:
+        record = self.known.by_id.get(id or "")
+        return ", ".join(filter(None, (getattr(record, name, "") for name in ("name", *PLACE))))
+
+
+def _unread_dates(entry: Entry) -> list[str]:
+    dates = (entry.values[Dance].get("first_known"), entry.values[Performance].get("date"))
+    unread = [wording for wording in dates if wording and year_bounds(wording) == Years()]
+    return [f"“{wording}” is kept as written, but names no years to sort by." for wording in unread]
+
+
+def _failure(row: int, file: str, refusal: Refusal) -> RowReport:
+    return RowReport(row=row, file=file, outcome="failed", message=str(refusal))

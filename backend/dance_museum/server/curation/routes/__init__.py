@@ -1,0 +1,7 @@
+from fastapi import APIRouter
+
+from dance_museum.server.curation.routes import attachments, imports, recordings, records, upkeep
+
+router = APIRouter()
+for part in (imports, recordings, attachments, records, upkeep):
+    router.include_router(part.router)

@@ -1,0 +1,74 @@
+"""Ways in and out: one upload, a bulk import, and the catalogue as a spreadsheet."""
+
+from contextlib import ExitStack
+from typing import Annotated, Any, Literal
+
+from fastapi import Form, Response, UploadFile
+from pydantic import BaseModel, ConfigDict, create_model
+
+from dance_museum.server import spreadsheets
+from dance_museum.server.accounts.access import Curator, curators_router
+from dance_museum.server.catalogue.views import API
+from dance_museum.server.curation.importing.columns import COLUMNS
+from dance_museum.server.curation.importing.delivery import from_files
+from dance_museum.server.curation.importing.export import catalogue_rows
+from dance_museum.server.curation.importing.importer import add_recording, run_import
+from dance_museum.server.curation.importing.report import ImportReport
+from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.curation.routes.recordings import curated
+from dance_museum.server.curation.views import CuratedRecording
+from dance_museum.server.web.dependencies import Database
+from dance_museum.server.web.replies import attachment, binary
+
+router = curators_router("")
+
+_cells: dict[str, Any] = dict.fromkeys(COLUMNS, (str, ""))
+Upload = create_model(
+    "Upload",
+    __doc__="A BVH file, and any of the catalogue's columns, written as in a spreadsheet.",
+    __config__=ConfigDict(extra="forbid"),
+    file=(UploadFile, ...),
+    **_cells,
+)
+
+
+@router.post("/recordings", status_code=202)
+def upload_recording(
+    session: Database,
+    curator: Curator,
+    form: Annotated[Upload, Form(media_type="multipart/form-data")],
+    response: Response,
+) -> CuratedRecording:
+    """Add a capture, as a draft unless `status` says otherwise. Poll `Location` until `state` is ready or failed."""
+    cells: dict[str, Any] = dict(form)
+    file = Incoming.of_upload(cells.pop("file"))
+    recording = add_recording(
+        session, file, {name: text.strip() for name, text in cells.items() if text.strip()}, curator.name
+    )
+    response.headers["Location"] = f"{API}/curation/recordings/{recording.id}"
+    return curated(session, recording)
+
+
+class BulkImport(BaseModel):
+    files: list[UploadFile]
+    publish: bool = False
+    dry_run: bool = False
+
+
+@router.post("/curation/imports", form_limits={"max_files": 5000})
+def import_files(
+    session: Database, curator: Curator, form: Annotated[BulkImport, Form(media_type="multipart/form-data")]
+) -> ImportReport:
+    """Import up to 5,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them."""
+    with ExitStack() as stack:
+        delivery = from_files(map(Incoming.of_upload, form.files), stack)
+        return run_import(session, delivery, curator.name, publish=form.publish, dry_run=form.dry_run)
+
+
+@router.get("/curation/catalogue.{format}", **binary("text/csv", spreadsheets.XLSX))
+def export_catalogue(session: Database, format: Literal["csv", "xlsx"]) -> Response:
+    """Every recording with all its fields, private ones included. It imports again as it is."""
+    rows, headers = catalogue_rows(session), attachment(f"catalogue.{format}")
+    if format == "csv":
+        return Response(spreadsheets.write_csv(rows), media_type="text/csv", headers=headers)
+    return Response(spreadsheets.write_xlsx(rows), media_type=spreadsheets.XLSX, headers=headers)

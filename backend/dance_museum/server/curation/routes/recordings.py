@@ -1,0 +1,210 @@
+import secrets
+from typing import Annotated, Any, Literal
+
+from fastapi import Query, Request, Response, UploadFile
+from pydantic import BaseModel, Field
+from sqlalchemy import and_, or_, select, tuple_
+from sqlalchemy.orm import Session, aliased, joinedload, undefer
+
+from dance_museum.server import jobs
+from dance_museum.server.accounts.access import Administrator, Curator, curators_router
+from dance_museum.server.catalogue.fields import RecordingFields, Reference, Status
+from dance_museum.server.catalogue.filters import text_matches
+from dance_museum.server.catalogue.tables import Attachment, Dance, Performer, Recording
+from dance_museum.server.catalogue.text import fold
+from dance_museum.server.catalogue.views import attachment_view, joined, recording_url
+from dance_museum.server.curation import editing, erasure, removal, replacing
+from dance_museum.server.curation.originals import Incoming, stored_ahead
+from dance_museum.server.curation.views import CuratedAttachment, CuratedRecording, RecordingRow
+from dance_museum.server.errors import Conflict, Refusal
+from dance_museum.server.settings import settings
+from dance_museum.server.web.dependencies import Database
+from dance_museum.server.web.paging import Page, Paging
+from dance_museum.server.web.replies import attachment, ranged, stored_file
+
+router = curators_router("/curation/recordings")
+
+Version = Annotated[int, Field(ge=1, lt=2**31, description="The version that you last saw")]
+
+
+class RecordingEdit(RecordingFields):
+    """Only the fields that are sent change."""
+
+    version: Version
+
+
+class Seen(BaseModel):
+    id: Reference
+    version: Version
+
+
+class ManyEdit(BaseModel):
+    recordings: Annotated[list[Seen], Field(min_length=1, max_length=500)]
+    values: RecordingFields
+
+
+def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
+    # The body in the address makes a page load the motion again after a correction.
+    version = f"?v={recording.body_hash[:12]}" if recording.body_hash else None
+    return {name: getattr(recording, name) for name in view.model_fields if hasattr(Recording, name)} | {
+        "state": recording.reading_state,
+        "dance_name": recording.dance.name if recording.dance else None,
+        "performer_name": recording.performer.name if recording.performer else None,
+        "findings": len(recording.reading.get("findings", ())),
+        "dancers": recording.reading.get("dancers", 1),
+        "poster_url": version and recording_url(recording.id, "poster") + version,
+        "motion_url": version and recording_url(recording.id, "motion") + version,
+    }
+
+
+def curated_attachment(attachment: Attachment) -> CuratedAttachment:
+    own = {name: getattr(attachment, name) for name in ("version", "created_at", "file_name")}
+    return CuratedAttachment(**dict(attachment_view(attachment)), **own)
+
+
+def curated(session: Session, recording: Recording) -> CuratedRecording:
+    session.refresh(recording)
+    attached = select(Attachment).where(Attachment.recording_id == recording.id).order_by(Attachment.created_at)
+    token = recording.preview_token
+    return CuratedRecording(
+        **_columns(recording, CuratedRecording) | {"reading": recording.reading if recording.body_hash else None},
+        joint_names=recording.reading.get("joint_names", []),
+        pending_jobs=jobs.pending(session, subject=recording.id),
+        preview_url=token and f"{settings().public_url}/recordings/{recording.id}?preview={token}",
+        attachments=list(map(curated_attachment, session.scalars(attached))),
+    )
+
+
+@router.get("")
+def list_curated_recordings(
+    session: Database,
+    paging: Paging,
+    id: Annotated[list[str], Query(default_factory=list, max_length=200, description="Only these")],
+    whole_files: Annotated[bool, Query(description="With `id`, also the other dancers of those files")] = False,
+    q: Annotated[str, Query(max_length=200)] = "",
+    status: Status | None = None,
+    state: Literal["pending", "ready", "failed"] | None = None,
+    dance_id: str | None = None,
+    performer_id: str | None = None,
+    performance_id: str | None = None,
+    rig_id: str | None = None,
+) -> Page[RecordingRow]:
+    """Every recording, drafts included, newest first."""
+    links = {"dance_id": dance_id, "performer_id": performer_id, "performance_id": performance_id, "rig_id": rig_id}
+    chosen = {"status": status, "reading_state": state, **links}
+    query = joined(Recording.id).where(*(getattr(Recording, name) == value for name, value in chosen.items() if value))
+    if id:
+        named = aliased(Recording)
+        together = select(named.sha256, named.performance_id).where(named.id.in_(id))
+        same_file = tuple_(Recording.sha256, Recording.performance_id).in_(together)
+        query = query.where(same_file if whole_files else Recording.id.in_(id))
+    if q.strip():
+        public_words = text_matches(q, Recording.search_text, Dance.search_text, Performer.search_text)
+        private = [
+            Performer.name_key.contains(fold(q), autoescape=True),
+            Recording.file_name.icontains(q, autoescape=True),
+        ]
+        query = query.where(or_(and_(*public_words), *private))
+    ids = paging.rows(session, query, [Recording.created_at, Recording.id], descending=True)
+    page = select(Recording).where(Recording.id.in_(ids)).order_by(Recording.created_at.desc(), Recording.id.desc())
+    found = session.scalars(
+        page.options(joinedload(Recording.dance), joinedload(Recording.performer), undefer(Recording.reading))
+    )
+    return paging.page([RecordingRow(**_columns(recording, RecordingRow)) for recording in found])
+
+
+@router.patch("", status_code=204)
+def edit_many_recordings(session: Database, curator: Curator, edit: ManyEdit) -> None:
+    """Give many recordings the same values. If any has changed since you saw it, none is edited."""
+    values = edit.values.model_dump(exclude_unset=True)
+    if "identifier" in values:
+        raise Refusal("Recordings cannot share an identifier.")
+    editing.check(session, Recording, None, values)
+    for seen in edit.recordings:
+        editing.save(session, editing.checked_out(session, Recording, seen.id, seen.version), values, curator.name)
+    session.commit()
+
+
+@router.get("/{id}")
+def get_curated_recording(session: Database, id: str) -> CuratedRecording:
+    """A recording's whole record, with the report of its reading."""
+    return curated(session, editing.find(session, Recording, id))
+
+
+@router.patch("/{id}")
+def edit_recording(session: Database, curator: Curator, id: str, edit: RecordingEdit) -> CuratedRecording:
+    """Describe, correct, publish or withdraw a recording."""
+    recording = editing.checked_out(session, Recording, id, edit.version)
+    values = edit.model_dump(exclude_unset=True, exclude={"version"})
+    editing.check(session, Recording, id, values)
+    editing.save(session, recording, values, curator.name)
+    session.commit()
+    return curated(session, recording)
+
+
+@router.get("/{id}/file", **ranged("application/octet-stream"))
+def download_file(session: Database, request: Request, id: str) -> Response:
+    """The uploaded file under its own name, whether or not it could be read."""
+    recording = editing.find(session, Recording, id)
+    headers = attachment(recording.file_name)
+    return stored_file(request, recording.sha256, recording.size, "application/octet-stream", headers)
+
+
+@router.put("/{id}/file")
+def replace_file(
+    session: Database, curator: Curator, id: str, file: UploadFile, version: Annotated[Version, Query()]
+) -> CuratedRecording:
+    """Put another capture under the same id. The earlier file is kept, and the history can restore it.
+
+    If the earlier file and the new one both hold several dancers, the recordings of the other dancers take the new file
+    too, as soon as it has been read. A file of one dancer changes this recording alone.
+    """
+    incoming = Incoming.of_upload(file)
+    columns = incoming.columns() | ({"dancer": 1} if replacing.has_one_skeleton(incoming) else {})
+    with stored_ahead(session, [incoming]):
+        recording = editing.checked_out(session, Recording, id, version)
+        incoming.claim(session)
+        editing.save(session, recording, columns, curator.name)
+        session.commit()
+    return curated(session, recording)
+
+
+@router.post("/{id}/retry")
+def retry_recording(session: Database, id: str) -> CuratedRecording:
+    """Read the file again, and redo every analysis."""
+    recording = editing.checked_out(session, Recording, id)
+    editing.read_again(session, recording)
+    session.commit()
+    return curated(session, recording)
+
+
+@router.put("/{id}/preview")
+def create_preview_link(session: Database, id: str) -> CuratedRecording:
+    """A link that shows this draft to whoever has it. It ends any earlier one, and ends when the status changes."""
+    recording = editing.checked_out(session, Recording, id)
+    if recording.status != "draft":
+        raise Conflict("Only a draft has a preview link.")
+    recording.preview_token = secrets.token_urlsafe(24)
+    session.commit()
+    return curated(session, recording)
+
+
+@router.delete("/{id}/preview", status_code=204)
+def revoke_preview_link(session: Database, id: str) -> None:
+    """End a draft's preview link."""
+    editing.checked_out(session, Recording, id).preview_token = None
+    session.commit()
+
+
+@router.delete("/{id}", status_code=204)
+def delete_recording(session: Database, curator: Curator, id: str) -> None:
+    """Delete a recording and its files for good. To keep them, withdraw it instead."""
+    removal.delete_recording(session, editing.checked_out(session, Recording, id), curator.name)
+    session.commit()
+
+
+@router.post("/{id}/erase", status_code=204)
+def erase_recording(session: Database, administrator: Administrator, id: str) -> None:
+    """For withdrawn consent: delete every recording made from this file, with its history, and retrain."""
+    erasure.erase_recording(session, id, administrator.name)
+    session.commit()

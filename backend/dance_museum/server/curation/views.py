@@ -1,0 +1,114 @@
+"""Whole records, as curators see them."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from dance_museum.server.catalogue import fields
+from dance_museum.server.catalogue.views import AttachmentView, View
+
+
+class FindingView(View):
+    kind: str
+    message: str
+    start: float | None
+    end: float | None
+
+
+class ReadingReport(View):
+    """How the file was read, the last time that it could be."""
+
+    frames: int
+    frame_rate: float = Field(description="As the file states it")
+    up_axis: str
+    joints: dict[str, str]
+    joint_names: list[str]
+    dancers: int
+    findings: list[FindingView]
+
+
+class Saved(View):
+    id: str
+    version: int = Field(description="Send it back with an edit, which is refused if the record has changed since")
+    created_at: datetime
+
+
+class RecordingRow(Saved):
+    identifier: str | None
+    title: str
+    status: fields.Status
+    state: Literal["pending", "ready", "failed"] = Field(description="Of the latest reading of the file")
+    failure: str
+    file_name: str
+    duration: float
+    synthetic: bool
+    dance_name: str | None
+    performer_name: str | None
+    findings: int = Field(description="How many the quality report has")
+    dancers: int = Field(description="How many the file holds")
+    poster_url: str | None
+    motion_url: str | None
+
+
+class CuratedAttachment(AttachmentView, Saved):
+    file_name: str
+
+
+class CuratedRecording(fields.RecordingFields, RecordingRow):
+    sha256: str
+    size: int
+    dancer: int
+    reading: ReadingReport | None
+    joint_names: list[str] = Field(description="The file's own, known even where no human was found in it")
+    pending_jobs: int = Field(description="Analyses of this recording that have not finished")
+    preview_url: str | None
+    attachments: list[CuratedAttachment]
+
+
+class Used(Saved):
+    recordings: int = 0
+
+
+class CuratedDance(fields.DanceFields, Used):
+    country_code: str | None
+    first_year: int | None
+    last_year: int | None
+
+
+class CuratedPerformer(fields.PerformerFields, Used):
+    pass
+
+
+class CuratedPerformance(fields.PerformanceFields, Used):
+    title: str = Field("", description="Its name, or else the title of one of its recordings")
+    first_year: int | None
+    last_year: int | None
+
+
+class CuratedRig(fields.RigFields, Used):
+    pass
+
+
+class Change(View):
+    id: int
+    at: datetime
+    author: str
+    kind: str
+    record_id: str
+    name: str = Field("", description="The record's title or name; empty once it is gone")
+    action: Literal["created", "edited", "imported", "merged", "restored", "deleted", "erased"]
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+class JobView(View):
+    id: int
+    kind: str
+    subject: str
+    title: str = Field("", description="Of the recording that is the subject")
+    state: Literal["waiting", "running", "failed"]
+    created_at: datetime
+    attempts: int
+    progress: float | None
+    message: str

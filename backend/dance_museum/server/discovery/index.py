@@ -1,0 +1,180 @@
+"""The current generation's signatures in memory, limited to what the public may see."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csc_array
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from dance_museum.server.catalogue.bodies import load_body
+from dance_museum.server.catalogue.changes import public_revision
+from dance_museum.server.catalogue.views import public_ids
+from dance_museum.server.discovery import generations
+from dance_museum.server.discovery.tables import Signature
+from dance_museum.server.errors import Conflict
+from dance_museum.server.settings import per_museum
+from dance_museum.similarity import ranking
+from dance_museum.similarity.model import Model, Signed
+from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
+
+Positions = Sequence[int] | np.ndarray
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`row` is its place among the fingerprints, and `motifs` each word's motion and style motif, (words, 2)."""
+
+    body_hash: str
+    row: int
+    motifs: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """One moment's view. A position counts through `ids`: the public recordings that can be compared, sorted.
+
+    `entries` and `fingerprints` also hold drafts and withdrawn recordings, so that a curator can ask about those.
+    Nothing may be listed from them but by way of `ids`.
+    """
+
+    generation: int | None = None
+    #: Changes whenever anything here does.
+    version: tuple[int, ...] = ()
+    ids: list[str] = field(default_factory=list)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    fingerprints: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
+
+    @cached_property
+    def model(self) -> Model:
+        if self.generation is None:
+            raise Conflict("The museum has no dances to compare with yet.")
+        return generations.model_of(self.generation)
+
+    @cached_property
+    def _searcher(self) -> ranking.Searcher:
+        return ranking.Searcher(self.model, self.fingerprints)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {id: position for position, id in enumerate(self.ids)}
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return np.array([self.entries[id].row for id in self.ids], int)
+
+    @cached_property
+    def usage(self) -> dict[Aspect, csc_array]:
+        """How many words of each motif each recording has, (positions, motifs)."""
+
+        def counted(column: int, aspect: Aspect) -> csc_array:
+            size = len(self.model.signer(aspect).vocabulary)
+            counts = np.empty((len(self.ids), size), np.int32)
+            for row, id in zip(counts, self.ids, strict=True):
+                row[:] = np.bincount(self.entries[id].motifs[:, column], minlength=size)
+            return csc_array(counts)
+
+        return {aspect: counted(column, aspect) for column, aspect in enumerate(ASPECTS)}
+
+    def fingerprint(self, id: str) -> np.ndarray:
+        return self.fingerprints[self.entries[id].row]
+
+    def signed(self, id: str) -> Signed:
+        """A recording's embedded words and motifs, read afresh from its body."""
+        return self.model.sign(load_body(id, self.entries[id].body_hash))
+
+    def distances(self, rows: Positions, columns: Positions, style_weight: float = 0.5) -> np.ndarray:
+        """A block of the distances that visitors see, between recordings by position."""
+        first, second = self.rows[np.asarray(rows, int)], self.rows[np.asarray(columns, int)]
+        if not len(first) or not len(second):
+            return np.zeros((len(first), len(second)), np.float32)
+        if 4 * len(second) > len(self.fingerprints) and self.model.recipe.ranking == "cosine":
+            block = ranking.distances(self.model, self.fingerprints[first], self.fingerprints, style_weight)[:, second]
+        else:
+            block = ranking.distances(self.model, self.fingerprints[first], self.fingerprints[second], style_weight)
+        block[first[:, None] == second] = 0
+        return block
+
+    def among(self, allowed: Collection[str] | None = None, without: str | None = None) -> np.ndarray:
+        """The positions of these recordings, or of all, but for one."""
+        chosen = np.ones(len(self.ids), bool) if allowed is None else np.array([id in allowed for id in self.ids], bool)
+        if without in self.positions:
+            chosen[self.positions[without]] = False
+        return np.flatnonzero(chosen)
+
+    def nearest(
+        self,
+        fingerprint: np.ndarray,
+        among: np.ndarray,
+        count: int,
+        style_weight: float = 0.5,
+        by: Ranking | None = None,
+    ) -> dict[str, float]:
+        """The ids and distances of the nearest among these positions, nearest first."""
+        if not len(among):
+            return {}
+        found, distances = self._searcher.nearest(fingerprint, self.rows[among], count, style_weight, by)
+        return {
+            self.ids[position]: distance for position, distance in zip(among[found], distances.tolist(), strict=True)
+        }
+
+
+class _Keeper:
+    """Follows the signatures as they are written. Rows are only appended, so an index in use never changes."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.index = Index()
+        self.room = self.index.fingerprints
+
+    def caught_up(self, session: Session, generation: int, revision: int) -> tuple[dict[str, Entry], np.ndarray]:
+        same = self.index.generation == generation
+        if same and self.index.version[1] >= revision:
+            return self.index.entries, self.index.fingerprints
+        since, entries = (self.index.version[1], dict(self.index.entries)) if same else (0, {})
+        used = len(self.index.fingerprints) if same else 0
+        new = (Signature.generation_id == generation, Signature.revision > since, Signature.revision <= revision)
+        needed = used + session.execute(select(func.count()).where(*new)).scalar_one()
+        room = self.room
+        if not same or needed > len(room):
+            room = np.empty((needed + needed // 8 + 16, generations.model_of(generation).dimensions), np.float32)
+            if same:
+                room[:used] = self.room[:used]
+        query = select(Signature.recording_id, Signature.body_hash, Signature.fingerprints, Signature.motifs).where(
+            *new
+        )
+        for id, body, fingerprints, motifs in session.execute(query.execution_options(yield_per=500)):
+            if fingerprints is None or motifs is None:
+                entries.pop(id, None)
+            else:
+                room[used] = np.frombuffer(fingerprints, "<f4")
+                entries[id] = Entry(body, used, np.frombuffer(motifs, "<u2").reshape(-1, len(ASPECTS)))
+                used += 1
+        self.room = room
+        return entries, room[:used]
+
+
+_keeper = per_museum(_Keeper)
+
+
+def current_index(session: Session) -> Index:
+    """The index as of this transaction. It costs two small queries unless something has changed."""
+    keeper = _keeper()
+
+    def version() -> tuple[int, ...]:
+        generation = generations.current(session)
+        return (generation.id, generation.revision, public_revision(session)) if generation else ()
+
+    if (index := keeper.index).version == version():
+        return index
+    with keeper.lock:
+        wanted = version()
+        if not wanted:
+            keeper.index = Index()
+        elif keeper.index.version != wanted:
+            entries, fingerprints = keeper.caught_up(session, *wanted[:2])
+            keeper.index = Index(wanted[0], wanted, sorted(public_ids(session) & entries.keys()), entries, fingerprints)
+        return keeper.index

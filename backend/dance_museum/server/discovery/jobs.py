@@ -1,0 +1,182 @@
+"""Signing each new body at once, and building the next generation behind the current one.
+
+`train` makes a generation, `sign_collection` signs the collection with it a batch at a time and then switches to it,
+and `remove_old_models` removes the old one. No step holds the catalogue's lock for more than a moment.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Select, and_, delete, func, select, update
+from sqlalchemy.orm import Session
+
+from dance_museum.server import jobs
+from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.curation.tables import HistoryEntry
+from dance_museum.server.discovery import generations
+from dance_museum.server.discovery.tables import Generation, Signature, Training
+from dance_museum.server.settings import settings
+from dance_museum.similarity import training
+from dance_museum.similarity.model import FORMAT
+from dance_museum.similarity.words import WORD_SECONDS
+
+#: While a job of one of these kinds is pending, signatures are still to change.
+SIGNING = ("read", "sign", "train", "sign_collection")
+_SETTLING_SECONDS = 1
+BATCH = 200
+BATCH_SECONDS = 5
+
+
+@jobs.job("sign", queue="quick", priority=30, on=(jobs.Event.BODY,))
+def sign(session: Session, running: jobs.Running) -> None:
+    body = session.scalar(select(Recording.body_hash).where(Recording.id == running.subject))
+    generation = generations.current(session)
+    jobs.enqueue(session, "train", delay=_SETTLING_SECONDS if generation else 0)
+    if body is None or generation is None:
+        return
+    row = generations.signature_row(generation.id, running.subject, body)
+    changes.lock(session)
+    if generations.current(session) is generation:
+        generations.store(session, generation.id, [row])
+        jobs.emit(session, jobs.Event.SIGNATURES)
+    else:
+        jobs.enqueue(session, "sign", running.subject)
+
+
+def changes_before_retraining(known: int) -> int:
+    """A fifth of a small collection, 20 recordings of a middling one, a fiftieth of a large one."""
+    return max(1, min(known // 5, max(20, known // 50)))
+
+
+def changes_since(known: set[str], bodies: set[str]) -> int:
+    return max(len(bodies - known), len(known - bodies))
+
+
+def comparable_bodies(session: Session) -> dict[str, str]:
+    """Each distinct body with a recording that has it, in an order that owes nothing to ids or names."""
+    query = select(Recording.body_hash, Recording.id).where(
+        Recording.body_hash.is_not(None), Recording.duration >= WORD_SECONDS
+    )
+    return dict(sorted((str(body), id) for body, id in session.execute(query)))
+
+
+def known_bodies(session: Session, generation: Generation) -> set[str]:
+    return set(session.scalar(select(Training.bodies).where(Training.generation_id == generation.id)) or ())
+
+
+def _still_serves(session: Session, generation: Generation, conditions: dict[str, Any], bodies: set[str]) -> bool:
+    if generation.outdated or any(getattr(generation, name) != value for name, value in conditions.items()):
+        return False
+    known = known_bodies(session, generation)
+    return changes_since(known, bodies) < changes_before_retraining(len(known))
+
+
+def retrain(session: Session) -> None:
+    """Ask for a new generation, however little has changed. One whose training has already begun will not do."""
+    changes.lock(session)
+    session.execute(update(Generation).values(outdated=Generation.outdated + 1))
+    jobs.enqueue(session, "train")
+
+
+class _StoredBodies(Sequence):
+    def __init__(self, bodies: dict[str, str]) -> None:
+        self.bodies = list(bodies.items())
+
+    def __len__(self) -> int:
+        return len(self.bodies)
+
+    def __getitem__(self, position: Any) -> Any:
+        body, recording_id = self.bodies[position]
+        return generations.body_or_nothing(recording_id, body)
+
+
+@jobs.job(
+    "train",
+    queue="slow",
+    priority=25,
+    on=(jobs.Event.DELETION, jobs.Event.ERASURE),
+    waits_for=("read", "sign", "sign_collection"),
+)
+def train(session: Session, running: jobs.Running) -> None:
+    """Train anew if the collection has changed enough, a recording was erased, or the settings have changed."""
+    erasures = session.scalar(select(func.count()).where(HistoryEntry.action == "erased"))
+    conditions = {"preset": settings().model_preset, "seed": settings().model_seed, "erasures": erasures}
+    bodies, latest = comparable_bodies(session), generations.newest(session)
+    if not bodies:
+        changes.lock(session)
+        session.execute(delete(Generation))
+        jobs.emit(session, jobs.Event.SIGNATURES)
+    elif latest and _still_serves(session, latest, conditions, set(bodies)):
+        if not latest.ready:
+            jobs.enqueue(session, "sign_collection")
+    else:
+        began, message = time.monotonic(), f"Learning the motifs of {len(bodies):,} recordings"
+        answered = latest.outdated if latest else 0
+        model = training.train(
+            _StoredBodies(bodies),
+            settings().model_preset,
+            settings().model_seed,
+            lambda share: running.report(share, message),
+        )
+        seconds, saved, born = time.monotonic() - began, model.to_bytes(), changes.lock(session)
+        latest = generations.newest(session)
+        facts = {"training_seconds": seconds, "outdated": latest.outdated - answered if latest else 0}
+        session.add(Generation(id=born, revision=born, format=FORMAT, **facts, **conditions))
+        session.flush()
+        session.add(Training(generation_id=born, bodies=list(bodies), model=saved))
+        jobs.enqueue(session, "sign_collection")
+
+
+def unsigned(generation: Generation) -> Select:
+    """A query for the id and body of each recording that this generation has yet to read."""
+    signed = and_(
+        Signature.generation_id == generation.id,
+        Signature.recording_id == Recording.id,
+        Signature.body_hash == Recording.body_hash,
+    )
+    return select(Recording.id, Recording.body_hash).where(
+        Recording.body_hash.is_not(None), ~select(1).where(signed).exists()
+    )
+
+
+@jobs.job("sign_collection", queue="slow", priority=26)
+def sign_collection(session: Session, running: jobs.Running) -> None:
+    generation = generations.newest(session)
+    if generation is None or generation.ready:
+        return
+    waiting = session.execute(unsigned(generation)).all()
+    running.report(generations.coverage(session, generation), "Signing the collection")
+    rows: list[dict[str, Any]] = []
+    deadline = time.monotonic() + BATCH_SECONDS
+    for recording_id, body in waiting[:BATCH]:
+        rows.append(generations.signature_row(generation.id, recording_id, body))
+        if time.monotonic() > deadline:
+            break
+    changes.lock(session)
+    if generations.newest(session) is not generation:
+        return
+    generations.store(session, generation.id, rows)
+    if len(rows) < len(waiting) or session.execute(unsigned(generation).limit(1)).first():
+        jobs.enqueue(session, "sign_collection")
+    else:
+        generation.ready = True
+        jobs.emit(session, jobs.Event.SIGNATURES)
+        if session.scalar(select(Generation.id).where(Generation.id < generation.id).limit(1)):
+            # Requests that began before the switch are given time to finish.
+            jobs.enqueue(session, "remove_old_models", delay=_SETTLING_SECONDS)
+
+
+@jobs.job("remove_old_models", queue="slow", priority=21)
+def remove_old_models(session: Session, _: jobs.Running) -> None:
+    if (generation := generations.current(session)) is None:
+        return
+    old = Signature.generation_id < generation.id
+    batch = session.scalars(select(Signature.recording_id).where(old).limit(BATCH)).all()
+    changes.lock(session)
+    session.execute(delete(Signature).where(old, Signature.recording_id.in_(batch)))
+    if len(batch) == BATCH:
+        jobs.enqueue(session, "remove_old_models")
+    else:
+        session.execute(delete(Generation).where(Generation.id < generation.id))

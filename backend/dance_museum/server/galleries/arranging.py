@@ -1,0 +1,70 @@
+"""Building each aspect's tree and maps in the background, and bringing the last build up to the present moment."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from dance_museum.organize.arrangement import Arrangement, arrange
+from dance_museum.organize.quartets import DEFAULT, PAPER
+from dance_museum.server import jobs
+from dance_museum.server.database import open_session
+from dance_museum.server.discovery.jobs import SIGNING
+from dance_museum.server.galleries.collection import WEIGHTS, Collection, Weighting, current_collection, kept
+from dance_museum.server.galleries.tables import StoredArrangement
+from dance_museum.server.settings import per_museum, settings
+
+#: During a long import, the tree is still built this often, in seconds.
+PATIENCE = 300
+#: Up to this many newcomers are placed afresh on the stored build, so that every process shows the same tree.
+FEW_NEWCOMERS = 100
+
+
+def build(aspect: Weighting, session: Session, running: jobs.Running) -> None:
+    collection = current_collection(session)
+    signed = [(id, collection.index.entries[id].body_hash) for id in collection.ids]
+    source = hashlib.sha256(repr((collection.index.generation, signed)).encode()).hexdigest()
+    if source != collection.builds.get(aspect):
+        running.report(0, f"Arranging {len(signed):,} recordings")
+        recipe = PAPER if settings().model_preset == "paper" else DEFAULT
+        built = arrange(collection.ids, collection.distances(aspect, collection.ids), recipe)
+        session.merge(StoredArrangement(aspect=aspect, source=source, content=built.to_bytes()))
+
+
+for _aspect in WEIGHTS:
+    jobs.job(
+        "tree" if _aspect == "both" else f"{_aspect} tree",
+        queue="slow",
+        priority=23 if _aspect == "both" else 22,
+        on=(jobs.Event.SIGNATURES, jobs.Event.VISIBILITY),
+        waits_for=SIGNING,
+        patience=PATIENCE,
+    )(partial(build, _aspect))
+
+
+@dataclass
+class _Loaded:
+    source: str | None
+    stored: Arrangement
+    latest: Arrangement
+
+
+@per_museum
+def _loaded() -> dict[Weighting, _Loaded]:
+    return {}
+
+
+@kept
+def arrangement(collection: Collection, aspect: Weighting) -> Arrangement:
+    """The last build, without what has been hidden since, and with what has arrived."""
+    loaded, source = _loaded().get(aspect), collection.builds.get(aspect)
+    if loaded is None or loaded.source != source:
+        with open_session() as session:
+            content = session.scalar(select(StoredArrangement.content).where(StoredArrangement.aspect == aspect))
+        stored = Arrangement.from_bytes(content) if content else Arrangement.empty()
+        loaded = _loaded()[aspect] = _Loaded(source, stored, stored)
+    start = loaded.stored if len(set(collection.ids) - set(loaded.stored.ids)) <= FEW_NEWCOMERS else loaded.latest
+    loaded.latest = updated = start.updated(collection.ids, collection.distances(aspect, collection.ids))
+    return updated

@@ -1,0 +1,156 @@
+"""Trees and flat maps as visitors get them: in columns, which stay small and quick to parse at 10,000 recordings."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from dance_museum.organize.tree import Tree, branch_names
+from dance_museum.server.catalogue.facets import century_name
+from dance_museum.server.catalogue.views import RecordingSummary, View
+from dance_museum.server.errors import NotFound
+from dance_museum.server.galleries.arranging import arrangement
+from dance_museum.server.galleries.collection import Collection, Weighting, kept
+from dance_museum.server.web.replies import Packed
+
+TreeMethod = Literal["quartets", "dendrogram"]
+MapMethod = Literal["mds", "tsne"]
+
+
+class Choice(View):
+    value: str = Field(description="As the collection's filter of the same name takes it")
+    label: str
+    other_names: list[str] = Field(default_factory=list)
+
+
+class Column(View):
+    choices: list[Choice] = Field(description="In order of label; periods in order of time")
+    codes: list[int] = Field(description="For each recording, its place in `choices`, or -1")
+
+
+class Exhibits(View):
+    """Recordings as columns of equal length."""
+
+    ids: list[str]
+    titles: list[str]
+    synthetic: list[bool]
+    placed: list[bool] = Field(description="Put beside its nearest neighbour, until the next full build")
+    dance: Column
+    country: Column
+    period: Column
+    performer: Column
+    formation: Column
+    gender: Column
+    left_out: int = Field(description="How many public recordings are too short to compare, or not yet analysed")
+
+
+class TreeView(View):
+    """A binary tree in preorder: node 0 is the root, and a node is a fork if the next node is its child."""
+
+    parents: list[int] = Field(description="For each node; -1 at the root")
+    support: list[float | None] = Field(description="The share of quartets across the edge above each node that agree")
+    heights: list[float] = Field(description="The distance across each fork: mean in a dendrogram, else the shortest")
+    names: dict[int, str] = Field(description="The forks whose members mostly share a dance, performer or country")
+    recordings: Exhibits = Field(description="The leaves, in the order of their nodes")
+
+
+class MapView(View):
+    x: list[float] = Field(description="From -1 to 1, on the same scale as `y`")
+    y: list[float]
+    recordings: Exhibits
+
+
+class Separation(View):
+    degrees: int = Field(description="The edges between the two leaves")
+    shared_branch_size: int = Field(description="The recordings in the smallest branch that holds both")
+    first: RecordingSummary
+    second: RecordingSummary
+
+
+_FIELDS: dict[str, Callable[[RecordingSummary], tuple[str, str] | None]] = {
+    "dance": lambda shown: (shown.dance.id, shown.dance.name) if shown.dance else None,
+    "country": lambda shown: (
+        (shown.dance.country_code or shown.dance.country, shown.dance.country)
+        if shown.dance and shown.dance.country
+        else None
+    ),
+    "period": lambda shown: (
+        (str(shown.dance.century), century_name(shown.dance.century)) if shown.dance and shown.dance.century else None
+    ),
+    "performer": lambda shown: (shown.performer.id, shown.performer.name) if shown.performer else None,
+    "formation": lambda shown: (shown.formation, shown.formation) if shown.formation else None,
+    "gender": lambda shown: (shown.gender, shown.gender) if shown.gender else None,
+}
+_NAMING = ("dance", "country", "performer", "period")
+
+
+def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray) -> Exhibits:
+    shown, columns = [collection.shown[id] for id in ids], {}
+    for name, choose in _FIELDS.items():
+        chosen = [choose(recording) for recording in shown]
+        distinct = sorted(filter(None, set(chosen)), key=lambda c: (name == "period" and int(c[0]), c[1], c[0]))
+        codes: dict[tuple[str, str] | None, int] = {choice: code for code, choice in enumerate(distinct)}
+        columns[name] = Column(
+            choices=[Choice(value=value, label=label) for value, label in distinct],
+            codes=[codes.get(choice, -1) for choice in chosen],
+        )
+    for choice in columns["dance"].choices:
+        choice.other_names = collection.other_names.get(choice.value, [])
+    return Exhibits(
+        ids=ids,
+        titles=[recording.title for recording in shown],
+        synthetic=[recording.synthetic for recording in shown],
+        placed=placed.tolist(),
+        left_out=len(collection.shown) - len(ids),
+        **columns,
+    )
+
+
+def _tree(collection: Collection, aspect: Weighting, method: TreeMethod) -> Tree:
+    arranged = arrangement(collection, aspect)
+    return arranged.tree if method == "quartets" else arranged.dendrogram
+
+
+@kept
+def newick(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
+    ids = arrangement(collection, aspect).ids
+    names = [f"{id} [&synthetic=true]" if collection.shown[id].synthetic else id for id in ids]
+    return Packed(_tree(collection, aspect, method).newick(names) + "\n", "text/plain")
+
+
+@kept
+def tree_json(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
+    arranged, tree = arrangement(collection, aspect), _tree(collection, aspect, method)
+    leaves = _exhibits(collection, [arranged.ids[leaf] for leaf in tree.leaves], arranged.placed[tree.leaves])
+    columns: list[Column] = [getattr(leaves, name) for name in _NAMING]
+    fields = [[column.choices[code].label if code >= 0 else None for code in column.codes] for column in columns]
+    view = TreeView(
+        parents=tree.parents.tolist(),
+        support=np.where(np.isnan(tree.support), np.array(None), tree.support.round(2)).tolist(),
+        heights=tree.heights.astype(float).round(3).tolist(),
+        names=branch_names(tree, fields),
+        recordings=leaves,
+    )
+    return Packed(view.model_dump_json())
+
+
+@kept
+def map_json(collection: Collection, aspect: Weighting, method: MapMethod) -> Packed:
+    arranged = arrangement(collection, aspect)
+    points = arranged.mds if method == "mds" else arranged.tsne
+    if len(points):
+        points = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    x, y = (points / (np.abs(points).max(initial=0) or 1)).astype(float).round(4).T.tolist()
+    view = MapView(x=x, y=y, recordings=_exhibits(collection, arranged.ids, arranged.placed))
+    return Packed(view.model_dump_json())
+
+
+def separation(collection: Collection, aspect: Weighting, method: TreeMethod, first: str, second: str) -> Separation:
+    ids, tree = arrangement(collection, aspect).ids, _tree(collection, aspect, method)
+    if first not in ids or second not in ids:
+        raise NotFound("Only published recordings that are long enough to compare are in the tree.")
+    path, shown = tree.path(ids.index(first), ids.index(second)), collection.shown
+    return Separation(
+        degrees=len(path) - 1, shared_branch_size=tree.sizes[min(path)], first=shown[first], second=shown[second]
+    )

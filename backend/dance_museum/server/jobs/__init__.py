@@ -1,0 +1,6 @@
+"""Background work. A job is a database row; the broker only wakes a worker."""
+
+from dance_museum.server.jobs.kinds import Event, Running, job
+from dance_museum.server.jobs.queue import emit, enqueue, pending
+
+__all__ = ["Event", "Running", "emit", "enqueue", "job", "pending"]

@@ -1,0 +1,82 @@
+"""The site's pages: one HTML shell, which the server gives each page's head and true status."""
+
+import re
+from collections.abc import Callable
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+
+from dance_museum.server.catalogue.routes import get_dance, get_performer
+from dance_museum.server.catalogue.visibility import CurrentViewer, find_recording
+from dance_museum.server.errors import Gone, NotFound
+from dance_museum.server.exchange import heads
+from dance_museum.server.exchange.heads import Head
+from dance_museum.server.exchange.records import address, public_record
+from dance_museum.server.exchange.sitemap import GALLERIES
+from dance_museum.server.settings import settings
+from dance_museum.server.web.dependencies import Database
+
+_UNLISTED = re.compile(r"compare|motifs/[^/]+|curate(/.*)?")
+_NOT_FOUND = Head("Not found", "There is no such page.")
+
+router = APIRouter(include_in_schema=False)
+
+
+def shell(head: Head, status: int = 200) -> HTMLResponse:
+    index = settings().site_dir / "index.html"
+    if not index.is_file():
+        raise NotFound("The site has not been built. In a checkout, run `make site`.")
+    text = index.read_text("utf-8").replace("<noscript>", f"<noscript>{head.text()}")
+    return HTMLResponse(text.replace("<!--head-->", head.tags()), status)
+
+
+def _record_page(describe: Callable[[], Head]) -> HTMLResponse:
+    try:
+        head = describe()
+    except Gone as gone:
+        return shell(Head("No longer on show", f"{gone} Its address will never be reused."), 410)
+    except NotFound:
+        return shell(_NOT_FOUND, 404)
+    return shell(head)
+
+
+@router.get("/recordings/{id}")
+@router.get("/recordings/{id}/neighbours")
+@router.get("/embed/{id}")
+def recording_page(session: Database, viewer: CurrentViewer, id: str) -> HTMLResponse:
+    def describe() -> Head:
+        recording = find_recording(session, id, viewer)
+        # A preview link is pasted into chats, whose servers fetch it: a draft's head tells them nothing.
+        is_public = recording.status == "published" and recording.body_hash
+        return heads.recording_head(public_record(session, id)) if is_public else Head()
+
+    return _record_page(describe)
+
+
+@router.get("/dances/{id}")
+def dance_page(session: Database, id: str) -> HTMLResponse:
+    return _record_page(lambda: heads.dance_head(get_dance(session, id)))
+
+
+@router.get("/performers/{id}")
+def performer_page(session: Database, id: str) -> HTMLResponse:
+    return _record_page(lambda: heads.performer_head(get_performer(session, id)))
+
+
+def page(request: Request) -> Response:
+    """Answers whatever no route did."""
+    path = request.scope["path"].removeprefix("/")
+    if path.startswith("api/") and path.rstrip("/") not in GALLERIES:
+        raise NotFound("There is no such route. /api/docs lists them.")
+    if request.method != "GET":
+        raise HTTPException(405, "A page can only be read.", {"Allow": "GET, HEAD"})
+    if path.endswith("/"):
+        query = request.scope["query_string"].decode("latin-1")
+        return RedirectResponse(address(f"/{path.rstrip('/')}") + (f"?{query}" if query else ""), 308)
+    if path in {file.name for file in settings().site_dir.glob("*.*")} - {"index.html"}:
+        return FileResponse(settings().site_dir / path)
+    if not path:
+        return shell(heads.entrance_head())
+    if path in GALLERIES:
+        return shell(Head(GALLERIES[path], url=address(f"/{path}")))
+    return shell(Head()) if _UNLISTED.fullmatch(path) else shell(_NOT_FOUND, 404)

@@ -1,0 +1,21 @@
+"""The modules that declare tables and kinds of job. Every process loads them all, so none may import torch."""
+
+from importlib import import_module
+
+MODULES = [
+    "accounts.tables",
+    "catalogue.tables",
+    "curation.jobs",
+    "discovery.jobs",
+    "discovery.duplicates",
+    "galleries.arranging",
+    "galleries.films.cutting",
+    "lab.jobs",
+    "preservation.fixity",
+    "preservation.rebuilding",
+]
+
+
+def load() -> None:
+    for module in MODULES:
+        import_module(f"dance_museum.server.{module}")
