@@ -14,6 +14,7 @@ from dance_museum.server.catalogue.tables import Attachment, Dance, Measure, Per
 from dance_museum.server.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
 from dance_museum.server.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
 from dance_museum.server.errors import Forbidden, NotFound
+from dance_museum.server.storage import original_key
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
 from dance_museum.server.web.replies import attachment, binary, ranged, stored_file
@@ -93,7 +94,8 @@ def get_attachment(
     if not (in_place or may_download(recording, viewer)):
         raise Forbidden("The rights to this recording do not allow downloads.")
     name = found.file_name if viewer.curator else found.id + PurePosixPath(found.file_name).suffix
-    return stored_file(request, found.sha256, found.size, found.media_type, {} if in_place else attachment(name))
+    headers = {} if in_place else attachment(name)
+    return stored_file(request, original_key(found.sha256), found.sha256, found.size, found.media_type, headers)
 
 
 @per_revision

@@ -10,6 +10,7 @@ from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.visibility import CurrentViewer, DownloadableRecording
 from dance_museum.server.errors import Forbidden
 from dance_museum.server.exchange.records import address, marked_title
+from dance_museum.server.storage import original_key
 from dance_museum.server.web.dependencies import Database, count_costly
 from dance_museum.server.web.replies import attachment, binary, ranged, stored_file
 
@@ -42,7 +43,8 @@ def download_original(
     if reason := original_withheld(session, recording, viewer):
         raise Forbidden(reason)
     headers = named(recording, "original.bvh")
-    return stored_file(request, recording.sha256, recording.size, "application/octet-stream", headers)
+    key = original_key(recording.sha256)
+    return stored_file(request, key, recording.sha256, recording.size, "application/octet-stream", headers)
 
 
 @router.get("/recordings/{id}/standard.bvh", **binary(BVH))

@@ -45,9 +45,12 @@ def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
 
 
-def stored_file(request: Request, sha256: str, size: int, media_type: str, headers: dict[str, str]) -> Response:
-    """An original, or the one range of it that was asked for. It cannot run as a page, whatever it holds."""
-    tag = f'"{sha256}"'
+def stored_file(request: Request, key: str, tag: str, size: int, media_type: str, headers: dict[str, str]) -> Response:
+    """A stored file, or the one range of it that was asked for. It cannot run as a page, whatever it holds.
+
+    `tag` becomes its ETag, and so must change whenever its content does.
+    """
+    tag = f'"{tag}"'
     headers = {
         **headers,
         "ETag": tag,
@@ -56,8 +59,8 @@ def stored_file(request: Request, sha256: str, size: int, media_type: str, heade
     }
     if tag in request.headers.get("If-None-Match", ""):
         return Response(status_code=304, headers=headers)
-    if not storage.exists(storage.original_key(sha256)):
-        raise MissingFile("The original file is missing from the museum's store.")
+    if not storage.exists(key):
+        raise MissingFile("The file is missing from the museum's store.")
     start, end, status = 0, size, 200
     wanted = re.fullmatch(r"bytes=(\d{0,18})-(\d{0,18})", request.headers.get("Range", ""))
     if wanted and any(wanted.groups()) and request.headers.get("If-Range", tag) == tag:
@@ -68,11 +71,11 @@ def stored_file(request: Request, sha256: str, size: int, media_type: str, heade
             raise HTTPException(416, f"The file has {size} bytes.", {"Content-Range": f"bytes */{size}"})
         status, headers["Content-Range"] = 206, f"bytes {start}-{end - 1}/{size}"
     headers["Content-Length"] = str(end - start)
-    return StreamingResponse(_chunks(sha256, start, end), status, headers, media_type)
+    return StreamingResponse(_chunks(key, start, end), status, headers, media_type)
 
 
-def _chunks(sha256: str, start: int, end: int) -> Iterator[bytes]:
-    with storage.open_file(storage.original_key(sha256)) as stream:
+def _chunks(key: str, start: int, end: int) -> Iterator[bytes]:
+    with storage.open_file(key) as stream:
         stream.seek(start)
         for position in range(start, end, _CHUNK):
             yield stream.read(min(_CHUNK, end - position))

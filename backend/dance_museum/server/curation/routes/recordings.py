@@ -18,6 +18,7 @@ from dance_museum.server.curation.originals import Incoming, stored_ahead
 from dance_museum.server.curation.views import CuratedAttachment, CuratedRecording, RecordingRow
 from dance_museum.server.errors import Conflict, Refusal
 from dance_museum.server.settings import settings
+from dance_museum.server.storage import original_key
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
 from dance_museum.server.web.replies import attachment, ranged, stored_file
@@ -147,7 +148,8 @@ def download_file(session: Database, request: Request, id: str) -> Response:
     """The uploaded file under its own name, whether or not it could be read."""
     recording = editing.find(session, Recording, id)
     headers = attachment(recording.file_name)
-    return stored_file(request, recording.sha256, recording.size, "application/octet-stream", headers)
+    key = original_key(recording.sha256)
+    return stored_file(request, key, recording.sha256, recording.size, "application/octet-stream", headers)
 
 
 @router.put("/{id}/file")
