@@ -631,6 +631,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/curation/vocabulary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read vocabulary
+         * @description How the museum tells files apart by their names, and the joints that a mapping may name.
+         */
+        get: operations["read_vocabulary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/curation/recordings": {
         parameters: {
             query?: never;
@@ -6208,6 +6228,29 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** Vocabulary */
+        Vocabulary: {
+            /**
+             * Litter
+             * @description A regular expression, for Python or JavaScript without flags. It is found in the path of a file that an operating system or office program left behind
+             */
+            litter: string;
+            /**
+             * Sheet Endings
+             * @description In lower case, with the dot. A file with one of these may be a catalogue, so captures that come with it go through an import, which tells a catalogue from a README.txt
+             */
+            sheet_endings: string[];
+            /**
+             * Capture Endings
+             * @description In lower case, with the dot
+             */
+            capture_endings: string[];
+            /**
+             * Joints
+             * @description Of the standard body
+             */
+            joints: string[];
+        };
     };
     responses: {
         /** @description Unchanged since the ETag in `If-None-Match` */
@@ -7239,6 +7282,29 @@ export interface operations {
                 content: {
                     "text/csv": string;
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    read_vocabulary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Vocabulary"];
                 };
             };
             304: components["responses"]["Unchanged"];

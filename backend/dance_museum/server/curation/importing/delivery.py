@@ -1,6 +1,7 @@
 """Where an import's rows and files come from. An upload can name only the files that came with it."""
 
 import posixpath
+import re
 import unicodedata
 import zipfile
 import zlib
@@ -17,6 +18,9 @@ from dance_museum.server.curation.importing.sheets import NotACatalogue, Row, Sh
 from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.errors import Refusal, TooLarge
 
+CAPTURE_ENDINGS = (".bvh",)
+#: What operating systems and office programs leave beside people's files. The browser uses this pattern too.
+LITTER = r"(^|[/\\])(\.(?!\.?([/\\]|$))|~\$|__MACOSX|([Tt]humbs\.db|[Dd]esktop\.ini)$)"
 MAX_ZIP_MEMBERS = 200_000
 #: A ZIP may unpack to this many times its size (a BVH packs 3 to 20 times), and always to `FREELY_UNPACKED_BYTES`.
 MAX_ZIP_RATIO = 100
@@ -41,12 +45,11 @@ def same_name(written: str, name: str) -> bool:
 
 
 def is_capture(path: str) -> bool:
-    return path.lower().endswith(".bvh")
+    return path.lower().endswith(CAPTURE_ENDINGS)
 
 
 def is_litter(path: str) -> bool:
-    """What operating systems and office programs leave beside people's files."""
-    return any(part.startswith((".", "~$", "__MACOSX")) and part not in (".", "..") for part in _parts(path))
+    return re.search(LITTER, path) is not None
 
 
 class Bundle:

@@ -45,6 +45,8 @@ class Row:
 class Sheet:
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
+    #: The known columns that the sheet has, by which an emptied cell is told from a missing column.
+    headings: list[str] = field(default_factory=list)
 
 
 def read_sheet(file: Incoming) -> Sheet:
@@ -88,7 +90,8 @@ def _rows(grid: Grid, name: str) -> Sheet:
             fault = "The row has more cells than there are headings. Put text that holds the separator in quotes."
             rows.append(Row(number, cells, fault if spills else ""))
     unknown = [f"“{text[:60]}”" for text, heading in zip(written, headings, strict=False) if text and not heading]
-    return Sheet(rows, [f"These columns are not known, and were left out: {', '.join(unknown)}."] if unknown else [])
+    notes = [f"These columns are not known, and were left out: {', '.join(unknown)}."] if unknown else []
+    return Sheet(rows, notes, [heading for heading in headings if heading])
 
 
 def _delimited(data: bytes, name: str) -> Grid:
