@@ -16,8 +16,11 @@ from dance_museum.motion import (
     Body,
     CaptureError,
     Corrections,
+    find_dancers,
+    joint_names,
     parse_bvh,
     quaternions,
+    read_capture,
     read_dancers,
 )
 from dance_museum.motion.space import UPRIGHT
@@ -83,6 +86,39 @@ def in_one_file(files):
     timing = b"MOTION\nFrame Time: %f\n" % (1 / dance().frame_rate)
     joined = b"\n".join(map(b" ".join, zip(rows.splitlines(), more_rows.splitlines(), strict=True)))
     return first + second + timing + joined
+
+
+def test_a_capture_is_read_once_for_all_its_dancers_and_corrections():
+    def settle(values):
+        values[0] = 0
+        values[1:4, :3] += 30 * np.arange(3, 0, -1)[:, None]
+
+    data = edit_rows(in_one_file([export(), export(body=dance("waltz"), rename="B:{}".format)]), settle)
+    capture = read_capture(data)
+    recorded = capture.skeletons[0].world_positions()
+    for corrections in (Corrections(frame_rate=30, trim_start=1), Corrections(mirror=True), Corrections()):
+        reading = find_dancers(capture, corrections).read(2)
+        assert (reading.dancer, reading.dancers) == (2, 2)
+        assert reading.body.to_bytes() == read_dancers(data, corrections)[1].body.to_bytes()
+    np.testing.assert_array_equal(capture.skeletons[0].world_positions(), recorded)
+    assert joint_names(data[: data.index(b"Frame Time")])[1] == reading.joint_names
+    for number in (0, 3):
+        with pytest.raises(CaptureError, match=f"no dancer {number}: it holds 2"):
+            find_dancers(capture).read(number)
+
+
+@pytest.mark.parametrize(
+    ("corrections", "start", "trimmed"),
+    [
+        ({}, 0, False),
+        ({"trim_start": 0.001, "trim_end": 99}, 0, False),
+        ({"trim_end": 2}, 0, True),
+        ({"trim_start": 1.03, "frame_rate": 10}, 1, True),
+    ],
+)
+def test_a_reading_says_where_it_starts_and_whether_frames_were_cut(corrections, start, trimmed):
+    reading = read(edit_rows(export(), lambda values: values[0].fill(0)), **corrections)
+    assert (reading.calibration_frames, reading.start, reading.trimmed) == (1, start, trimmed)
 
 
 def test_a_wrong_mapping_does_not_put_the_partner_in_a_dancers_place():

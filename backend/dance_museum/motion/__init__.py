@@ -1,7 +1,7 @@
 """BVH in and out, and the standard body that every capture is put on."""
 
 from dance_museum.motion.body import FRAME_RATE, INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, Placement
-from dance_museum.motion.capture import Capture, Skeleton, parse_bvh
+from dance_museum.motion.capture import Capture, Skeleton, joint_names, parse_bvh, read_capture
 from dance_museum.motion.corrections import UP_AXES, Corrections
 from dance_museum.motion.limits import (
     MAX_BYTES,
@@ -9,13 +9,14 @@ from dance_museum.motion.limits import (
     MAX_DEPTH,
     MAX_FRAME_RATE,
     MAX_FRAMES,
+    MAX_HEADER_BYTES,
     MAX_JOINTS,
     MAX_SECONDS,
     MAX_VALUES,
     CaptureError,
 )
 from dance_museum.motion.quality import Finding
-from dance_museum.motion.reading import Reading, read_dancers
+from dance_museum.motion.reading import READER_VERSION, Dancers, Reading, find_dancers, read_dancers
 from dance_museum.motion.writing import write_bvh
 
 __all__ = [
@@ -27,22 +28,28 @@ __all__ = [
     "MAX_DEPTH",
     "MAX_FRAMES",
     "MAX_FRAME_RATE",
+    "MAX_HEADER_BYTES",
     "MAX_JOINTS",
     "MAX_SECONDS",
     "MAX_VALUES",
     "OFFSETS",
     "PARENTS",
     "POINTS",
+    "READER_VERSION",
     "UP_AXES",
     "Body",
     "Capture",
     "CaptureError",
     "Corrections",
+    "Dancers",
     "Finding",
     "Placement",
     "Reading",
     "Skeleton",
+    "find_dancers",
+    "joint_names",
     "parse_bvh",
+    "read_capture",
     "read_dancers",
     "write_bvh",
 ]

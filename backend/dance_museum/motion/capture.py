@@ -3,13 +3,21 @@
 import codecs
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from dance_museum.motion.body import FRAME_RATE
 from dance_museum.motion.hierarchy import Node, parse_header
-from dance_museum.motion.limits import MAX_BYTES, MAX_FRAME_RATE, CaptureError, check_frame_rate
+from dance_museum.motion.limits import (
+    MAX_BYTES,
+    MAX_FRAME_RATE,
+    MAX_SECONDS,
+    MAX_VALUES,
+    CaptureError,
+    check_frame_rate,
+)
 from dance_museum.motion.rows import parse_rows
 
 _CHUNK_FRAMES = 2048
@@ -150,6 +158,7 @@ def _euler_matrices(order: tuple[int, ...], cos: np.ndarray, sin: np.ndarray) ->
 
 @dataclass(frozen=True, eq=False)
 class Capture:
+    format: str
     skeletons: list[Skeleton]
     #: The rate in use, and the file's own (0 where it states none).
     frame_rate: float
@@ -163,34 +172,62 @@ class Capture:
     def frames(self) -> int:
         return len(self.gaps)
 
+    def timed(self, frame_rate: float | None = None) -> "Capture":
+        """The capture at a corrected rate, or else at its own. Raises `CaptureError` if it cannot be read at it."""
+        check_frame_rate(frame_rate)
+        frame_rate = frame_rate or self.frame_rate
+        if not frame_rate:
+            raise CaptureError("The file states no usable Frame Time. Unless it is cut short, set its frame rate.")
+        if frame_rate > MAX_FRAME_RATE:
+            raise CaptureError(
+                f"The file states {frame_rate:.4g} frames a second, above the limit of {MAX_FRAME_RATE:,}. "
+                "If that is wrong, set its frame rate."
+            )
+        if self.frames > MAX_SECONDS * frame_rate:
+            raise CaptureError(
+                f"The capture lasts longer than the limit of {MAX_SECONDS // 3600} hours at {frame_rate:.3g} frames "
+                "a second (if that rate is wrong, set the frame rate)."
+            )
+        # Frames that resampling adds cost as much as those in the file.
+        if 3 * sum(len(each.nodes) for each in self.skeletons) * self.frames * FRAME_RATE / frame_rate > MAX_VALUES:
+            raise CaptureError(
+                f"The capture has so many joints and frames that it passes the limit of {MAX_VALUES:,} numbers."
+            )
+        return replace(self, frame_rate=frame_rate)
+
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise CaptureError(f"The file is larger than the limit of {MAX_BYTES // 10**6:,} MB.")
 
 
-def parse_bvh(data: bytes, frame_rate: float | None = None) -> Capture:
-    """Reads any skeleton, human or not. `frame_rate` overrides the file's. Raises `CaptureError`."""
+def read_capture(data: bytes) -> Capture:
+    """A file as it was recorded, with any skeletons, human or not. Raises `CaptureError`."""
     if not isinstance(data, bytes | bytearray):
         raise TypeError(f"expected a file's bytes, as from Path.read_bytes(), got {type(data).__name__}")
     check_size(len(data))
-    check_frame_rate(frame_rate)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", errors="replace").encode()
+    data = _as_utf8(data)
     header = parse_header(data)
     stated = _rate(header.frame_time)
-    frame_rate = frame_rate or stated
-    if not frame_rate:
-        raise CaptureError("The file states no usable Frame Time. Unless it is cut short, set its frame rate.")
-    if frame_rate > MAX_FRAME_RATE:
-        raise CaptureError(
-            f"The file states {frame_rate:.4g} frames a second, above the limit of {MAX_FRAME_RATE:,}. "
-            "If that is wrong, set its frame rate."
-        )
     with np.errstate(over="ignore"):
-        rows = parse_rows(data, header, frame_rate)
+        rows = parse_rows(data, header)
     skeletons = [Skeleton(nodes, rows.values) for nodes in header.skeletons]
-    return Capture(skeletons, frame_rate, stated, header.declared_frames, rows.gaps, rows.last_row_cut)
+    return Capture("bvh", skeletons, stated, stated, header.declared_frames, rows.gaps, rows.last_row_cut)
+
+
+def parse_bvh(data: bytes, frame_rate: float | None = None) -> Capture:
+    """`read_capture`, with a rate that can be used. `frame_rate` overrides the file's."""
+    return read_capture(data).timed(frame_rate)
+
+
+def joint_names(head: bytes) -> list[tuple[str, ...]]:
+    """Each skeleton's joints, from the first `MAX_HEADER_BYTES` of a file. Raises `CaptureError`."""
+    return [tuple(node.name for node in nodes if not node.is_end) for nodes in parse_header(_as_utf8(head)).skeletons]
+
+
+def _as_utf8(data: bytes) -> bytes:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16", errors="replace").encode() if is_utf16 else data
 
 
 def _rate(frame_time: float | None) -> float:

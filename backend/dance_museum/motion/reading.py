@@ -6,13 +6,16 @@ import numpy as np
 
 from dance_museum.motion import quality, quaternions, space
 from dance_museum.motion.body import FRAME_RATE, JOINTS, Body, Placement
-from dance_museum.motion.capture import Capture, Skeleton, parse_bvh
+from dance_museum.motion.capture import Capture, Skeleton, read_capture
 from dance_museum.motion.corrections import UP_AXES, Corrections
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.mapping import JointMap, map_joints
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.retargeting import Retargeting
 from dance_museum.motion.vectors import length
+
+#: Raised whenever the same file and corrections would give another body or report.
+READER_VERSION = 1
 
 _SAMPLE_FRAMES = 160
 _SETTLING_SECONDS = 0.15
@@ -33,6 +36,13 @@ class Reading:
     findings: list[Finding]
     #: Opening frames that held a calibration pose and were dropped.
     calibration_frames: int
+    #: Which of the file's dancers this is, from 1, and how many it holds.
+    dancer: int
+    dancers: int
+    #: Seconds from the capture's beginning, after any calibration frame, to the body's first frame.
+    start: float
+    #: Whether a trim cut any frame.
+    trimmed: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,50 +52,77 @@ class _Dancer:
     sample: np.ndarray
 
 
-def read_dancers(
-    data: bytes, corrections: Corrections | None = None, frame_rate: float | None = FRAME_RATE
-) -> list[Reading]:
-    """Every dancer in a BVH file, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
-    corrections = corrections or Corrections()
-    capture = parse_bvh(data, corrections.frame_rate)
-    _check_names(capture, corrections)
-    calibration_frames = _drop_calibration(capture)
-    kept = _kept_frames(capture, calibration_frames, corrections)
-    dancers = _find_dancers(capture, kept, corrections)
-    evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in dancers]
-    up_axis = corrections.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
+@dataclass(frozen=True, eq=False)
+class Dancers:
+    """The people in a capture, under one set of corrections. Each is put on the standard body when asked for."""
 
-    clock = quality.Clock(capture.frame_rate, kept.start - calibration_frames)
-    of_file = quality.check_file(capture, kept, clock)
-    if not corrections.up_axis:
-        of_file += quality.check_up_axis(np.mean(evidence, axis=0))
-    if others := len(capture.skeletons) - len(dancers):
-        message = f"Left out {others} of the file's {len(capture.skeletons)} skeletons, for having no human figure."
-        of_file.append(Finding("not_human", message))
+    _capture: Capture
+    _corrections: Corrections
+    _found: list[_Dancer]
+    _up_axis: str
+    _calibration_frames: int
+    _clock: quality.Clock
+    _findings: list[Finding]
 
-    readings = []
-    for dancer in dancers:
-        body, watched = _retarget(dancer, up_axis, capture.frame_rate)
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def read(self, number: int, frame_rate: float | None = FRAME_RATE) -> Reading:
+        """Dancer `number`, from 1, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
+        if not 1 <= number <= len(self):
+            raise CaptureError(f"The file has no dancer {number}: it holds {len(self)}.")
+        capture, corrections, clock, dancer = self._capture, self._corrections, self._clock, self._found[number - 1]
+        body, watched = _retarget(dancer, self._up_axis, capture.frame_rate)
         findings = [
-            *of_file,
+            *self._findings,
             *quality.check_skeleton(dancer.joint_map, corrections.mirror),
             *quality.check_frozen(dancer.skeleton, dancer.joint_map, clock),
             *quality.check_movement(watched, clock, rate_given=corrections.frame_rate is not None),
         ]
         body = space.centred(body.resampled(capture.frame_rate if frame_rate is None else frame_rate))
-        readings.append(
-            Reading(
-                body.mirrored() if corrections.mirror else body,
-                capture.frames,
-                capture.stated_frame_rate,
-                up_axis,
-                dancer.joint_map.names(dancer.skeleton),
-                dancer.skeleton.joint_names,
-                findings,
-                calibration_frames,
-            )
+        return Reading(
+            body=body.mirrored() if corrections.mirror else body,
+            frames=capture.frames,
+            frame_rate=capture.stated_frame_rate,
+            up_axis=self._up_axis,
+            joints=dancer.joint_map.names(dancer.skeleton),
+            joint_names=dancer.skeleton.joint_names,
+            findings=findings,
+            calibration_frames=self._calibration_frames,
+            dancer=number,
+            dancers=len(self),
+            start=clock.first_frame / clock.frame_rate,
+            trimmed=dancer.skeleton.frames < capture.frames - self._calibration_frames,
         )
-    return readings
+
+
+def read_dancers(
+    data: bytes, corrections: Corrections | None = None, frame_rate: float | None = FRAME_RATE
+) -> list[Reading]:
+    """Every dancer in a file, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
+    dancers = find_dancers(read_capture(data), corrections)
+    return [dancers.read(number, frame_rate) for number in range(1, len(dancers) + 1)]
+
+
+def find_dancers(capture: Capture, corrections: Corrections | None = None) -> Dancers:
+    """Does the work that a capture's dancers share, and leaves the capture as it is. Raises `CaptureError`."""
+    corrections = corrections or Corrections()
+    capture = capture.timed(corrections.frame_rate)
+    _check_names(capture, corrections)
+    capture, calibration_frames = _drop_calibration(capture)
+    kept = _kept_frames(capture, calibration_frames, corrections)
+    found = _human_figures(capture, kept, corrections)
+    evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in found]
+    up_axis = corrections.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
+
+    clock = quality.Clock(capture.frame_rate, kept.start - calibration_frames)
+    findings = quality.check_file(capture, kept, clock)
+    if not corrections.up_axis:
+        findings += quality.check_up_axis(np.mean(evidence, axis=0))
+    if others := len(capture.skeletons) - len(found):
+        message = f"Left out {others} of the file's {len(capture.skeletons)} skeletons, for having no human figure."
+        findings.append(Finding("not_human", message))
+    return Dancers(capture, corrections, found, up_axis, calibration_frames, clock, findings)
 
 
 def _check_names(capture: Capture, corrections: Corrections) -> None:
@@ -114,12 +151,14 @@ def _first_true_frame(skeleton: Skeleton, frame_rate: float) -> int:
     return int(np.flatnonzero(steps[:window] > 0.003 * size + 2 * usual)[-1]) + 1
 
 
-def _drop_calibration(capture: Capture) -> int:
+def _drop_calibration(capture: Capture) -> tuple[Capture, int]:
     """The number of frames to drop. Settling frames are held still instead, so that partners' files stay in step."""
     first = max(_first_true_frame(skeleton, capture.frame_rate) for skeleton in capture.skeletons)
-    values = capture.skeletons[0].values
-    values[1:first] = values[first]
-    return min(first, 1)
+    if first > 1:
+        values = capture.skeletons[0].values.copy()
+        values[1:first] = values[first]
+        capture = replace(capture, skeletons=[replace(each, values=values) for each in capture.skeletons])
+    return capture, min(first, 1)
 
 
 def _kept_frames(capture: Capture, calibration_frames: int, corrections: Corrections) -> slice:
@@ -134,7 +173,7 @@ def _kept_frames(capture: Capture, calibration_frames: int, corrections: Correct
     return slice(calibration_frames + start, calibration_frames + max(end, start + 1))
 
 
-def _find_dancers(capture: Capture, kept: slice, corrections: Corrections) -> list[_Dancer]:
+def _human_figures(capture: Capture, kept: slice, corrections: Corrections) -> list[_Dancer]:
     dancers = []
     for whole in capture.skeletons:
         skeleton = replace(whole, values=whole.values[kept])

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dance_museum.motion import quaternions
-from dance_museum.motion.body import FRAME_RATE
 from dance_museum.motion.hierarchy import Header, Node
-from dance_museum.motion.limits import MAX_FRAMES, MAX_MAGNITUDE, MAX_SECONDS, MAX_VALUES, CaptureError
+from dance_museum.motion.limits import MAX_FRAMES, MAX_MAGNITUDE, MAX_VALUES, CaptureError
 
 _BLOCK_BYTES = 1 << 20
 _BLANK = re.compile(rb"[\s\0\x1a]*+")
@@ -27,15 +26,15 @@ class Rows:
     last_row_cut: bool
 
 
-def parse_rows(data: bytes, header: Header, frame_rate: float) -> Rows:
+def parse_rows(data: bytes, header: Header) -> Rows:
     start = _skip_blanks(data, header.end)
     if start == len(data) or not header.channels:
         raise CaptureError("The file holds a skeleton but no frames of motion.")
     widths = [len(line.split()) for line in data[start : start + _BLOCK_BYTES // 8].splitlines()[:50]]
     if header.channels in widths:
-        values, cut = _line_by_line(data, start, header, frame_rate)
+        values, cut = _line_by_line(data, start, header)
     else:
-        values, cut = _across_lines(data, start, header, frame_rate, widths[0])
+        values, cut = _across_lines(data, start, header, widths[0])
     return Rows(values, _fill_gaps(values, header), cut)
 
 
@@ -44,15 +43,10 @@ def _skip_blanks(data: bytes, position: int) -> int:
     return blanks.end() if blanks else position
 
 
-def _frame_limit(header: Header, frame_rate: float) -> tuple[int, CaptureError]:
-    # Joints without channels, and frames that resampling adds, cost as much as those in the file.
-    numbers = max(header.channels, 3 * sum(map(len, header.skeletons))) * max(1, FRAME_RATE / frame_rate)
+def _frame_limit(header: Header) -> tuple[int, CaptureError]:
+    # Joints without channels cost as much as those with.
+    numbers = max(header.channels, 3 * sum(map(len, header.skeletons)))
     limit, cause = min(
-        (
-            int(MAX_SECONDS * frame_rate),
-            f"lasts longer than the limit of {MAX_SECONDS // 3600} hours at {frame_rate:.3g} frames a second "
-            "(if that rate is wrong, set the frame rate)",
-        ),
         (MAX_FRAMES, f"has more frames than the limit of {MAX_FRAMES:,}"),
         (
             int(MAX_VALUES / numbers),
@@ -71,10 +65,10 @@ def _blocks(data: bytes, start: int, boundary: re.Pattern[bytes]) -> Iterator[by
         start = end
 
 
-def _line_by_line(data: bytes, start: int, header: Header, frame_rate: float) -> tuple[np.ndarray, bool]:
+def _line_by_line(data: bytes, start: int, header: Header) -> tuple[np.ndarray, bool]:
     """Rows that have a line each, so that a damaged row costs one frame and shifts no other."""
     channels = header.channels
-    limit, too_long = _frame_limit(header, frame_rate)
+    limit, too_long = _frame_limit(header)
     if len(data) - start > 2 * channels * limit and _count_rows(data, start, limit) > limit:
         raise too_long
     # Pages that are never written take no memory.
@@ -130,13 +124,13 @@ def _number_or_nan(word: bytes) -> float:
         return np.nan
 
 
-def _across_lines(data: bytes, start: int, header: Header, frame_rate: float, width: int) -> tuple[np.ndarray, bool]:
+def _across_lines(data: bytes, start: int, header: Header, width: int) -> tuple[np.ndarray, bool]:
     """Rows that are wrapped or run together. Only the declared frame count can vouch that they line up."""
     channels, declared = header.channels, header.declared_frames or 0
     if width < channels and not _LINE_END.search(data[start : start + _BLOCK_BYTES].rstrip()):
         raise CaptureError(_NO_WHOLE_FRAME)
     mismatch = CaptureError(f"The skeleton declares {channels} channels, but the first row has {width} numbers.")
-    limit, too_long = _frame_limit(header, frame_rate)
+    limit, too_long = _frame_limit(header)
     if declared > limit:
         raise too_long
     values, filled = np.empty(declared * channels, np.float32), 0
