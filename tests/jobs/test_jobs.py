@@ -6,8 +6,8 @@ from sqlalchemy import select, update
 
 from dance_museum.server import jobs
 from dance_museum.server.catalogue.tables import Rig
-from dance_museum.server.database import now, open_session
-from dance_museum.server.errors import Refusal
+from dance_museum.server.database import Notes, now, open_session
+from dance_museum.server.errors import NotFound, Refusal
 from dance_museum.server.jobs import runner
 from dance_museum.server.jobs.kinds import KINDS
 from dance_museum.server.jobs.tables import Job
@@ -131,3 +131,50 @@ def test_a_refusal_fails_at_once_and_a_fault_after_three_attempts(museum, declar
     museum.curator.post(f"/curation/jobs/{failed['id']}/retry").raise_for_status()
     museum.work("probe")
     assert rows(Job.id) == []
+
+
+def test_cancelling_drops_all_of_a_subjects_jobs_but_a_running_one(declare):
+    def refusing(session, running):
+        raise Refusal("No.")
+
+    for name in ("failed", "running", "waiting", "asked"):
+        declare(name, refusing)
+    for name in ("failed", "running", "waiting"):
+        ask(name, "ours")
+    ask("waiting", "theirs")
+    runner.run_next(["failed"])
+    with open_session() as session:
+        runner.claim(session, ["running"])
+        jobs.enqueue(session, "asked", "ours")
+        jobs.cancel(session, "ours", "failed")
+        session.commit()
+        assert sorted(rows(Job.kind)) == [("asked",), ("running",), ("waiting",), ("waiting",)]
+        jobs.enqueue(session, "failed", "ours")
+        jobs.cancel(session, "ours")
+        session.commit()
+    assert sorted(rows(Job.kind, Job.subject)) == [("running", "ours"), ("waiting", "theirs")]
+
+
+def test_only_a_failed_job_can_be_retried(declare):
+    declare("probe", print)
+    ask("probe")
+    ((id,),) = rows(Job.id)
+    with open_session() as session:
+        with pytest.raises(NotFound):
+            jobs.retry(session, id)
+        session.execute(update(Job).values(state="failed", attempts=3))
+        assert jobs.retry(session, id).kind == "probe"
+        session.commit()
+    assert rows(Job.state, Job.attempts) == [("waiting", 0)]
+
+
+def test_a_job_that_a_commit_hook_asks_for_is_written_whichever_came_first(declare):
+    class Asking(Notes):
+        def before_commit(self, session):
+            jobs.enqueue(session, "probe", "at the commit")
+
+    declare("probe", print)
+    with open_session() as session, session.begin():
+        jobs.enqueue(session, "probe", "before")
+        Asking.of(session)
+    assert sorted(rows(Job.subject)) == [("at the commit",), ("before",)]

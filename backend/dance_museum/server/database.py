@@ -3,8 +3,10 @@
 import secrets
 import sqlite3
 from datetime import UTC, datetime
+from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import JSON, DateTime, Dialect, Engine, MetaData, Text, TypeDecorator, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -75,11 +77,55 @@ def open_session() -> Session:
     return Session(engine(), expire_on_commit=False)
 
 
-@event.listens_for(Session, "after_transaction_end")
-def _forget(session: Session, transaction: SessionTransaction) -> None:
-    """`Session.info` holds notes for the current transaction only."""
-    if transaction.parent is None:
-        session.info.clear()
+class Stage(Enum):
+    """The steps before a commit, in their order."""
+
+    #: Writes that follow from the transaction's changes. They may ask for jobs.
+    CONSEQUENCES = auto()
+    #: Last, so that job rows are locked briefly and never before another row.
+    JOBS = auto()
+
+
+class Notes:
+    """What a subject keeps for the length of one transaction, and does at its commit. A rollback forgets it."""
+
+    stage: ClassVar[Stage] = Stage.CONSEQUENCES
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        kept = _notes.setdefault(session.get_transaction() or session.begin(), {})
+        if cls not in kept:
+            kept[cls] = cls()
+        return kept[cls]
+
+    def before_commit(self, session: Session) -> None:
+        pass
+
+    def after_commit(self) -> None:
+        pass
+
+
+_notes: WeakKeyDictionary[SessionTransaction, dict[type[Notes], Any]] = WeakKeyDictionary()
+
+
+def _notes_of(session: Session) -> list[Notes]:
+    transaction = session.get_transaction()
+    return list(_notes.get(transaction, {}).values()) if transaction else []
+
+
+@event.listens_for(Session, "before_commit")
+def _before_commit(session: Session) -> None:
+    for stage in Stage:
+        for notes in _notes_of(session):
+            if notes.stage is stage:
+                session.flush()
+                notes.before_commit(session)
+
+
+@event.listens_for(Session, "after_commit")
+def _after_commit(session: Session) -> None:
+    for notes in _notes_of(session):
+        notes.after_commit()
 
 
 def upsert(table: type[Base]) -> postgresql.Insert | sqlite.Insert:

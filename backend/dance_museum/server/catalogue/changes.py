@@ -1,11 +1,13 @@
 """The order of changes: one writer at a time, a revision for caches, and the record of what the public was shown."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import event, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import get_history
 
@@ -22,7 +24,7 @@ from dance_museum.server.catalogue.tables import (
     Rig,
 )
 from dance_museum.server.catalogue.visibility import visible
-from dance_museum.server.database import now, upsert
+from dance_museum.server.database import Notes, now, upsert
 from dance_museum.server.settings import per_museum
 
 P = ParamSpec("P")
@@ -47,35 +49,52 @@ def chunked(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
     return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
+@dataclass
+class _Changes(Notes):
+    #: The transaction's revision, once it has the lock.
+    revision: int | None = None
+    touched: defaultdict[type[Record], set[str]] = field(default_factory=lambda: defaultdict(set))
+    #: The performances that each touched recording was in, which a deleted or moved one no longer says at the commit.
+    was_in: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def before_commit(self, session: Session) -> None:
+        _announce(session, self)
+
+
 def lock(session: Session) -> int:
     """Be the catalogue's only writer until this transaction ends, and return its revision.
 
     Call it before reading what you will change. Revisions thus commit in order, and a feed that follows them misses
     nothing.
     """
-    if "revision" not in session.info:
+    noted = _Changes.of(session)
+    if noted.revision is None:
         with session.no_autoflush:
             step = update(Revision).values(number=Revision.number + 1).returning(Revision.number)
-            session.info["revision"] = session.execute(step).scalar_one()
-    return session.info["revision"]
+            noted.revision = session.execute(step).scalar_one()
+    return noted.revision
 
 
 def touch(session: Session, record: Record) -> None:
     """Note that a record changed or was deleted, so that the recordings which show it are announced on commit."""
     lock(session)
     kind, id = (Recording, record.recording_id) if isinstance(record, Attachment) else (type(record), record.id)
-    session.info.setdefault("touched", {}).setdefault(kind, set()).add(id)
+    noted = _Changes.of(session)
+    noted.touched[kind].add(id)
     if isinstance(record, Recording):
-        # By the time of the commit, a deleted or moved recording no longer says whose partner it was.
-        was_in = session.info.setdefault("was_in", {}).setdefault(id, set())
-        was_in.update([record.performance_id, *get_history(record, "performance_id").deleted])
+        noted.was_in[id].update([record.performance_id, *get_history(record, "performance_id").deleted])
+
+
+class _Seen(Notes):
+    revision: int | None = None
 
 
 def public_revision(session: Session) -> int:
     """A number that changes whenever anything that visitors see of the catalogue does."""
-    if "public_revision" not in session.info:
-        session.info["public_revision"] = session.execute(select(Revision.public)).scalar_one()
-    return session.info["public_revision"]
+    seen = _Seen.of(session)
+    if seen.revision is None:
+        seen.revision = session.execute(select(Revision.public)).scalar_one()
+    return seen.revision
 
 
 def per_revision(build: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[Session, P], T]:
@@ -99,17 +118,12 @@ def per_revision(build: Callable[Concatenate[Session, P], T]) -> Callable[Concat
     return cached
 
 
-@event.listens_for(Session, "before_commit", insert=True)
-def _announce(session: Session) -> None:
-    touched: dict[type[Record], set[str]] = session.info.pop("touched", {})
-    if not touched:
-        return
-    session.flush()
-    affected = touched.pop(Recording, set())
-    for kind, ids in touched.items():
+def _announce(session: Session, noted: _Changes) -> None:
+    affected = noted.touched.pop(Recording, set())
+    for kind, ids in noted.touched.items():
         for chunk in chunked(ids):
             affected.update(session.scalars(select(Recording.id).where(REFERENCES[kind].in_(chunk))))
-    was_in, performances = session.info.pop("was_in", {}), set[str]()
+    performances = set[str]()
     for chunk in chunked(affected):
         public = select(Recording.id, Recording.performance_id).where(Recording.id.in_(chunk), visible())
         shown = dict(session.execute(public).all())
@@ -120,7 +134,7 @@ def _announce(session: Session) -> None:
         if shown or shown_before:
             jobs.emit(session, jobs.Event.PUBLIC_CHANGE)
             _publish(session, {id: id not in shown for id in shown.keys() | shown_before})
-        performances.update(shown.values(), *(was_in.get(id, ()) for id in shown_before))
+        performances.update(shown.values(), *(noted.was_in[id] for id in shown_before))
     # A record shows its partners and their attachments, and offers an original only with their rights.
     for chunk in chunked(performances):
         together = session.scalars(select(Recording.id).where(Recording.performance_id.in_(chunk), visible()))

@@ -22,19 +22,12 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
         # Celery's advice to pass --uid is of no use to somebody who ran `serve`.
         warnings.filterwarnings("ignore", "You're running the worker with superuser")
 
-    from dance_museum.server import jobs
     from dance_museum.server.commands.startup import limit_threads, open_museum
-    from dance_museum.server.database import open_session
-    from dance_museum.server.discovery import generations
     from dance_museum.server.jobs.kinds import QUEUES
     from dance_museum.server.jobs.worker import Worker
     from dance_museum.server.settings import settings
 
     open_museum(migrate=not supervised)
-    with open_session() as session, session.begin():
-        # Nothing happens unless a new release or a changed setting asks for another model.
-        if generations.newest(session):
-            jobs.enqueue(session, "train")
     limit_threads(settings().worker_threads)
     Worker([name for name in QUEUES if queue in (None, name)], heartbeat).run()
 

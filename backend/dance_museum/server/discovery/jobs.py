@@ -96,7 +96,7 @@ class _StoredBodies(Sequence):
     "train",
     queue="slow",
     priority=25,
-    on=(jobs.Event.DELETION, jobs.Event.ERASURE),
+    on=(jobs.Event.START, jobs.Event.DELETION, jobs.Event.ERASURE),
     waits_for=("read", "sign", "sign_collection"),
 )
 def train(session: Session, running: jobs.Running) -> None:

@@ -1,6 +1,6 @@
 """Background work. A job is a database row; the broker only wakes a worker."""
 
 from dance_museum.server.jobs.kinds import Event, Running, job
-from dance_museum.server.jobs.queue import emit, enqueue, pending
+from dance_museum.server.jobs.queue import cancel, emit, enqueue, pending, retry
 
-__all__ = ["Event", "Running", "emit", "enqueue", "job", "pending"]
+__all__ = ["Event", "Running", "cancel", "emit", "enqueue", "job", "pending", "retry"]

@@ -13,6 +13,8 @@ QUEUES: tuple[Queue, ...] = ("slow", "quick")
 
 
 class Event(Enum):
+    #: A worker has started, perhaps of a new release or with other settings. No subject.
+    START = auto()
     #: A recording has a new standard body. The subject is its id.
     BODY = auto()
     #: Recordings were published or withdrawn. No subject.

@@ -1,15 +1,44 @@
 """Writing jobs, in the transaction that causes them."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
-from sqlalchemy import case, event, func, select
+from sqlalchemy import case, delete, func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.database import now, upsert
+from dance_museum.server.database import Notes, Stage, now, upsert
+from dance_museum.server.errors import NotFound
 from dance_museum.server.jobs import broker
 from dance_museum.server.jobs.kinds import KINDS, Event
 from dance_museum.server.jobs.tables import IS_WAITING, Job
+
+
+@dataclass
+class _Asked(Notes):
+    stage = Stage.JOBS
+
+    #: The earliest start, by kind and subject.
+    times: dict[tuple[str, str], datetime] = field(default_factory=dict)
+
+    def before_commit(self, session: Session) -> None:
+        if not self.times:
+            return
+        # In one order, so that two transactions never deadlock on these rows. Updating a waiting row locks it, so that
+        # no worker starts that job before it can see our writes.
+        rows = sorted(self.times.items())
+        insert = upsert(Job)
+        earlier = case((insert.excluded.run_after < Job.run_after, insert.excluded.run_after), else_=Job.run_after)
+        session.execute(
+            insert.on_conflict_do_update(
+                index_elements=["kind", "subject"], index_where=IS_WAITING, set_={"run_after": earlier}
+            ),
+            [{"kind": kind, "subject": subject, "run_after": time} for (kind, subject), time in rows],
+        )
+
+    def after_commit(self) -> None:
+        for queue in {KINDS[kind].queue for kind, _ in self.times}:
+            broker.wake(queue)
 
 
 def enqueue(session: Session, kind: str, subject: str = "", delay: float = 0) -> None:
@@ -17,8 +46,7 @@ def enqueue(session: Session, kind: str, subject: str = "", delay: float = 0) ->
 
     A job that already waits for the same kind and subject serves both requests, at the earlier of their times.
     """
-    session.connection()
-    asked = session.info.setdefault("jobs", {})
+    asked = _Asked.of(session).times
     time = now() + timedelta(seconds=delay)
     asked[kind, subject] = min(time, asked.get((kind, subject), time))
 
@@ -29,6 +57,24 @@ def emit(session: Session, happened: Event, subject: str = "") -> None:
             enqueue(session, kind.name, subject)
 
 
+def cancel(session: Session, subject: str, kind: str | None = None) -> None:
+    """Drop a subject's waiting and failed jobs, of one kind or of all, and those that this transaction asked for."""
+    kinds = [kind] if kind else list(KINDS)
+    for name in kinds:
+        _Asked.of(session).times.pop((name, subject), None)
+    session.execute(delete(Job).where(Job.subject == subject, Job.kind.in_(kinds), Job.state != "running"))
+
+
+def retry(session: Session, id: int) -> Job:
+    """Ask for a failed job again, and return it."""
+    failed = session.get(Job, id)
+    if failed is None or failed.state != "failed":
+        raise NotFound("There is no such failed job.")
+    enqueue(session, failed.kind, failed.subject)
+    session.delete(failed)
+    return failed
+
+
 def pending(session: Session, kinds: Iterable[str] | None = None, subject: str | None = None) -> int:
     """How many jobs wait or run."""
     query = select(func.count()).where(Job.state.in_(["waiting", "running"]))
@@ -37,25 +83,3 @@ def pending(session: Session, kinds: Iterable[str] | None = None, subject: str |
     if subject is not None:
         query = query.where(Job.subject == subject)
     return session.execute(query).scalar_one()
-
-
-@event.listens_for(Session, "before_commit")
-def _write_jobs(session: Session) -> None:
-    # Last and in one order, so that two transactions never deadlock on these rows. Updating a waiting row locks it,
-    # so that no worker starts that job before it can see our writes.
-    if asked := session.info.get("jobs"):
-        session.flush()
-        insert = upsert(Job)
-        earlier = case((insert.excluded.run_after < Job.run_after, insert.excluded.run_after), else_=Job.run_after)
-        session.execute(
-            insert.on_conflict_do_update(
-                index_elements=["kind", "subject"], index_where=IS_WAITING, set_={"run_after": earlier}
-            ),
-            [{"kind": kind, "subject": subject, "run_after": time} for (kind, subject), time in sorted(asked.items())],
-        )
-
-
-@event.listens_for(Session, "after_commit")
-def _wake_workers(session: Session) -> None:
-    for queue in {KINDS[kind].queue for kind, _ in session.info.get("jobs", ())}:
-        broker.wake(queue)

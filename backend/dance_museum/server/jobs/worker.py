@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server.database import open_session
 from dance_museum.server.jobs import broker, clocks, runner
-from dance_museum.server.jobs.kinds import KINDS, Queue
+from dance_museum.server.jobs.kinds import KINDS, Event, Queue
+from dance_museum.server.jobs.queue import emit
 
 TICK_SECONDS = 0.5
 CLOCK_SECONDS = 10
@@ -29,6 +30,8 @@ class Worker:
         self.worked = False
 
     def run(self) -> None:
+        with open_session() as session, session.begin():
+            emit(session, Event.START)
         app = broker.celery_app()
 
         @app.task(name=broker.WORK)
