@@ -1,5 +1,6 @@
 """A generated dance, exported the ways that capture and animation systems do. Built on SciPy, not on the reader."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -85,6 +86,17 @@ def export(rig=None, body=None, *, order="ZXY", scale=100, turn=None, shift=(0, 
     write(next(name for name, joint in rig.items() if not joint.parent), Rotation.identity(), Rotation.identity())
     lines += ["MOTION", f"Frames: {body.frames}", f"Frame Time: {1 / body.frame_rate:.8f}"]
     return "\n".join(lines + [" ".join(f"{value:.7g}" for value in row) for row in np.hstack(columns)]).encode() + b"\n"
+
+
+def export_positions(body):
+    """BVH text whose joints move and never turn, as some pose estimators write."""
+    header = export(body=body).split(b"MOTION")[0]
+    order = [INDEX[name.decode()] for name in re.findall(rb"(?:ROOT|JOINT) (\w+)", header)]
+    bones = 100 * (body.positions[:, order] - body.positions[:, PARENTS[order]])
+    bones[:, 0] = 100 * body.root
+    data = re.sub(rb"CHANNELS.*", b"CHANNELS 3 Xposition Yposition Zposition", header)
+    data += b"MOTION Frame Time: %f\n" % (1 / body.frame_rate)
+    return data + "\n".join(" ".join(map(str, frame.flat)) for frame in bones).encode()
 
 
 def edit_rows(data, change):

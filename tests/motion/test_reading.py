@@ -11,7 +11,6 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.choreography.patterns import PATTERNS
 from dance_museum.motion import (
     INDEX,
-    PARENTS,
     UP_AXES,
     Body,
     CaptureError,
@@ -25,7 +24,7 @@ from dance_museum.motion import (
 )
 from dance_museum.motion.space import UPRIGHT
 from dance_museum.server.commands.inspect import inspect
-from tests.motion.rigs import SIDES, dance, distance, edit_rows, export, plain
+from tests.motion.rigs import SIDES, dance, distance, edit_rows, export, export_positions, plain
 
 
 def read(data, **corrections):
@@ -95,12 +94,12 @@ def test_a_capture_is_read_once_for_all_its_dancers_and_corrections():
 
     data = edit_rows(in_one_file([export(), export(body=dance("waltz"), rename="B:{}".format)]), settle)
     capture = read_capture(data)
-    recorded = capture.skeletons[0].world_positions()
+    recorded = capture.takes[0].skeletons[0].world_positions()
     for corrections in (Corrections(frame_rate=30, trim_start=1), Corrections(mirror=True), Corrections()):
         reading = find_dancers(capture, corrections).read(2)
         assert (reading.dancer, reading.dancers) == (2, 2)
         assert reading.body.to_bytes() == read_dancers(data, corrections)[1].body.to_bytes()
-    np.testing.assert_array_equal(capture.skeletons[0].world_positions(), recorded)
+    np.testing.assert_array_equal(capture.takes[0].skeletons[0].world_positions(), recorded)
     assert joint_names(data[: data.index(b"Frame Time")])[1] == reading.joint_names
     for number in (0, 3):
         with pytest.raises(CaptureError, match=f"no dancer {number}: it holds 2"):
@@ -290,14 +289,7 @@ def test_inspect(tmp_path):
 
 def test_a_file_of_positions_without_rotations():
     body = dance("waltz")
-    header = export(body=body).split(b"MOTION")[0]
-    order = [INDEX[name.decode()] for name in re.findall(rb"(?:ROOT|JOINT) (\w+)", header)]
-    bones = 100 * (body.positions[:, order] - body.positions[:, PARENTS[order]])
-    bones[:, 0] = 100 * body.root
-    data = (
-        re.sub(rb"CHANNELS.*", b"CHANNELS 3 Xposition Yposition Zposition", header) + b"MOTION Frame Time: 0.0166667\n"
-    )
-    data += "\n".join(" ".join(map(str, frame.flat)) for frame in bones).encode()
+    data = export_positions(body)
     assert np.linalg.norm(read(data).body.positions - body.positions, axis=-1).mean() < 0.03
 
 

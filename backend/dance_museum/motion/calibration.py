@@ -11,8 +11,8 @@ import numpy as np
 
 from dance_museum.motion import names
 from dance_museum.motion.body import SIDES
-from dance_museum.motion.capture import Skeleton
 from dance_museum.motion.mapping import JointMap
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import X, Y, Z, across, axes_along, cross, dot, length, swing, unit
 
 #: How much a limb's neutral twist counts against its hinge: as much as a constant bend of 10 degrees.

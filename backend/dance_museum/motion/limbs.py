@@ -13,7 +13,7 @@ from itertools import combinations
 import numpy as np
 
 from dance_museum.motion import names
-from dance_museum.motion.capture import Skeleton
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import length
 
 LEG = ("hip", "knee", "ankle")

@@ -7,9 +7,9 @@ import numpy as np
 
 from dance_museum.motion import names
 from dance_museum.motion.body import INDEX, JOINTS, PARENTS, POINTS, SIDES, TWINS
-from dance_museum.motion.capture import Skeleton
 from dance_museum.motion.limbs import ARM, LEG, Frame, find_limbs
 from dance_museum.motion.limits import CaptureError
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import across, cross, dot, length, unit
 
 #: Evidence of the sides (see `_assign_sides`) below which names decide, and below which unnamed sides are a guess.

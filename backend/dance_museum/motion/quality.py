@@ -6,9 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dance_museum.motion.body import INDEX, SIDES, pair
-from dance_museum.motion.capture import Capture, Skeleton
+from dance_museum.motion.capture import Take
 from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.mapping import JointMap
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import Y, dot, length, unit
 
 #: The points of the standard body that `check_movement` follows.
@@ -62,21 +63,16 @@ def _runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tup
     return [(first, end) for first, end in zip(firsts.tolist(), ends.tolist(), strict=True) if end - first >= shortest]
 
 
-def check_file(capture: Capture, kept: slice, clock: Clock) -> list[Finding]:
+def check_take(take: Take, kept: slice, clock: Clock) -> list[Finding]:
     gaps = []
-    for first, end in _runs(capture.gaps[kept]):
+    for first, end in [] if take.gaps is None else _runs(take.gaps[kept]):
         row, last = kept.start + first + 1, kept.start + end
         rows = f"frame {row:,}" if row == last else f"frames {row:,} to {last:,}"
         gaps.append((first, end, f"Values are missing {{when}} ({rows}). They were filled in from either side."))
     findings = clock.report("gap", gaps)
-    declared, cause = capture.declared_frames or 0, None
-    if declared > capture.frames + 1:
-        cause = f"it declares {declared:,} frames and holds {capture.frames:,}"
-    elif capture.last_row_cut:
-        cause = "its last row is incomplete"
-    if cause and kept.stop == capture.frames:
-        frames = kept.stop - kept.start
-        findings += clock.report("cut_short", [(frames, frames, f"The file looks cut short {{when}}: {cause}.")])
+    if take.cut_short and kept.stop == take.frames:
+        frames, message = kept.stop - kept.start, f"The file looks cut short {{when}}: {take.cut_short}."
+        findings += clock.report("cut_short", [(frames, frames, message)])
     return findings
 
 
@@ -106,14 +102,12 @@ def check_skeleton(joint_map: JointMap, mirror: bool) -> list[Finding]:
 
 
 def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[Finding]:
-    """Limbs whose channels repeat to the last digit, which a living dancer's never do."""
+    """Limbs that keep exactly one pose, which a living dancer's never do."""
     still = {}
     for side in SIDES:
         for limb, (top, end) in _LIMBS.items():
             chain = skeleton.lineages[joint_map.nodes[f"{side}_{end}"]]
-            nodes = [skeleton.nodes[node] for node in chain[chain.index(joint_map.nodes[f"{side}_{top}"]) :]]
-            values = skeleton.values[:, [column for node in nodes for _, column in node.rotations + node.positions]]
-            still[f"{side} {limb}"] = np.count_nonzero(values[1:] != values[:-1], axis=1) == 0
+            still[f"{side} {limb}"] = skeleton.still(chain[chain.index(joint_map.nodes[f"{side}_{top}"]) :])
     shortest = max(clock.frame_rate, min(2 * clock.frame_rate, skeleton.frames - 1))
     everything = np.logical_and.reduce(list(still.values()))
     limbs: dict[tuple[int, int], list[str]] = {}

@@ -1,17 +1,20 @@
-"""From the bytes of a BVH file to its dancers on the standard body."""
+"""From a capture to its dancers on the standard body."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from dance_museum.motion import quality, quaternions, space
 from dance_museum.motion.body import FRAME_RATE, JOINTS, Body, Placement
-from dance_museum.motion.capture import Capture, Skeleton, read_capture
+from dance_museum.motion.capture import Capture, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
+from dance_museum.motion.formats import read_capture
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.mapping import JointMap, map_joints
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.retargeting import Retargeting
+from dance_museum.motion.skeleton import Skeleton
+from dance_museum.motion.tracks import Tracks
 from dance_museum.motion.vectors import length
 
 #: Raised whenever the same file and corrections would give another body or report.
@@ -26,7 +29,8 @@ class Reading:
     """One dancer of a capture, and how the file was understood."""
 
     body: Body
-    #: Rows in the file, and the rate that it states (0 if none).
+    tracks: Tracks
+    #: Frames in the take, and the rate that the file states (0 if none).
     frames: int
     frame_rate: float
     up_axis: str
@@ -36,10 +40,12 @@ class Reading:
     findings: list[Finding]
     #: Opening frames that held a calibration pose and were dropped.
     calibration_frames: int
-    #: Which of the file's dancers this is, from 1, and how many it holds.
+    #: Which of the file's takes this is, from 1.
+    take: int
+    #: Which of the take's dancers this is, from 1, and how many it holds.
     dancer: int
     dancers: int
-    #: Seconds from the capture's beginning, after any calibration frame, to the body's first frame.
+    #: Seconds from the take's beginning, after any calibration frame, to the body's first frame.
     start: float
     #: Whether a trim cut any frame.
     trimmed: bool
@@ -54,9 +60,10 @@ class _Dancer:
 
 @dataclass(frozen=True, eq=False)
 class Dancers:
-    """The people in a capture, under one set of corrections. Each is put on the standard body when asked for."""
+    """The people in a take, under one set of corrections. Each is put on the standard body when asked for."""
 
-    _capture: Capture
+    _take: Take
+    _take_number: int
     _corrections: Corrections
     _found: list[_Dancer]
     _up_axis: str
@@ -71,62 +78,74 @@ class Dancers:
         """Dancer `number`, from 1, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
         if not 1 <= number <= len(self):
             raise CaptureError(f"The file has no dancer {number}: it holds {len(self)}.")
-        capture, corrections, clock, dancer = self._capture, self._corrections, self._clock, self._found[number - 1]
-        body, watched = _retarget(dancer, self._up_axis, capture.frame_rate)
+        take, corrections, clock, dancer = self._take, self._corrections, self._clock, self._found[number - 1]
+        body, watched = _retarget(dancer, self._up_axis, clock.frame_rate)
         findings = [
             *self._findings,
             *quality.check_skeleton(dancer.joint_map, corrections.mirror),
             *quality.check_frozen(dancer.skeleton, dancer.joint_map, clock),
             *quality.check_movement(watched, clock, rate_given=corrections.frame_rate is not None),
         ]
-        body = space.centred(body.resampled(capture.frame_rate if frame_rate is None else frame_rate))
+        body = space.centred(body.resampled(clock.frame_rate if frame_rate is None else frame_rate))
+        tracks = dancer.skeleton.tracks.resampled(dancer.skeleton.shown, clock.frame_rate / body.frame_rate)
+        tracks = tracks.on_body(
+            dancer.joint_map.nodes, dancer.joint_map.mirrored, space.UPRIGHT[self._up_axis], body.placement
+        )
         return Reading(
             body=body.mirrored() if corrections.mirror else body,
-            frames=capture.frames,
-            frame_rate=capture.stated_frame_rate,
+            tracks=tracks.mirrored() if corrections.mirror else tracks,
+            frames=take.frames,
+            frame_rate=take.frame_rate,
             up_axis=self._up_axis,
             joints=dancer.joint_map.names(dancer.skeleton),
             joint_names=dancer.skeleton.joint_names,
             findings=findings,
             calibration_frames=self._calibration_frames,
+            take=self._take_number,
             dancer=number,
             dancers=len(self),
             start=clock.first_frame / clock.frame_rate,
-            trimmed=dancer.skeleton.frames < capture.frames - self._calibration_frames,
+            trimmed=dancer.skeleton.frames < take.frames - self._calibration_frames,
         )
 
 
 def read_dancers(
     data: bytes, corrections: Corrections | None = None, frame_rate: float | None = FRAME_RATE
 ) -> list[Reading]:
-    """Every dancer in a file, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
-    dancers = find_dancers(read_capture(data), corrections)
-    return [dancers.read(number, frame_rate) for number in range(1, len(dancers) + 1)]
+    """Every dancer of every take, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
+    capture = read_capture(data)
+    takes = (find_dancers(capture, corrections, take) for take in range(1, len(capture.takes) + 1))
+    return [dancers.read(number, frame_rate) for dancers in takes for number in range(1, len(dancers) + 1)]
 
 
-def find_dancers(capture: Capture, corrections: Corrections | None = None) -> Dancers:
-    """Does the work that a capture's dancers share, and leaves the capture as it is. Raises `CaptureError`."""
-    corrections = corrections or Corrections()
-    capture = capture.timed(corrections.frame_rate)
-    _check_names(capture, corrections)
-    capture, calibration_frames = _drop_calibration(capture)
-    kept = _kept_frames(capture, calibration_frames, corrections)
-    found = _human_figures(capture, kept, corrections)
+def find_dancers(capture: Capture, corrections: Corrections | None = None, take: int = 1) -> Dancers:
+    """Does the work that a take's dancers share, and leaves the capture as it is. Raises `CaptureError`."""
+    if not 1 <= take <= len(capture.takes):
+        raise CaptureError(f"The file has no take {take}: it holds {len(capture.takes)}.")
+    chosen, corrections = capture.takes[take - 1], corrections or Corrections()
+    frame_rate = chosen.usable_rate(corrections.frame_rate)
+    _check_names(chosen, corrections)
+    settled = max(_first_true_frame(skeleton, frame_rate) for skeleton in chosen.skeletons)
+    calibration_frames = min(settled, 1)
+    kept = _kept_frames(chosen.frames, frame_rate, calibration_frames, corrections)
+    # Settling frames are held still and not dropped, so that partners' files stay in step.
+    shown = np.maximum(np.arange(kept.start, kept.stop), settled)
+    found = _human_figures([skeleton.showing(shown) for skeleton in chosen.skeletons], corrections)
     evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in found]
     up_axis = corrections.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
 
-    clock = quality.Clock(capture.frame_rate, kept.start - calibration_frames)
-    findings = quality.check_file(capture, kept, clock)
+    clock = quality.Clock(frame_rate, kept.start - calibration_frames)
+    findings = quality.check_take(chosen, kept, clock)
     if not corrections.up_axis:
         findings += quality.check_up_axis(np.mean(evidence, axis=0))
-    if others := len(capture.skeletons) - len(found):
-        message = f"Left out {others} of the file's {len(capture.skeletons)} skeletons, for having no human figure."
+    if others := len(chosen.skeletons) - len(found):
+        message = f"Left out {others} of the file's {len(chosen.skeletons)} skeletons, for having no human figure."
         findings.append(Finding("not_human", message))
-    return Dancers(capture, corrections, found, up_axis, calibration_frames, clock, findings)
+    return Dancers(chosen, take, corrections, found, up_axis, calibration_frames, clock, findings)
 
 
-def _check_names(capture: Capture, corrections: Corrections) -> None:
-    known = {name for skeleton in capture.skeletons for name in skeleton.joint_names}
+def _check_names(take: Take, corrections: Corrections) -> None:
+    known = {name for skeleton in take.skeletons for name in skeleton.joint_names}
     for joint, name in corrections.joints.items():
         if name not in known:
             raise CaptureError(f"The joint mapping gives {name!r} as {joint}, but the file has no joint of that name.")
@@ -151,32 +170,21 @@ def _first_true_frame(skeleton: Skeleton, frame_rate: float) -> int:
     return int(np.flatnonzero(steps[:window] > 0.003 * size + 2 * usual)[-1]) + 1
 
 
-def _drop_calibration(capture: Capture) -> tuple[Capture, int]:
-    """The number of frames to drop. Settling frames are held still instead, so that partners' files stay in step."""
-    first = max(_first_true_frame(skeleton, capture.frame_rate) for skeleton in capture.skeletons)
-    if first > 1:
-        values = capture.skeletons[0].values.copy()
-        values[1:first] = values[first]
-        capture = replace(capture, skeletons=[replace(each, values=values) for each in capture.skeletons])
-    return capture, min(first, 1)
-
-
-def _kept_frames(capture: Capture, calibration_frames: int, corrections: Corrections) -> slice:
-    frames = capture.frames - calibration_frames
-    duration = frames / capture.frame_rate
-    start = round(min(corrections.trim_start or 0, duration) * capture.frame_rate)
+def _kept_frames(frames: int, frame_rate: float, calibration_frames: int, corrections: Corrections) -> slice:
+    frames -= calibration_frames
+    duration = frames / frame_rate
+    start = round(min(corrections.trim_start or 0, duration) * frame_rate)
     if start >= frames:
         raise CaptureError(
             f"The trim start ({corrections.trim_start:g} s) is past the capture's end ({duration:.2f} s)."
         )
-    end = round(min(corrections.trim_end or duration, duration) * capture.frame_rate)
+    end = round(min(corrections.trim_end or duration, duration) * frame_rate)
     return slice(calibration_frames + start, calibration_frames + max(end, start + 1))
 
 
-def _human_figures(capture: Capture, kept: slice, corrections: Corrections) -> list[_Dancer]:
+def _human_figures(skeletons: list[Skeleton], corrections: Corrections) -> list[_Dancer]:
     dancers = []
-    for whole in capture.skeletons:
-        skeleton = replace(whole, values=whole.values[kept])
+    for skeleton in skeletons:
         frames = np.linspace(0, skeleton.frames - 1, min(skeleton.frames, _SAMPLE_FRAMES)).round().astype(int)
         sample = skeleton.pose(frames)
         if joint_map := map_joints(skeleton, sample[:, 3].swapaxes(0, 1), corrections.joints):

@@ -12,8 +12,8 @@ import numpy as np
 
 from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, PARENTS, POINTS, SIDES, pair
 from dance_museum.motion.calibration import Mount, calibrate
-from dance_museum.motion.capture import Skeleton
 from dance_museum.motion.mapping import JointMap
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import X, Y, Z, axes_along, length, swing, unit
 
 _HIPS, _KNEES, _ANKLES, _TOES = pair("hip"), pair("knee"), pair("ankle"), pair("toe")
@@ -51,7 +51,7 @@ class Retargeting:
     def fit(cls, skeleton: Skeleton, joint_map: JointMap, pose: np.ndarray) -> "Retargeting":
         """From a sample of frames of `Skeleton.pose`, with +Y up."""
         nodes = joint_map.nodes
-        by_positions = skeleton.nodes[nodes["left_knee"]].positions and pose.shape[-1] > 1
+        by_positions = skeleton.poses.is_placed(nodes["left_knee"]) and pose.shape[-1] > 1
         never_turns = by_positions and not np.ptp(pose[list(nodes.values()), :3], axis=-1).any()
         mounts = {} if never_turns else calibrate(skeleton, joint_map, pose)
         scale = joint_map.leg_length / _LEG_LENGTH

@@ -4,9 +4,9 @@ import numpy as np
 
 from dance_museum.motion import quaternions
 from dance_museum.motion.body import SIDES, Body, Placement
-from dance_museum.motion.capture import Skeleton
 from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.mapping import JointMap
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import X, Z, unit
 
 #: For each up axis, the rotation that makes it +Y. Its middle row is the axis itself.

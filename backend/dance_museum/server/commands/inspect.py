@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dance_museum.motion import MAX_BYTES, CaptureError, Reading, read_dancers
-from dance_museum.motion.capture import check_size
+from dance_museum.motion.limits import check_size
 
 
 @click.command()

@@ -8,9 +8,7 @@ from sqlalchemy.orm import Session
 
 from dance_museum.figure import stream
 from dance_museum.figure.poster import poster
-from dance_museum.motion import CaptureError, Reading
-from dance_museum.motion.hierarchy import parse_header
-from dance_museum.motion.limits import MAX_HEADER_BYTES
+from dance_museum.motion import MAX_HEADER_BYTES, CaptureError, Reading, joint_names
 from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import bodies, changes
 from dance_museum.server.catalogue.tables import Recording
@@ -43,8 +41,7 @@ def _joint_names(recording: Recording) -> list[str]:
     """So that a curator can map by hand a skeleton that the museum could not. The motion is not read."""
     try:
         with storage.open_file(storage.original_key(recording.sha256)) as original:
-            nodes = parse_header(original.read(MAX_HEADER_BYTES)).skeletons[recording.dancer - 1]
-        return [node.name for node in nodes if not node.is_end]
+            return list(joint_names(original.read(MAX_HEADER_BYTES))[recording.dancer - 1])
     except (CaptureError, OSError, IndexError):
         return []
 

@@ -3,9 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from dance_museum.motion import CaptureError
-from dance_museum.motion.hierarchy import parse_header
-from dance_museum.motion.limits import MAX_HEADER_BYTES
+from dance_museum.motion import MAX_HEADER_BYTES, CaptureError, joint_names
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.curation import editing
 from dance_museum.server.curation.originals import Incoming
@@ -15,7 +13,7 @@ from dance_museum.server.curation.tables import HistoryEntry
 def has_one_skeleton(file: Incoming) -> bool:
     try:
         with file.open() as stream:
-            return len(parse_header(stream.read(MAX_HEADER_BYTES)).skeletons) == 1
+            return len(joint_names(stream.read(MAX_HEADER_BYTES))) == 1
     except CaptureError:
         return False
 

@@ -8,7 +8,7 @@ import numpy as np
 import pybvh
 import pytest
 
-from dance_museum.motion import INDEX, JOINTS, CaptureError, Corrections, capture, parse_bvh, read_dancers, write_bvh
+from dance_museum.motion import INDEX, JOINTS, CaptureError, Corrections, limits, parse_bvh, read_dancers, write_bvh
 from tests.motion.rigs import dance, distance, export
 
 TINY = b"HIERARCHY ROOT a { OFFSET 5 5 5 CHANNELS %s JOINT b { OFFSET 2 0 0 CHANNELS %s End Site { OFFSET 0 1 0 } } }\n"
@@ -95,7 +95,7 @@ def test_a_path_is_not_taken_for_the_files_bytes():
 
 
 def test_too_many_bytes(monkeypatch):
-    monkeypatch.setattr(capture, "MAX_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
     with pytest.raises(CaptureError, match="larger than the limit"):
         read_dancers(export())
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dance_museum.motion import quaternions
-from dance_museum.motion.hierarchy import Header, Node
-from dance_museum.motion.limits import MAX_FRAMES, MAX_MAGNITUDE, MAX_VALUES, CaptureError
+from dance_museum.motion.formats.bvh.hierarchy import Block, Header
+from dance_museum.motion.limits import MAX_MAGNITUDE, CaptureError, frame_limit
 
 _BLOCK_BYTES = 1 << 20
 _BLANK = re.compile(rb"[\s\0\x1a]*+")
@@ -45,16 +45,7 @@ def _skip_blanks(data: bytes, position: int) -> int:
 
 def _frame_limit(header: Header) -> tuple[int, CaptureError]:
     # Joints without channels cost as much as those with.
-    numbers = max(header.channels, 3 * sum(map(len, header.skeletons)))
-    limit, cause = min(
-        (MAX_FRAMES, f"has more frames than the limit of {MAX_FRAMES:,}"),
-        (
-            int(MAX_VALUES / numbers),
-            f"has so many joints and frames that it passes the limit of {MAX_VALUES:,} numbers",
-        ),
-        key=lambda candidate: candidate[0],
-    )
-    return limit, CaptureError(f"The capture {cause}.")
+    return frame_limit(max(header.channels, 3 * sum(map(len, header.skeletons))))
 
 
 def _blocks(data: bytes, start: int, boundary: re.Pattern[bytes]) -> Iterator[bytes]:
@@ -175,7 +166,7 @@ def _fill_gaps(values: np.ndarray, header: Header) -> np.ndarray:
     return gaps
 
 
-def _fill_turns(values: np.ndarray, frames: np.ndarray, node: Node) -> None:
+def _fill_turns(values: np.ndarray, frames: np.ndarray, node: Block) -> None:
     """Where all three of a joint's angles are missing, blends the turns that they stand for.
 
     Two of the angles leap by 180 degrees as the third passes 90, so blending each alone tips a turning dancer over.

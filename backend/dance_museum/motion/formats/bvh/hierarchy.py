@@ -3,14 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from dance_museum.motion.limits import (
-    MAX_DANCERS,
-    MAX_DEPTH,
-    MAX_HEADER_BYTES,
-    MAX_JOINTS,
-    MAX_MAGNITUDE,
-    CaptureError,
-)
+from dance_museum.motion.limits import MAX_HEADER_BYTES, MAX_MAGNITUDE, CaptureError, check_skeletons
+from dance_museum.motion.skeleton import Node, name_uniquely
 
 _OPENING = re.compile(rb"HIERARCHY|^\s{0,80}ROOT\s", re.IGNORECASE)
 _STATEMENT = re.compile(
@@ -29,12 +23,9 @@ _FRAME_TIME = re.compile(rb"\s*+Frame\s*+Time\s*+:?[ \t]*+(\S{1,60})", re.IGNORE
 
 
 @dataclass
-class Node:
+class Block(Node):
     """A joint or an End Site. Channels are (axis, column) pairs, with X, Y and Z as 0, 1 and 2, in the file's order."""
 
-    name: str
-    parent: int
-    is_end: bool
     offset: tuple[float, ...] = (0.0, 0.0, 0.0)
     positions: list[tuple[int, int]] = field(default_factory=list)
     rotations: list[tuple[int, int]] = field(default_factory=list)
@@ -42,7 +33,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Header:
-    skeletons: list[list[Node]]
+    skeletons: list[list[Block]]
     channels: int
     declared_frames: int | None
     frame_time: float | None
@@ -57,7 +48,7 @@ def parse_header(data: bytes) -> Header:
     if not opening:
         cause = "it does not begin with HIERARCHY" if text.strip() else "it is empty"
         raise CaptureError(f"This is not a BVH file: {cause}.")
-    skeletons: list[list[Node]] = []
+    skeletons: list[list[Block]] = []
     open_nodes: list[int] = []
     position, channels, joints = opening.start(), 0, 0
     while True:
@@ -73,10 +64,10 @@ def parse_header(data: bytes) -> Header:
                     raise _unreadable(data, position)
                 skeletons.append([])
             name = " ".join(found["name"].decode(errors="backslashreplace").replace("\0", "").split())
-            skeletons[-1].append(Node(name, open_nodes[-1] if open_nodes else -1, kind.startswith(b"END")))
+            skeletons[-1].append(Block(name, open_nodes[-1] if open_nodes else -1, kind.startswith(b"END")))
             open_nodes.append(len(skeletons[-1]) - 1)
             joints += 1
-            _check_size(joints, len(open_nodes), len(skeletons))
+            check_skeletons(joints, len(open_nodes), len(skeletons))
         elif found.lastgroup and (found["motion"] or not open_nodes):
             raise CaptureError(f"The skeleton's braces do not match, at line {_line(text, found.end())}.")
         elif found["close"]:
@@ -98,7 +89,7 @@ def parse_header(data: bytes) -> Header:
         position = found.end()
 
     for skeleton in skeletons:
-        _name_uniquely(skeleton)
+        name_uniquely(skeleton)
     frames = _FRAMES.match(text, found.end())
     position = (frames or found).end()
     frame_time = _FRAME_TIME.match(text, position)
@@ -117,26 +108,6 @@ def _number(word: bytes) -> float | None:
     except ValueError:
         return None
     return value if abs(value) <= MAX_MAGNITUDE else None
-
-
-def _check_size(joints: int, depth: int, skeletons: int) -> None:
-    if joints > MAX_JOINTS:
-        raise CaptureError(f"The file has more joints than the limit of {MAX_JOINTS:,}.")
-    if depth > MAX_DEPTH:
-        raise CaptureError(f"The skeleton is nested deeper than the limit of {MAX_DEPTH} joints.")
-    if skeletons > MAX_DANCERS:
-        raise CaptureError(f"The file has more skeletons than the limit of {MAX_DANCERS}.")
-
-
-def _name_uniquely(skeleton: list[Node]) -> None:
-    taken: set[str] = set()
-    for index, node in enumerate(skeleton):
-        if node.is_end:
-            node.name = f"{skeleton[node.parent].name} end"
-            continue
-        while not node.name or node.name in taken:
-            node.name = f"{node.name or 'joint'} ({index})"
-        taken.add(node.name)
 
 
 def _line(text: bytes, position: int) -> int:

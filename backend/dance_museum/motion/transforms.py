@@ -1,0 +1,100 @@
+"""Skeletons from plain arrays, for a format that stores quaternions, matrices or positions alone.
+
+Rotations are quaternions (frames, nodes, 4) in x, y, z, w order, or matrices (frames, nodes, 3, 3) that turn column
+vectors and do not scale them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dance_museum.motion import quaternions
+from dance_museum.motion.limits import MAX_MAGNITUDE, CaptureError
+from dance_museum.motion.skeleton import Node, Skeleton, name_uniquely
+from dance_museum.motion.tracks import Tracks
+from dance_museum.motion.vectors import magnitude
+
+#: A smaller change, in radians or in lengths of the bone, is the rounding of a change of coordinates.
+_ROUNDING = 2e-5
+
+
+def skeleton_from_local(
+    nodes: Sequence[Node], places: np.ndarray, rotations: np.ndarray, tracks: Tracks | None = None
+) -> Skeleton:
+    """From each node's place, (frames, nodes, 3), and rotation as its parent sees them."""
+    _check(nodes, places, rotations)
+    return _skeleton(nodes, places, _as_quaternions(rotations), tracks)
+
+
+def skeleton_from_world(
+    nodes: Sequence[Node], positions: np.ndarray, rotations: np.ndarray | None = None, tracks: Tracks | None = None
+) -> Skeleton:
+    """From each node's position in the world, (frames, nodes, 3), and its rotation there if that is known."""
+    _check(nodes, positions, rotations)
+    parents = [node.parent for node in nodes[1:]]
+    places = positions.astype(np.float32)
+    places[:, 1:] = positions[:, 1:] - positions[:, parents]
+    if rotations is not None:
+        rotations = _as_quaternions(rotations)
+        back = quaternions.inverse(rotations[:, parents])
+        places[:, 1:] = quaternions.rotate(back, places[:, 1:])
+        rotations[:, 1:] = quaternions.multiply(back, rotations[:, 1:])
+    return _skeleton(nodes, places, rotations, tracks)
+
+
+def _check(nodes: Sequence[Node], places: np.ndarray, rotations: np.ndarray | None) -> None:
+    if not nodes or nodes[0].parent != -1 or not all(0 <= node.parent <= last for last, node in enumerate(nodes[1:])):
+        raise ValueError("expected one root, and every other node after its parent")
+    size = (len(places), len(nodes))
+    if places.shape != (*size, 3):
+        raise ValueError(f"expected positions (frames, {len(nodes)}, 3), got {places.shape}")
+    if rotations is not None and rotations.shape not in ((*size, 4), (*size, 3, 3)):
+        raise ValueError(f"expected rotations {(*size, 4)} or {(*size, 3, 3)}, got {rotations.shape}")
+    if not len(places):
+        raise CaptureError("The file holds a skeleton but no frames of motion.")
+    if not all((np.abs(values) <= MAX_MAGNITUDE).all() for values in (places, rotations) if values is not None):
+        raise CaptureError("The motion holds values that are not usable numbers.")
+
+
+def _as_quaternions(rotations: np.ndarray) -> np.ndarray:
+    if rotations.ndim == 4:
+        rotations = quaternions.from_axes(*rotations.transpose(3, 2, 0, 1))
+    rotations = rotations.astype(np.float32)
+    if not magnitude(rotations).all():
+        raise CaptureError("The motion holds rotations that are all zeros.")
+    return quaternions.normalized(rotations)
+
+
+def _skeleton(
+    nodes: Sequence[Node], places: np.ndarray, rotations: np.ndarray | None, tracks: Tracks | None
+) -> Skeleton:
+    nodes, tracks = [replace(node) for node in nodes], tracks or Tracks()
+    name_uniquely(nodes)
+    tracks.check(len(places), len(nodes))
+    return Skeleton(
+        nodes, _Transforms(places.astype(np.float32, copy=False), rotations), np.arange(len(places)), tracks
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Transforms:
+    """`Poses` from places and quaternions, as each node's parent sees them."""
+
+    places: np.ndarray
+    rotations: np.ndarray | None
+
+    def local(self, frames: np.ndarray, nodes: Sequence[int]) -> Iterator[tuple[np.ndarray | None, np.ndarray]]:
+        for node in nodes:
+            axes = None if self.rotations is None else quaternions.matrices(self.rotations[frames, node]).T
+            yield None if axes is None else axes.astype(np.float32), self.places[frames, node].T
+
+    def is_placed(self, node: int) -> bool:
+        return self.rotations is None or bool(np.ptp(self.places[:, node], axis=0).any())
+
+    def changes(self, nodes: Sequence[int]) -> np.ndarray:
+        places = self.places[:, nodes]
+        changed = magnitude(np.diff(places, axis=0)) > _ROUNDING * magnitude(places).max()
+        if self.rotations is not None:
+            changed |= magnitude(np.diff(quaternions.continuous(self.rotations[:, nodes]), axis=0)) > _ROUNDING / 2
+        return changed.any(axis=1)
