@@ -32,7 +32,7 @@ from threadpoolctl import threadpool_limits
 
 from dance_museum.choreography import DANCES, dance_bvh
 from dance_museum.organize.maxcut import categorize
-from dance_museum.organize.quartets import DEFAULT, PAPER, Recipe
+from dance_museum.organize.quartets import DEFAULT, PAPER, Sampling
 from dance_museum.server import jobs, settings
 from dance_museum.server.accounts import credentials
 from dance_museum.server.accounts.tables import Account
@@ -44,7 +44,7 @@ from dance_museum.server.discovery.index import current_index
 from dance_museum.server.discovery.phrases import find_moments
 from dance_museum.similarity import ranking
 from dance_museum.similarity.model import Signer, joined_fingerprints
-from dance_museum.similarity.projection import unit
+from dance_museum.similarity.projection import unit_rows
 from dance_museum.similarity.recipes import ASPECTS
 from dance_museum.similarity.training import train
 from tests.support.real_data import SHARED
@@ -113,7 +113,7 @@ def own_scores(folder: Path, seeds: list[int]) -> Iterator[dict]:
         yield json.loads(scored) | {"phrases": phrase_scores()}
 
 
-def matrix_scores(names: list[str], matrix: np.ndarray, quartets: Recipe = DEFAULT) -> dict:
+def matrix_scores(names: list[str], matrix: np.ndarray, quartets: Sampling = DEFAULT) -> dict:
     """The scorer's measures, fed from a matrix of distances and not over HTTP."""
     tree = categorize(len(names), lambda rows, columns: matrix[rows][:, columns], quartets).tree
     replies = {"/api/v1/tree.nwk": tree.newick(names)}
@@ -151,7 +151,7 @@ def score_parts() -> None:
     signed = np.array([index.fingerprint(each.id) for each in recordings])
 
     def cut_to(size: Callable[[Signer], int]) -> np.ndarray:
-        parts = [unit(signed[:, model.columns(aspect)][:, : size(model.signer(aspect))]) for aspect in ASPECTS]
+        parts = [unit_rows(signed[:, model.columns(aspect)][:, : size(model.signer(aspect))]) for aspect in ASPECTS]
         return np.maximum(1 - sum(part @ part.T for part in parts) / 2, 0)
 
     for name, matrix in {

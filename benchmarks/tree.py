@@ -82,7 +82,7 @@ def score_museum() -> None:
     print("| Aspect | Tree | Best-branch F1 | Our quartets satisfied | The paper's satisfied |\n|---|---|---|---|---|")
     for aspect in WEIGHTS:
         distances = collection.distances(aspect, list(dance_of))
-        ours, papers = (categorize(count, distances, recipe) for recipe in (DEFAULT, PAPER))
+        ours, papers = (categorize(count, distances, sampling) for sampling in (DEFAULT, PAPER))
         judges = ours.quartets, reliable_quartets(distances, ours.neighbours, PAPER)
         for name, tree in (("ours", ours.tree), ("the paper's", papers.tree), ("average linkage", ours.dendrogram)):
             shares = " | ".join(f"{satisfied(tree, quartets).mean():.2%}" for quartets in judges)

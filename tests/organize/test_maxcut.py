@@ -13,10 +13,10 @@ from tests.organize.made_up import between, branches, families, is_branch, rando
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 3, 4, 5])
-@pytest.mark.parametrize("recipe", [DEFAULT, PAPER])
-def test_the_smallest_collections(count, recipe):
+@pytest.mark.parametrize("sampling", [DEFAULT, PAPER])
+def test_the_smallest_collections(count, sampling):
     points = np.random.default_rng(count).normal(size=(count, 3))
-    assert sorted(categorize(count, between(points), recipe).tree.leaves) == list(range(count))
+    assert sorted(categorize(count, between(points), sampling).tree.leaves) == list(range(count))
 
 
 @pytest.mark.parametrize("count", [4, 300, LARGEST_SQUARE + 300])
@@ -47,10 +47,10 @@ def test_uneven_families_each_get_a_well_supported_branch(sizes):
     assert tree.support[1] > 0.95
 
 
-@pytest.mark.parametrize("recipe", [DEFAULT, PAPER])
-def test_blurred_families_satisfy_more_quartets_than_average_linkage(recipe):
+@pytest.mark.parametrize("sampling", [DEFAULT, PAPER])
+def test_blurred_families_satisfy_more_quartets_than_average_linkage(sampling):
     points, _ = families([50] * 4, spread=1.0, dimensions=5)
-    made = categorize(200, between(points), recipe)
+    made = categorize(200, between(points), sampling)
     assert satisfied(made.tree, made.quartets).sum() > satisfied(made.dendrogram, made.quartets).sum()
 
 
@@ -82,5 +82,5 @@ def test_the_dendrogram_equals_scipys_average_linkage():
 
 def test_the_default_tree_also_keeps_more_of_the_papers_quartets_than_average_linkage():
     points, _ = families([50] * 4, spread=1.0, dimensions=5)
-    made, papers = (categorize(200, between(points), recipe) for recipe in (DEFAULT, PAPER))
+    made, papers = (categorize(200, between(points), sampling) for sampling in (DEFAULT, PAPER))
     assert satisfied(made.tree, papers.quartets).sum() > satisfied(made.dendrogram, papers.quartets).sum()

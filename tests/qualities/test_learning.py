@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dance_museum.qualities.annotations import Rating, agreement, diagnose, shared_passages
-from dance_museum.qualities.learning import Model, Regressor, rated_windows, window_features, window_rhythms
+from dance_museum.qualities.learning import Predictor, Regressor, rated_windows, window_features, window_rhythms
 from dance_museum.qualities.training import compare_regressors, fit
 
 RANDOM = np.random.default_rng(0)
@@ -28,7 +28,7 @@ def test_a_windows_rhythm_is_its_autocorrelation():
 @pytest.mark.parametrize("regressor", get_args(Regressor))
 def test_each_regressor_learns_a_plane_and_survives_storage(regressor):
     values = 5 + FEATURES @ [2, 0.02, 0]
-    model = Model.from_bytes(fit(WINDOWS[:70], values[:70], regressor, "z_score").to_bytes())
+    model = Predictor.from_bytes(fit(WINDOWS[:70], values[:70], regressor, "z_score").to_bytes())
     assert np.abs(model.predict(FEATURES[70:]) - values[70:]).mean() < 0.4
 
 

@@ -9,7 +9,7 @@ from dance_museum.motion import Corrections, read_dancers
 from dance_museum.similarity import ranking, takes, training
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.model import Model, joined_fingerprints
-from dance_museum.similarity.projection import unit
+from dance_museum.similarity.projection import unit_rows
 from dance_museum.similarity.training import train
 from dance_museum.similarity.words import TooShortError, poses, word_count
 
@@ -104,11 +104,11 @@ def test_the_exported_encoder_computes_what_was_trained():
     layers, head = network.exported()
     encoder = Encoder(scale, layers)
     assert len(encoder(channels)) == word_count(len(channels))
-    np.testing.assert_allclose(head(encoder(channels))[2], unit(expected), atol=1e-4)
+    np.testing.assert_allclose(head(encoder(channels))[2], unit_rows(expected), atol=1e-4)
 
 
 def test_kinship_joins_the_ends_of_a_chain_that_share_nothing():
-    chain = unit(np.triu(np.tril(np.ones((12, 16)), 4)))
+    chain = unit_rows(np.triu(np.tril(np.ones((12, 16)), 4)))
     recordings = np.kron(np.eye(3), chain)
     places = Kinship.of(recordings)(recordings)
     assert recordings[0] @ recordings[11] == 0

@@ -7,11 +7,11 @@ import pytest
 from dance_museum.choreography import dance
 from dance_museum.similarity import phrases, takes
 from dance_museum.similarity.motifs import Vocabulary
-from dance_museum.similarity.projection import unit
+from dance_museum.similarity.projection import unit_rows
 from dance_museum.similarity.warping import best_paths
 from dance_museum.similarity.words import poses
 
-WORDS = unit(np.random.default_rng(0).normal(size=(60, 32))).astype(np.float32)
+WORDS = unit_rows(np.random.default_rng(0).normal(size=(60, 32))).astype(np.float32)
 
 
 def test_warping_finds_the_cheapest_of_all_allowed_paths():

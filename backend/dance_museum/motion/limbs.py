@@ -58,14 +58,14 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Frame:
+class Build:
     legs: Pair
     arms: Pair
     #: How far the proportions are from a person's: near 0 for most people.
     oddness: float
 
 
-def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, str]) -> Frame | None:
+def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, str]) -> Build | None:
     """`positions` is (3, nodes, frames). `pinned` gives the roles ("knee", ...) that a curator has assigned."""
     parents = [max(node.parent, 0) for node in skeleton.nodes]
     spans = length(positions - positions[:, parents])
@@ -90,7 +90,7 @@ def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, s
             cost += proportions - (2 if arm.fork != leg.fork and leg.fork in skeleton.lineages[arm.fork] else 0)
             if cost < lowest:
                 oddness = proportions + _deviation(arm.length / leg.length, _ARM) + leg.lopsidedness + arm.lopsidedness
-                best, lowest = Frame(leg, arm, oddness), cost
+                best, lowest = Build(leg, arm, oddness), cost
     return best
 
 

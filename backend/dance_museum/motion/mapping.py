@@ -7,14 +7,14 @@ import numpy as np
 
 from dance_museum.motion import names
 from dance_museum.motion.body import INDEX, JOINTS, PARENTS, POINTS, SIDES, TWINS
-from dance_museum.motion.limbs import ARM, LEG, Frame, find_limbs
+from dance_museum.motion.limbs import ARM, LEG, Build, find_limbs
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import across, cross, dot, length, unit
 
 #: Evidence of the sides (see `_assign_sides`) below which names decide, and below which unnamed sides are a guess.
 _SURE_OF_SIDES, _GUESSING_SIDES = 0.5, 0.15
-#: Oddness (see `Frame`) that stylised human figures stay below.
+#: Oddness (see `Build`) that stylised human figures stay below.
 _ODD = 7
 
 
@@ -44,14 +44,14 @@ def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, st
     index = {node.name: number for number, node in enumerate(skeleton.nodes) if not node.is_end}
     chosen = {joint: index[name] for joint, name in given.items() if name in index}
     pinned = {node: role for joint, node in chosen.items() if (role := joint.rpartition("_")[2]) in LEG + ARM}
-    frame = find_limbs(skeleton, positions, pinned)
-    if frame is None or (frame.oddness > 4 * _ODD and not pinned):
+    build = find_limbs(skeleton, positions, pinned)
+    if build is None or (build.oddness > 4 * _ODD and not pinned):
         return None
-    nodes, mirrored, guessed = _assign_sides(skeleton, positions, frame, chosen)
+    nodes, mirrored, guessed = _assign_sides(skeleton, positions, build, chosen)
     chosen = _swap_sides(chosen) if mirrored else chosen
-    nodes |= _trunk(skeleton, positions, nodes, frame)
+    nodes |= _trunk(skeleton, positions, nodes, build)
     for side in SIDES:
-        nodes |= _collar_and_toe(skeleton, positions, nodes, side, frame)
+        nodes |= _collar_and_toe(skeleton, positions, nodes, side, build)
     for joint, node in chosen.items():
         if not _can_be(skeleton, nodes, joint, node):
             name = skeleton.nodes[node].name
@@ -59,19 +59,19 @@ def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, st
             raise CaptureError(f"The joint mapping gives {name!r} as {label}, but it cannot be that in this skeleton.")
     nodes |= chosen
     # Four fingers of a hand can pass for limbs, but they start from one place and there is no head between them.
-    if "head" not in nodes and frame.arms.fork == frame.legs.fork and frame.oddness > _ODD / 2 and not pinned:
+    if "head" not in nodes and build.arms.fork == build.legs.fork and build.oddness > _ODD / 2 and not pinned:
         return None
-    looks_human = frame.oddness < _ODD and not _on_all_fours(positions, nodes, frame)
-    return JointMap(nodes, frame.legs.length, looks_human, mirrored, guessed)
+    looks_human = build.oddness < _ODD and not _on_all_fours(positions, nodes, build)
+    return JointMap(nodes, build.legs.length, looks_human, mirrored, guessed)
 
 
-def _on_all_fours(positions: np.ndarray, nodes: dict[str, int], frame: Frame) -> bool:
+def _on_all_fours(positions: np.ndarray, nodes: dict[str, int], build: Build) -> bool:
     """All four limbs are of a length and stand at right angles to the trunk throughout, as a dog's do."""
-    trunk = unit(frame.arms.middle - frame.legs.middle)
-    legs = unit(positions[:, nodes["left_ankle"]] + positions[:, nodes["right_ankle"]] - 2 * frame.legs.middle)
-    arms = unit(positions[:, nodes["left_wrist"]] + positions[:, nodes["right_wrist"]] - 2 * frame.arms.middle)
+    trunk = unit(build.arms.middle - build.legs.middle)
+    legs = unit(positions[:, nodes["left_ankle"]] + positions[:, nodes["right_ankle"]] - 2 * build.legs.middle)
+    arms = unit(positions[:, nodes["left_wrist"]] + positions[:, nodes["right_wrist"]] - 2 * build.arms.middle)
     standing = (dot(legs, trunk) > -0.6) & (dot(legs, arms) > 0.5)
-    return bool(standing.mean() > 0.8 and frame.arms.length > 0.72 * frame.legs.length)
+    return bool(standing.mean() > 0.8 and build.arms.length > 0.72 * build.legs.length)
 
 
 def _can_be(skeleton: Skeleton, nodes: dict[str, int], joint: str, node: int) -> bool:
@@ -90,9 +90,9 @@ def _swap_sides(nodes: Mapping[str, int]) -> dict[str, int]:
 
 
 def _assign_sides(
-    skeleton: Skeleton, positions: np.ndarray, frame: Frame, chosen: Mapping[str, int]
+    skeleton: Skeleton, positions: np.ndarray, build: Build, chosen: Mapping[str, int]
 ) -> tuple[dict[str, int], bool, bool]:
-    legs, arms = (np.array([limb.joints for limb in pair.limbs]) for pair in (frame.legs, frame.arms))
+    legs, arms = (np.array([limb.joints for limb in pair.limbs]) for pair in (build.legs, build.arms))
     given = {node: names.side(joint) for joint, node in chosen.items()}
 
     def called_left(pair: np.ndarray) -> int:
@@ -103,8 +103,8 @@ def _assign_sides(
         return 0
 
     hips, shoulders = (unit(positions[:, pair[0, 0]] - positions[:, pair[1, 0]]) for pair in (legs, arms))
-    up = unit(frame.arms.middle - frame.legs.middle)
-    by_legs = _leftness_of_legs(skeleton, positions, legs, hips, frame.legs.length)
+    up = unit(build.arms.middle - build.legs.middle)
+    by_legs = _leftness_of_legs(skeleton, positions, legs, hips, build.legs.length)
     by_arms = _leftness_of_arms(positions, arms, cross(shoulders, up))
     alike = called_left(legs) * called_left(arms) or np.sign(2 * dot(hips, shoulders).mean() + by_legs * by_arms)
     if alike < 0:
@@ -145,15 +145,15 @@ def _leftness_of_arms(positions: np.ndarray, arms: np.ndarray, forward: np.ndarr
     return float(np.clip(2 * dot(forearms, forward[:, None]).mean(), -1, 1))
 
 
-def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], frame: Frame) -> dict[str, int]:
+def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], build: Build) -> dict[str, int]:
     """Pelvis, spine, chest, neck and head. Heights are along the trunk, in leg lengths above the shoulders."""
     lineages = skeleton.lineages
-    trunk = frame.arms.middle - frame.legs.middle
+    trunk = build.arms.middle - build.legs.middle
     up = unit(trunk)[:, None]
-    places = (positions - frame.arms.middle[:, None]) / frame.legs.length
+    places = (positions - build.arms.middle[:, None]) / build.legs.length
     heights = dot(places, up).mean(axis=1)
     asides = length(across(places, up)).mean(axis=1)
-    hip_height = -length(trunk).mean() / frame.legs.length
+    hip_height = -length(trunk).mean() / build.legs.length
 
     def role(node: int) -> str | None:
         return None if skeleton.nodes[node].is_end else names.role(skeleton.nodes[node].name)
@@ -163,7 +163,7 @@ def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], fra
         # Of several joints in one place, the last is the one that has all of their turns.
         return min(hinted or candidates, key=lambda node: (round(abs(heights[node] - height), 3), -node))
 
-    pelvis, chest = frame.legs.fork, frame.arms.fork
+    pelvis, chest = build.legs.fork, build.arms.fork
     # Some systems hang the collars from the neck, which must not turn the chest with it.
     if role(chest) == "neck" and chest and heights[skeleton.nodes[chest].parent] > 0.6 * hip_height:
         chest = skeleton.nodes[chest].parent
@@ -171,7 +171,7 @@ def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], fra
     if back := [node for node in lineages[chest][:-1] if node not in lineages[pelvis]]:
         found["spine"] = nearest(back, 0.65 * hip_height)
 
-    arms = {lineages[limbs[f"{side}_shoulder"]][len(lineages[frame.arms.fork])] for side in SIDES}
+    arms = {lineages[limbs[f"{side}_shoulder"]][len(lineages[build.arms.fork])] for side in SIDES}
     taken = arms | {limbs[f"{side}_hip"] for side in SIDES}
     upper = [
         node
@@ -195,14 +195,14 @@ def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], fra
 
 
 def _collar_and_toe(
-    skeleton: Skeleton, positions: np.ndarray, nodes: dict[str, int], side: str, frame: Frame
+    skeleton: Skeleton, positions: np.ndarray, nodes: dict[str, int], side: str, build: Build
 ) -> dict[str, int]:
     found = {}
     shoulder, ankle = nodes[f"{side}_shoulder"], nodes[f"{side}_ankle"]
-    if collars := skeleton.lineages[shoulder][len(skeleton.lineages[frame.arms.fork]) : -1]:
+    if collars := skeleton.lineages[shoulder][len(skeleton.lineages[build.arms.fork]) : -1]:
         found[f"{side}_collar"] = collars[-1]
     foot = skeleton.below(ankle)
-    reach = (length(positions[:, foot] - positions[:, [ankle]]).mean(axis=1) / frame.legs.length).tolist()
+    reach = (length(positions[:, foot] - positions[:, [ankle]]).mean(axis=1) / build.legs.length).tolist()
 
     def unlikeness(candidate: tuple[int, float]) -> float:
         node = skeleton.nodes[candidate[0]]

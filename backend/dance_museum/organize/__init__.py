@@ -1,1 +1,1 @@
-"""Trees, maps, lineage and transitions of a collection."""
+"""Trees, maps, lineage and the motion graph of a collection."""

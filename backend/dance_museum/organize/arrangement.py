@@ -8,7 +8,7 @@ import numpy as np
 from dance_museum.organize.distances import Distances, arrivals, remembered
 from dance_museum.organize.maps import embed_neighbours, scale_to_plane
 from dance_museum.organize.maxcut import categorize
-from dance_museum.organize.quartets import DEFAULT, Recipe
+from dance_museum.organize.quartets import DEFAULT, Sampling
 from dance_museum.organize.tree import Tree
 
 
@@ -67,9 +67,9 @@ class Arrangement:
         return cls(ids.tolist(), placed, mds, tsne, Tree(*trees[:4]), Tree(*trees[4:]))
 
 
-def arrange(ids: list[str], distances: Distances, recipe: Recipe = DEFAULT) -> Arrangement:
+def arrange(ids: list[str], distances: Distances, sampling: Sampling = DEFAULT) -> Arrangement:
     distances = remembered(len(ids), distances)
-    made = categorize(len(ids), distances, recipe)
+    made = categorize(len(ids), distances, sampling)
     plane = scale_to_plane(len(ids), distances)
     embedded = embed_neighbours(made.neighbours, plane)
     return Arrangement(ids, np.zeros(len(ids), bool), plane, embedded, made.tree, made.dendrogram)

@@ -14,7 +14,15 @@ from scipy import linalg, sparse
 
 from dance_museum.organize.distances import Distances, Neighbours, find_neighbours, remembered
 from dance_museum.organize.linkage import dendrogram
-from dance_museum.organize.quartets import DEFAULT, PAPER, Recipe, improved, reliable_quartets, satisfied, with_support
+from dance_museum.organize.quartets import (
+    DEFAULT,
+    PAPER,
+    Sampling,
+    improved,
+    reliable_quartets,
+    satisfied,
+    with_support,
+)
 from dance_museum.organize.tree import Tree
 
 #: A larger branch is first cut between this many of its linkage clusters, and only then leaf by leaf.
@@ -36,16 +44,16 @@ class Categorization:
     quartets: np.ndarray
 
 
-def categorize(count: int, distances: Distances, recipe: Recipe = DEFAULT) -> Categorization:
+def categorize(count: int, distances: Distances, sampling: Sampling = DEFAULT) -> Categorization:
     """Build the tree, the same for the same input.
 
-    It satisfies no fewer quartets than average linkage does, of the recipe's and of the paper's alike.
+    It satisfies no fewer quartets than average linkage does, of its own sampling and of the paper's alike.
     """
     distances = remembered(count, distances)
     neighbours = find_neighbours(count, distances)
     linked = dendrogram(distances, neighbours)
-    samples = {each: reliable_quartets(distances, neighbours, each) for each in {recipe, PAPER}}
-    quartets, firm = samples[recipe], samples[PAPER]
+    samples = {each: reliable_quartets(distances, neighbours, each) for each in {sampling, PAPER}}
+    quartets, firm = samples[sampling], samples[PAPER]
     # The paper's quartets are the firmest but can be few, and are repeated so that the many do not outvote them.
     weighed = np.vstack([quartets, *[firm] * min(10, len(quartets) // (2 * len(firm) + 1))])
 

@@ -12,7 +12,7 @@ from dance_museum.organize.tree import Tree
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Sampling:
     """A quartet is reliable when its shortest cross distance exceeds `ratio` times its longer pair.
 
     The paper tries a recording with three of its 20 nearest. `far_share` of the tries are instead two near pairs
@@ -23,8 +23,8 @@ class Recipe:
     far_share: float
 
 
-DEFAULT = Recipe(ratio=1.0, far_share=0.6)
-PAPER = Recipe(ratio=1.4, far_share=0.0)
+DEFAULT = Sampling(ratio=1.0, far_share=0.6)
+PAPER = Sampling(ratio=1.4, far_share=0.0)
 
 LOCAL_NEIGHBOURS = 20
 #: Sets of four that are tried for each recording, and at least in all.
@@ -33,7 +33,7 @@ TRIES, FEWEST_TRIES = 150, 40_000
 FAR_DECAY = 0.4
 
 
-def reliable_quartets(distances: Distances, neighbours: Neighbours, recipe: Recipe = DEFAULT) -> np.ndarray:
+def reliable_quartets(distances: Distances, neighbours: Neighbours, sampling: Sampling = DEFAULT) -> np.ndarray:
     """A seeded sample of the reliable quartets, (quartets, 4), each once.
 
     The paper sorts the six distances, drops the three longest, and asks that the longest left be a bridge between two
@@ -42,21 +42,21 @@ def reliable_quartets(distances: Distances, neighbours: Neighbours, recipe: Reci
     count = len(neighbours)
     if count < 4:
         return np.empty((0, 4), np.int32)
-    fours = _candidates(neighbours, recipe)
+    fours = _candidates(neighbours, sampling)
     six = pair_distances(fours[:, [0, 2, 0, 1, 0, 1]], fours[:, [1, 3, 2, 3, 3, 2]], count, distances)
     longer, shorter = np.maximum(six[:, ::2], six[:, 1::2]), np.minimum(six[:, ::2], six[:, 1::2])
     bridges = np.minimum(np.roll(shorter, 1, axis=1), np.roll(shorter, 2, axis=1))
     # The margin keeps rounding from making a quartet out of equal distances.
-    rows, pairing = np.nonzero(bridges > recipe.ratio * longer + 1e-6 * six.max(initial=0))
+    rows, pairing = np.nonzero(bridges > sampling.ratio * longer + 1e-6 * six.max(initial=0))
     return np.take_along_axis(fours[rows], np.array([[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2]])[pairing], axis=1)
 
 
-def _candidates(neighbours: Neighbours, recipe: Recipe) -> np.ndarray:
+def _candidates(neighbours: Neighbours, sampling: Sampling) -> np.ndarray:
     """Sets of four different recordings, each once."""
     count, others = len(neighbours), neighbours.others
     random = np.random.default_rng(0)
     tries = max(TRIES, FEWEST_TRIES // count)
-    far_tries = round(recipe.far_share * tries)
+    far_tries = round(sampling.far_share * tries)
     first = np.repeat(np.arange(count, dtype=np.int32), far_tries)
     chances = 1 / neighbours.ranks[:NEAREST]
     partners = random.choice(len(chances), size=(2, len(first)), p=chances / chances.sum())

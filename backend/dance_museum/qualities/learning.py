@@ -87,7 +87,7 @@ def quadratic_terms(components: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Predictor:
     """Scaling and PCA as one affine map, then the regressor's own basis, then a weighted sum.
 
     `basis` holds the support vectors (their kernel is exp(−distance²)), or the network's hidden weights with their
@@ -118,6 +118,6 @@ class Model:
         return stream.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Model":
+    def from_bytes(cls, data: bytes) -> "Predictor":
         with np.load(io.BytesIO(data)) as saved:
             return cls(**{name: array if array.ndim else array.item() for name, array in saved.items()})

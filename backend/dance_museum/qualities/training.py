@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import GroupKFold
 from sklearn.svm import SVR
 
-from dance_museum.qualities.learning import Model, Regressor, Scaling, Trial, quadratic_terms
+from dance_museum.qualities.learning import Predictor, Regressor, Scaling, Trial, quadratic_terms
 
 KEPT_VARIANCE = 0.95
 MOST_COMPONENTS = 30
@@ -25,7 +25,7 @@ class Comparison:
 
     baseline_error: float
     trials: list[Trial]
-    model: Model | None
+    model: Predictor | None
 
 
 def _reduction(features: np.ndarray, scaling: Scaling) -> tuple[np.ndarray, np.ndarray]:
@@ -53,7 +53,7 @@ def _fit_network(inputs: np.ndarray, targets: np.ndarray, hidden: int = 32) -> t
     return basis.detach().numpy(), weights.detach().numpy(), intercept.item()
 
 
-def fit(windows: list[np.ndarray], values: np.ndarray, regressor: Regressor, scaling: Scaling) -> Model:
+def fit(windows: list[np.ndarray], values: np.ndarray, regressor: Regressor, scaling: Scaling) -> Predictor:
     """Learns `values[i]` from each row of `windows[i]`, the (windows, features) of one annotation."""
     features, targets = np.concatenate(windows), np.repeat(values, [len(rows) for rows in windows])
     kept = np.linspace(0, len(targets) - 1, min(len(targets), MOST_WINDOWS)).astype(int)
@@ -74,7 +74,7 @@ def fit(windows: list[np.ndarray], values: np.ndarray, regressor: Regressor, sca
         line.fit(quadratic_terms(inputs) if regressor == "polynomial" else inputs, targets)
         weights, intercept = line.coef_, line.intercept_
     limits = np.array([values.min(), values.max()])
-    return Model(regressor, centre, projection, basis, weights * spread, float(intercept * spread + mean), limits)
+    return Predictor(regressor, centre, projection, basis, weights * spread, float(intercept * spread + mean), limits)
 
 
 def compare_regressors(windows: list[np.ndarray], values: np.ndarray, performers: np.ndarray) -> Comparison:

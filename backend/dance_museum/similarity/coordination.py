@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dance_museum.similarity.projection import unit
+from dance_museum.similarity.projection import unit_rows
 from dance_museum.similarity.words import POSE_CHANNELS, mirror_poses
 
 _UPPER = np.triu_indices(2 * POSE_CHANNELS)
 
 
-def coordination(standard: np.ndarray) -> np.ndarray:
+def limb_covariance(standard: np.ndarray) -> np.ndarray:
     """A unit vector, (5460,), from standardised poses, (frames, 52).
 
     It is the fourth root of the covariance of the channels and their rates of change, with the mirror image counted
@@ -20,4 +20,4 @@ def coordination(standard: np.ndarray) -> np.ndarray:
     rates *= deviations.std() / max(rates.std(), 1e-9)
     frames = np.block([[deviations, rates], [mirror_poses(deviations), mirror_poses(rates)]])
     values, vectors = np.linalg.eigh(frames.T @ frames)
-    return unit(((vectors * values.clip(0) ** 0.25) @ vectors.T)[_UPPER])
+    return unit_rows(((vectors * values.clip(0) ** 0.25) @ vectors.T)[_UPPER])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dance_museum.similarity.projection import nearest_columns, unit
+from dance_museum.similarity.projection import nearest_columns, unit_rows
 
 _DIMENSIONS = 48
 _PERSISTENCE = 0.98
@@ -38,9 +38,9 @@ class Kinship:
         root_degree = np.sqrt(graph.sum(axis=1))
         values, vectors = np.linalg.eigh(graph / root_degree / root_degree[:, None])
         # The last vector is the same for every recording, but for its degree.
-        return cls(landmarks, unit((vectors / (1 - _PERSISTENCE * values))[:, -_DIMENSIONS - 1 : -1]))
+        return cls(landmarks, unit_rows((vectors / (1 - _PERSISTENCE * values))[:, -_DIMENSIONS - 1 : -1]))
 
     def __call__(self, recordings: np.ndarray) -> np.ndarray:
         """The places of (recordings, dimensions) unit vectors, as unit vectors."""
         columns, likeness = nearest_columns(recordings @ self.landmarks.T, _neighbour_count(len(self.landmarks)))
-        return unit(np.einsum("rn,rnd->rd", likeness.clip(0) ** 3, self.places[columns]))
+        return unit_rows(np.einsum("rn,rnd->rd", likeness.clip(0) ** 3, self.places[columns]))

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from dance_museum.motion.body import Body
-from dance_museum.similarity.coordination import coordination
+from dance_museum.similarity.coordination import limb_covariance
 from dance_museum.similarity.encoder import Encoder, Layer, PoseScale
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.laban import style_words
 from dance_museum.similarity.motifs import Vocabulary
-from dance_museum.similarity.projection import Projection, unit
+from dance_museum.similarity.projection import Projection, unit_rows
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Recipe
 from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
 from dance_museum.similarity.words import poses
@@ -28,7 +28,7 @@ FULL_KINSHIP = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class SignedAspect:
     """One aspect of one dance.
 
     `words` is (words, dimensions) and `motifs` each word's motif. `fingerprint` is a unit vector: the square root of
@@ -40,12 +40,12 @@ class Reading:
     fingerprint: np.ndarray
 
 
-Signed = dict[Aspect, Reading]
+Signed = dict[Aspect, SignedAspect]
 
 
 @dataclass(frozen=True, eq=False)
 class Signer:
-    """From the embedded words of one aspect to a reading."""
+    """From the embedded words of one aspect to its motifs and fingerprint."""
 
     vocabulary: Vocabulary
     kinship: Kinship
@@ -54,11 +54,11 @@ class Signer:
     def dimensions(self) -> int:
         return len(self.vocabulary) + self.kinship.places.shape[1]
 
-    def __call__(self, words: np.ndarray, counted: np.ndarray, *more: np.ndarray) -> Reading:
+    def __call__(self, words: np.ndarray, counted: np.ndarray, *more: np.ndarray) -> SignedAspect:
         roots = np.sqrt(self.vocabulary.signature(counted))
         weight = KINSHIP_WEIGHT * min(1, len(self.kinship.landmarks) / FULL_KINSHIP)
-        fingerprint = unit(np.concatenate([roots, weight**0.5 * self.kinship(roots[None])[0], *more]))
-        return Reading(words, self.vocabulary.nearest(words), fingerprint.astype(np.float32))
+        fingerprint = unit_rows(np.concatenate([roots, weight**0.5 * self.kinship(roots[None])[0], *more]))
+        return SignedAspect(words, self.vocabulary.nearest(words), fingerprint.astype(np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ class Model:
         return self.motion_placement(self.encoder(channels))
 
     def coordination(self, channels: np.ndarray) -> np.ndarray:
-        return self.coordination_placement(coordination(self.encoder.scale(channels)))
+        return self.coordination_placement(limb_covariance(self.encoder.scale(channels)))
 
     def sign(self, body: Body) -> Signed:
         """Raises `TooShortError` for a dance shorter than one word."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dance_museum.similarity.motifs import Vocabulary
-from dance_museum.similarity.projection import unit
+from dance_museum.similarity.projection import unit_rows
 from dance_museum.similarity.warping import best_paths
 from dance_museum.similarity.words import POINT_CHANNELS, WORD_STRIDE, mirror_poses
 
@@ -66,7 +66,7 @@ def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[M
         starts = np.cumsum(lengths[group] + 2) - lengths[group] - 2
         cost = np.full((len(phrase), (lengths[group] + 2).sum()), np.inf, np.float32)
         for index, start in zip(group, starts, strict=True):
-            cost[:, start : start + lengths[index]] = 1 - phrase @ unit(recordings[index].astype(np.float32)).T
+            cost[:, start : start + lengths[index]] = 1 - phrase @ unit_rows(recordings[index].astype(np.float32)).T
         totals, firsts = best_paths(cost)
         for index, start in zip(group.tolist(), starts.tolist(), strict=True):
             last = int(totals[start : start + lengths[index]].argmin())

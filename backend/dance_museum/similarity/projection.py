@@ -9,7 +9,7 @@ import scipy.linalg
 _SHRINKAGE = 0.05
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
@@ -33,7 +33,7 @@ class Projection:
     axes: np.ndarray
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
-        return unit((rows - self.centre) @ self.axes).astype(np.float32, copy=False)
+        return unit_rows((rows - self.centre) @ self.axes).astype(np.float32, copy=False)
 
 
 def discriminant(recordings: Iterable[np.ndarray], dimensions: int) -> Projection:
@@ -60,4 +60,4 @@ def principal(rows: np.ndarray, dimensions: int) -> Projection:
     centre = rows.mean(axis=0)
     deviations = rows - centre
     loadings = np.linalg.eigh(deviations @ deviations.T)[1][:, 1:][:, -dimensions:]
-    return Projection(centre, np.ascontiguousarray(unit(loadings.T @ deviations).T))
+    return Projection(centre, np.ascontiguousarray(unit_rows(loadings.T @ deviations).T))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import fft
 
 from dance_museum.motion.body import FRAME_RATE
-from dance_museum.similarity.projection import unit
+from dance_museum.similarity.projection import unit_rows
 from dance_museum.similarity.words import POINT_CHANNELS, mirror_poses
 
 # Two takes of one choreography by one dancer stay below this agreement, unless the step is very regular.
@@ -39,7 +39,7 @@ def _directions(poses: np.ndarray) -> np.ndarray:
     ones, because it is in the small movements that two takes differ.
     """
     velocity = np.diff(poses[:, :POINT_CHANNELS], axis=0)
-    return np.hstack([unit(velocity[1:]), unit(np.diff(velocity, axis=0))])
+    return np.hstack([unit_rows(velocity[1:]), unit_rows(np.diff(velocity, axis=0))])
 
 
 def align(first: np.ndarray, second: np.ndarray) -> Alignment:

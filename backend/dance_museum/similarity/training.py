@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dance_museum.motion.body import Body
-from dance_museum.similarity.coordination import coordination
+from dance_museum.similarity.coordination import limb_covariance
 from dance_museum.similarity.encoder import PoseScale
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.laban import style_words
@@ -43,7 +43,7 @@ def train(
     recipe, random = RECIPES[preset], np.random.default_rng(seed)
     channels, measured = _sample(bodies, random, between(0, 0.1))
     scale, style_scale = PoseScale.of(channels), StyleScale.of(measured)
-    coordinations = np.array([coordination(scale(own)) for own in channels])
+    coordinations = np.array([limb_covariance(scale(own)) for own in channels])
     coordination_placement = principal(coordinations, _COORDINATION_DIMENSIONS)
     coordinations = coordination_placement(coordinations)
 

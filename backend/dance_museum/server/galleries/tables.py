@@ -25,7 +25,7 @@ class StoredFilm(Base):
     generation_id: Mapped[int] = mapped_column(ForeignKey("generations.id", ondelete="CASCADE"), index=True)
     #: A short digest of `motion`.
     cut: Mapped[str]
-    #: The fields of `organize.film.Scene` and of `galleries.films.views.FilmJoin`.
+    #: The fields of `organize.motion_graph.Scene` and of `galleries.films.views.FilmJoin`.
     scenes: Mapped[list[dict[str, Any]]]
     joins: Mapped[list[dict[str, Any]]]
     motion: Mapped[bytes]

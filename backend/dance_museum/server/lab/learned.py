@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, undefer
 
 from dance_museum.qualities.analysis import Analysis
 from dance_museum.qualities.annotations import Diagnosis, Rating, diagnose
-from dance_museum.qualities.learning import Model, Regressor, Trial, window_inputs
+from dance_museum.qualities.learning import Predictor, Regressor, Trial, window_inputs
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import View, public_ids
 from dance_museum.server.catalogue.visibility import visible
@@ -98,7 +98,9 @@ def _report(quality: str, ratings: list[Rating], attempt: LearnedQuality | None)
 
 def predictions(session: Session, analysis: Analysis) -> list[Prediction]:
     attempts = session.scalars(select(LearnedQuality).order_by(LearnedQuality.quality)).all()
-    offered = [(each, Model.from_bytes(each.model)) for each in attempts if each.model and _still_public(session, each)]
+    offered = [
+        (each, Predictor.from_bytes(each.model)) for each in attempts if each.model and _still_public(session, each)
+    ]
     if not offered:
         return []
     times, features = window_inputs(analysis)

@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from dance_museum.figure import stream
-from dance_museum.organize.film import Take, make_film
+from dance_museum.organize.motion_graph import SignedTake, make_film
 from dance_museum.server import jobs
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.bodies import load_body
@@ -46,10 +46,10 @@ def _cut(collection: Collection, cast: Cast) -> StoredFilm:
     )
 
 
-def _take(collection: Collection, id: str) -> Take:
+def _take(collection: Collection, id: str) -> SignedTake:
     body = load_body(id, collection.index.entries[id].body_hash).clip(0, LONGEST_TAKE)
     signed = collection.index.model.sign(body)
-    return Take(body, signed["motion"].words, signed["style"].words)
+    return SignedTake(body, signed["motion"].words, signed["style"].words)
 
 
 @jobs.job(

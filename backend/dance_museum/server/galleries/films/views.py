@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from dance_museum.organize.film import Join
+from dance_museum.organize.motion_graph import Join
 from dance_museum.server.catalogue.views import API, RecordingSummary, View
 from dance_museum.server.galleries.films.casting import Cast, Order
 from dance_museum.server.galleries.lineage import CAVEAT

@@ -6,9 +6,16 @@ import pytest
 
 from dance_museum.choreography import dance
 from dance_museum.motion import FRAME_RATE, Body, Corrections, read_dancers
-from dance_museum.organize import film
+from dance_museum.organize import motion_graph
 from dance_museum.organize.blending import alignment, blend, crossfade, moved, smoothness
-from dance_museum.organize.film import Take, Transition, best_path, context_costs, find_transitions, make_film
+from dance_museum.organize.motion_graph import (
+    SignedTake,
+    Transition,
+    best_path,
+    context_costs,
+    find_transitions,
+    make_film,
+)
 from dance_museum.similarity.words import WORD_FRAMES, word_count
 
 WORD = WORD_FRAMES / FRAME_RATE
@@ -19,7 +26,7 @@ def take(key, seed=0, context=0):
     """Words that say only which context a take is in: 0 and 1 have nothing in common."""
     body = dance(key, seed, 16)
     words = np.eye(8)[context] + 0.6 * np.eye(8)[2 + seed]
-    return Take(body, *[np.tile(words, (word_count(body.frames), 1))] * 2)
+    return SignedTake(body, *[np.tile(words, (word_count(body.frames), 1))] * 2)
 
 
 def cast():
@@ -95,8 +102,8 @@ def test_scenes_show_their_takes_and_the_joins_are_as_measured():
     for scene, join in zip(made.scenes[1:], made.joins, strict=True):
         around = smoothness(made.body.clip(scene.start - 10 / FRAME_RATE, scene.start + 10 / FRAME_RATE))
         assert (around.slide, around.pop) == pytest.approx((join.blended.slide, join.blended.pop), rel=0.01)
-        assert around.slide <= (join.before.slide + join.after.slide) / 2 + film.SLIDE_ALLOWANCE
-        assert around.pop <= max(join.before.pop, join.after.pop) * film.POP_ALLOWANCE
+        assert around.slide <= (join.before.slide + join.after.slide) / 2 + motion_graph.SLIDE_ALLOWANCE
+        assert around.pop <= max(join.before.pop, join.after.pop) * motion_graph.POP_ALLOWANCE
 
 
 def test_no_join_is_made_in_a_capture_full_of_glitches():
@@ -110,7 +117,7 @@ def test_no_join_is_made_in_a_capture_full_of_glitches():
 def test_a_take_with_nothing_to_follow_is_a_film_of_one_scene(seconds):
     whole = take("salsa")
     body = whole.body.clip(0, seconds)
-    first = Take(body, *[whole.motion[: word_count(body.frames)]] * 2)
+    first = SignedTake(body, *[whole.motion[: word_count(body.frames)]] * 2)
     for takes, follows in (([first], in_order(1)), ([first, *cast()[1:]], in_order(4) & (seconds < 16))):
         made = make_film(takes, follows)
         assert (len(made.scenes), made.joins, made.body.duration) == (1, [], min(seconds, 8))
@@ -120,7 +127,7 @@ def test_a_film_of_real_salsa_has_no_more_slide_or_pop_than_its_captures(real_ca
     takes = []
     for seed, name in enumerate(["salsa-01a", "salsa-02a", "salsa-03b", "salsa-05b"]):
         body = read_dancers((real_captures("cmu") / f"{name}.bvh").read_bytes(), Corrections(frame_rate=60))[0].body
-        takes.append(Take(body, *[np.tile(take("salsa", seed).motion[0], (word_count(body.frames), 1))] * 2))
+        takes.append(SignedTake(body, *[np.tile(take("salsa", seed).motion[0], (word_count(body.frames), 1))] * 2))
     made = make_film([*takes, take("twist", 4, context=1)], in_order(5))
     assert len(made.joins) == 3
     for scene, join in zip(made.scenes[1:], made.joins, strict=True):

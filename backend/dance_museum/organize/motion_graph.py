@@ -1,7 +1,8 @@
-"""The evolution film (Aristidou, Shamir and Chrysanthou 2019, section 6.2): one figure dancing through many dances.
+"""The mathematics of the evolution film (Aristidou, Shamir and Chrysanthou 2019, section 6.2).
 
 A motion graph joins recordings wherever one word of each is alike in pose and the twelve words around them are alike
 in motion and style. The film is the longest path through it, and of those the one of lowest mean contextual cost.
+`server.galleries.films` chooses the recordings, and stores and captions the result.
 """
 
 from collections.abc import Sequence
@@ -31,7 +32,7 @@ SPACING = 2 * int(FRAME_RATE)
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class SignedTake:
     """A recording, with its motion and style word embeddings, each (words, dimensions)."""
 
     body: Body
@@ -98,7 +99,7 @@ class Film:
     joins: list[Join]
 
 
-def make_film(takes: Sequence[Take], follows: np.ndarray, openings: Sequence[int] = (0,)) -> Film:
+def make_film(takes: Sequence[SignedTake], follows: np.ndarray, openings: Sequence[int] = (0,)) -> Film:
     """The film that starts with one of `openings`. `follows[i, j]` lets take j come after take i, for i < j only.
 
     Every join on the best path is danced and measured; any that slides or pops is struck out and the path chosen again.
@@ -119,7 +120,7 @@ def make_film(takes: Sequence[Take], follows: np.ndarray, openings: Sequence[int
         graph = [step for step in graph if step not in rough]
 
 
-def _typical_cost(takes: Sequence[Take]) -> float:
+def _typical_cost(takes: Sequence[SignedTake]) -> float:
     means = np.array([take.words.mean(axis=0) for take in takes])
     return float(1 - (means @ means.T)[np.triu_indices(len(takes), 1)].mean()) if len(takes) > 1 else 0.0
 
@@ -131,7 +132,9 @@ def context_costs(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return 1 - np.mean([alike[k : k + rows, k : k + columns] for k in range(CONTEXT_WORDS)], axis=0)
 
 
-def find_transitions(takes: Sequence[Take], source: int, target: int, limit: float, most: int = 32) -> list[Transition]:
+def find_transitions(
+    takes: Sequence[SignedTake], source: int, target: int, limit: float, most: int = 32
+) -> list[Transition]:
     """Up to `most` transitions whose context costs at most `limit`: the closest in pose, seconds apart."""
     first, second = takes[source], takes[target]
     costs = context_costs(first.words, second.words)
@@ -189,7 +192,7 @@ def join_words(first: Body, leave: int, second: Body, enter: int) -> tuple[Body,
     return blend(leaving, _frames(second, 0, WORD_FRAMES)), _frames(second, WORD_FRAMES, second.frames)
 
 
-def _measured(takes: Sequence[Take], step: Transition) -> Join:
+def _measured(takes: Sequence[SignedTake], step: Transition) -> Join:
     """Measure over the blended word and two frames either side, so that its seams count."""
     before = _frames(takes[step.source].body, step.leave - 2, step.leave + WORD_FRAMES + 2)
     after = _frames(takes[step.target].body, step.enter - 2, step.enter + WORD_FRAMES + 2)
@@ -197,7 +200,7 @@ def _measured(takes: Sequence[Take], step: Transition) -> Join:
     return Join(step, smoothness(danced), smoothness(before), smoothness(after))
 
 
-def _danced(takes: Sequence[Take], joins: list[Join], opening: int) -> Film:
+def _danced(takes: Sequence[SignedTake], joins: list[Join], opening: int) -> Film:
     # `body` is what is left of the present take, from its frame `offset` on.
     offset = max(0, joins[0].transition.leave - END_SCENE) if joins else 0
     body = _frames(takes[opening].body, offset, offset + END_SCENE + WORD_FRAMES)
