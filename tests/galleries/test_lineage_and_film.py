@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from dance_museum.server.database import open_session
-from dance_museum.server.galleries import filming
+from dance_museum.server.galleries.films import cutting
 from dance_museum.server.galleries.places import kilometres, locations
 from dance_museum.server.galleries.tables import StoredFilm
 from tests.galleries.test_trees import get, of_dance, recordings
@@ -87,17 +87,17 @@ def test_workers_cut_each_film_whose_cast_has_changed_and_keep_no_other(demo, mo
         with open_session() as session:
             return set(session.scalars(select(StoredFilm.cut)))
 
-    make_film = filming.make_film
-    monkeypatch.setattr(filming, "make_film", None)
+    make_film = cutting.make_film
+    monkeypatch.setattr(cutting, "make_film", None)
     longest = max(films().values(), key=lambda film: len(film["scenes"]))
     demo.edit(longest["scenes"][0]["recording"]["id"], title="Another title")
     demo.work("cast_films", "cut_film")
     assert "Another title" in str(films())
 
     demo.edit(longest["scenes"][1]["recording"]["id"], status="withdrawn")
-    monkeypatch.setattr(filming, "make_film", make_film)
+    monkeypatch.setattr(cutting, "make_film", make_film)
     demo.work("cast_films", "cut_film")
-    monkeypatch.setattr(filming, "make_film", None)
+    monkeypatch.setattr(cutting, "make_film", None)
     assert cuts_kept() == {film["motion_url"].rpartition("=")[2] for film in films().values()}
     assert longest["motion_url"].rpartition("=")[2] not in cuts_kept()
 

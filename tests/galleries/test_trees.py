@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import delete
 
 from dance_museum.choreography import dance_bvh
-from dance_museum.server import database, jobs
+from dance_museum.server import database, jobs, settings
 from dance_museum.server.galleries.tables import StoredArrangement
 from tests.support.museums import both_databases
 
@@ -153,3 +153,16 @@ def test_the_neighbour_map_gives_the_visitors_ranking_at_any_weight(demo):
     assert {dot["id"] for dot in everyone if dot["same_performer"]} == own
     around = [dot["dance"]["id"] for dot in sorted(everyone, key=lambda dot: dot["angle"])]
     assert (np.array(around) != np.roll(around, 1)).sum() <= len(set(around)) + 3
+
+
+def test_a_process_that_saw_each_newcomer_arrive_serves_what_a_restarted_one_does(demo):
+    newcomers = [demo.upload(dance_bvh("salsa", seed, 1.5)) for seed in range(100, 110)]
+    demo.work("read", "sign")
+    first_views = [demo.visitor.get(view).text for view in VIEWS]
+    for id in newcomers:
+        demo.edit(id, status="published")
+        views = [demo.visitor.get(view).raise_for_status().text for view in VIEWS]
+    assert sum(get(demo, "/tree")["recordings"]["placed"]) == len(newcomers)
+    database.engine().dispose()
+    settings.reload()
+    assert [demo.visitor.get(view).text for view in VIEWS] == views != first_views

@@ -3398,6 +3398,12 @@ export interface components {
          * @description Recordings as columns of equal length.
          */
         Exhibits: {
+            dance: components["schemas"]["Column"];
+            country: components["schemas"]["Column"];
+            period: components["schemas"]["Column"];
+            performer: components["schemas"]["Column"];
+            formation: components["schemas"]["Column"];
+            gender: components["schemas"]["Column"];
             /** Ids */
             ids: string[];
             /** Titles */
@@ -3409,12 +3415,6 @@ export interface components {
              * @description Put beside its nearest neighbour, until the next full build
              */
             placed: boolean[];
-            dance: components["schemas"]["Column"];
-            country: components["schemas"]["Column"];
-            period: components["schemas"]["Column"];
-            performer: components["schemas"]["Column"];
-            formation: components["schemas"]["Column"];
-            gender: components["schemas"]["Column"];
             /**
              * Left Out
              * @description How many public recordings are too short to compare, or not yet analysed
@@ -3444,8 +3444,6 @@ export interface components {
          * @description How many recordings each choice would give, with the other facets as they are.
          */
         Facets: {
-            /** Total */
-            total: number;
             /** Dance */
             dance: components["schemas"]["FacetValue"][];
             /** Country */
@@ -3458,6 +3456,8 @@ export interface components {
             formation: components["schemas"]["FacetValue"][];
             /** Gender */
             gender: components["schemas"]["FacetValue"][];
+            /** Total */
+            total: number;
         };
         /** FilmJoin */
         FilmJoin: {

@@ -1,11 +1,9 @@
-"""The order of changes: one writer at a time, a revision for caches, and the record of what the public was shown."""
+"""The order of changes: one writer at a time, and the record of what the public was shown."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -25,13 +23,8 @@ from dance_museum.server.catalogue.tables import (
 )
 from dance_museum.server.catalogue.visibility import visible
 from dance_museum.server.database import Notes, now, upsert
-from dance_museum.server.settings import per_museum
 
-P = ParamSpec("P")
 T = TypeVar("T")
-
-#: A result can take a megabyte at 10,000 recordings, and visitors choose the arguments.
-_MOST_KEPT = 16
 
 #: The column by which recordings refer to each kind of record.
 REFERENCES: dict[type[Record], Any] = {
@@ -83,39 +76,6 @@ def touch(session: Session, record: Record) -> None:
     noted.touched[kind].add(id)
     if isinstance(record, Recording):
         noted.was_in[id].update([record.performance_id, *get_history(record, "performance_id").deleted])
-
-
-class _Seen(Notes):
-    revision: int | None = None
-
-
-def public_revision(session: Session) -> int:
-    """A number that changes whenever anything that visitors see of the catalogue does."""
-    seen = _Seen.of(session)
-    if seen.revision is None:
-        seen.revision = session.execute(select(Revision.public)).scalar_one()
-    return seen.revision
-
-
-def per_revision(build: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[Session, P], T]:
-    """Keep a function's latest results, by its hashable arguments, until the public catalogue changes."""
-    results: Callable[[], dict[Hashable, tuple[int, T]]] = per_museum(dict)
-    building = threading.Lock()
-
-    @wraps(build)
-    def cached(session: Session, /, *arguments: P.args, **named: P.kwargs) -> T:
-        revision, key, kept = public_revision(session), (arguments, tuple(named.items())), results()
-        if (found := kept.get(key)) and found[0] >= revision:
-            return found[1]
-        with building:
-            if not (found := kept.get(key)) or found[0] < revision:
-                for age, (other, (built_at, _)) in enumerate(reversed(list(kept.items())), 1):
-                    if built_at < revision or age >= _MOST_KEPT:
-                        del kept[other]
-                found = kept[key] = revision, build(session, *arguments, **named)
-            return found[1]
-
-    return cached
 
 
 def _announce(session: Session, noted: _Changes) -> None:

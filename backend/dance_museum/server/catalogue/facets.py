@@ -1,95 +1,100 @@
-"""Counting the choices by which the collection can be narrowed."""
+"""The facets by which recordings are grouped. Filters, counts, trees, lineage, motifs and OAI's sets all use these."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
-from sqlalchemy import func, select
+from pydantic import create_model
+from sqlalchemy import String, cast, func
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue.changes import per_revision
-from dance_museum.server.catalogue.filters import FACETS, Filters, matching
+from dance_museum.server.caching import kept
+from dance_museum.server.catalogue.tables import Dance, Performer, Recording
 from dance_museum.server.catalogue.text import fold
+from dance_museum.server.catalogue.versions import public_revision
+from dance_museum.server.catalogue.views import SHOWN_FORMATION, SHOWN_GENDER, SHOWN_NAME, View, joined
+from dance_museum.server.catalogue.visibility import visible
 
-MAX_FACET_VALUES = 200
 
-
-# A reply holds hundreds, and a dataclass is made in a tenth of a model's time.
-@dataclass(slots=True)
-class FacetValue:
+class Choice(NamedTuple):
     value: str
     label: str
-    count: int
-
-
-class Facets(BaseModel):
-    """How many recordings each choice would give, with the other facets as they are."""
-
-    total: int
-    dance: list[FacetValue]
-    country: list[FacetValue]
-    period: list[FacetValue]
-    performer: list[FacetValue]
-    formation: list[FacetValue]
-    gender: list[FacetValue]
 
 
 @dataclass(frozen=True)
-class _Column:
-    """A facet's (value, label) choices by label, and each group's place among them; past the end if it has none."""
+class Facet:
+    """`value` is the column that a filter names. A visitor reads the column `label`, as `spell` writes it."""
 
-    choices: list[tuple[str, str]]
-    places: np.ndarray
-
-    def among(self, values: tuple[str, ...]) -> np.ndarray:
-        return np.array([value in values for value, _ in self.choices] + [False])
-
-
-def _groups(session: Session, filters: Filters) -> tuple[dict[str, _Column], np.ndarray]:
-    """The recordings in groups that agree in every facet, and the size of each group."""
-    labelled = [column.label(f"{name}_{part}") for name, pair in FACETS.items() for part, column in enumerate(pair)]
-    recordings = matching(filters, *labelled).subquery()
-    rows = session.execute(select(recordings, func.count()).group_by(*recordings.c)).all()
-    columns = {}
-    for number, name in enumerate(FACETS):
-        own = [row[2 * number : 2 * number + 2] for row in rows]
-        choices = sorted({pair for pair in own if pair[0] is not None}, key=lambda pair: (fold(pair[1]), pair[0]))
-        places = {choice: place for place, choice in enumerate(choices)}
-        columns[name] = _Column(choices, np.array([places.get(choice, len(choices)) for choice in own], np.int32))
-    return columns, np.array([row[-1] for row in rows], np.int32)
-
-
-_kept_groups = per_revision(_groups)
-
-
-def count_facets(session: Session, filters: Filters) -> Facets:
-    columns, sizes = (_groups if filters.measures else _kept_groups)(session, replace(filters, facets=()))
-    chosen = dict(filters.facets)
-    passes = {name: columns[name].among(values)[columns[name].places] for name, values in chosen.items()}
-
-    def passing(without: str | None = None) -> np.ndarray:
-        return np.prod([sizes, *(passed for name, passed in passes.items() if name != without)], axis=0)
-
-    listed = {name: _listed(column, passing(name), chosen.get(name, ())) for name, column in columns.items()}
-    listed["period"].sort(key=lambda period: int(period.value))
-    for period in listed["period"]:
-        period.label = century_name(int(period.value))
-    return Facets(total=int(passing().sum()), **listed)
-
-
-def _listed(column: _Column, sizes: np.ndarray, chosen: tuple[str, ...]) -> list[FacetValue]:
-    """The commonest choices, and any that are chosen."""
-    counts = np.bincount(column.places, sizes, len(column.choices) + 1)[:-1].astype(int)
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    ranked = zip((column.choices[place] for place in order.tolist()), counts[order].tolist(), strict=True)
-    return [
-        FacetValue(value, label, count)
-        for rank, ((value, label), count) in enumerate(ranked)
-        if rank < MAX_FACET_VALUES or value in chosen
-    ]
+    value: Any
+    label: Any
+    description: str
+    spell: Callable[[Any], str] = str
+    #: Choices have an order of their own, that of `label`, in place of the alphabet's or that of their counts.
+    ordinal: bool = False
 
 
 def century_name(century: int) -> str:
     number = abs(century)
     ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending} century" + (" BC" if century < 0 else "")
+
+
+FACETS = {
+    "dance": Facet(Dance.id, Dance.name, "Ids of dances"),
+    "country": Facet(
+        func.coalesce(Dance.country_code, func.nullif(Dance.country, "")),
+        Dance.country,
+        "ISO 3166-1 alpha-2 codes, or other places as written",
+    ),
+    "period": Facet(
+        cast(Dance.century, String),
+        Dance.century,
+        "Centuries in which the dance was first known: 16, or -5 for the 5th BC",
+        century_name,
+        ordinal=True,
+    ),
+    "performer": Facet(Performer.id, SHOWN_NAME, "Ids of performers"),
+    "formation": Facet(SHOWN_FORMATION, SHOWN_FORMATION, "solo, couple or group"),
+    "gender": Facet(SHOWN_GENDER, SHOWN_GENDER, "female, male, mixed or other"),
+}
+
+
+def for_each_facet(kind: Any) -> Any:
+    """A base for a reply that has a field of this kind for each facet."""
+    fields: dict[str, Any] = dict.fromkeys(FACETS, kind)
+    return create_model("ForEachFacet", __base__=View, **fields)
+
+
+@dataclass(frozen=True)
+class FacetTable:
+    """For each facet, its `choices` in order, and as `codes` each row's place among them, or -1 if it has none.
+
+    A public recording has a row. The last row has no choices, and stands for any other id.
+    """
+
+    rows: dict[str, int]
+    choices: dict[str, list[Choice]]
+    codes: dict[str, np.ndarray]
+
+    def rows_of(self, ids: Iterable[str]) -> np.ndarray:
+        return np.array([self.rows.get(id, -1) for id in ids], np.int32)
+
+    def choice(self, facet: str, id: str) -> Choice | None:
+        code = self.codes[facet][self.rows.get(id, -1)]
+        return self.choices[facet][code] if code >= 0 else None
+
+
+@kept(public_revision)
+def facet_table(session: Session) -> FacetTable:
+    columns = [column.label(None) for facet in FACETS.values() for column in (facet.value, facet.label)]
+    rows = session.execute(joined(Recording.id, *columns).where(visible()).order_by(Recording.id)).all()
+    ids, *read = list(zip(*rows, strict=True)) or [()] * (1 + len(columns))
+    choices, codes = {}, {}
+    for (name, facet), values, labels in zip(FACETS.items(), read[::2], read[1::2], strict=True):
+        named = {value: label for value, label in zip(values, labels, strict=True) if value is not None}
+        order = sorted((label if facet.ordinal else fold(label), value) for value, label in named.items())
+        places = {value: place for place, (_, value) in enumerate(order)}
+        choices[name] = [Choice(value, facet.spell(named[value])) for value in places]
+        codes[name] = np.array([places.get(value, -1) for value in (*values, None)], np.int32)
+    return FacetTable({id: row for row, id in enumerate(ids)}, choices, codes)

@@ -1,28 +1,22 @@
 """Narrowing the public collection by text, facets and measures."""
 
 from dataclasses import dataclass
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 from fastapi import Depends, Query
 from pydantic import Field
-from sqlalchemy import ColumnElement, Select, String, cast, false, func, select
+from sqlalchemy import ColumnElement, Select, false, func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue.changes import per_revision
+from dance_museum.server.caching import kept
+from dance_museum.server.catalogue.facets import FACETS
 from dance_museum.server.catalogue.tables import Dance, Measure, Performer, Recording
 from dance_museum.server.catalogue.text import search_words
-from dance_museum.server.catalogue.views import SHOWN_FORMATION, SHOWN_GENDER, SHOWN_NAME, joined
+from dance_museum.server.catalogue.versions import public_revision
+from dance_museum.server.catalogue.views import joined
 from dance_museum.server.catalogue.visibility import visible
 
-#: For each facet, the value that a filter names and the label that a visitor reads.
-FACETS: dict[str, tuple[Any, Any]] = {
-    "dance": (Dance.id, Dance.name),
-    "country": (func.coalesce(Dance.country_code, func.nullif(Dance.country, "")), Dance.country),
-    "period": (cast(Dance.century, String), cast(Dance.century, String)),
-    "performer": (Performer.id, SHOWN_NAME),
-    "formation": (SHOWN_FORMATION, SHOWN_FORMATION),
-    "gender": (SHOWN_GENDER, SHOWN_GENDER),
-}
 _NUMBER = r"(-?\d{1,12}(\.\d{1,20})?)?"
 
 
@@ -45,28 +39,29 @@ def _values(description: str) -> Any:
 
 # FastAPI copies these empty defaults. A `default_factory` would cost a tenth of a whole request.
 async def _filters(
-    dance: Annotated[list[str], _values("Ids of dances")] = [],
-    country: Annotated[list[str], _values("ISO 3166-1 alpha-2 codes, or other places as written")] = [],
-    period: Annotated[
-        list[str], _values("Centuries in which the dance was first known: 16, or -5 for the 5th BC")
-    ] = [],
-    performer: Annotated[list[str], _values("Ids of performers")] = [],
-    formation: Annotated[list[str], _values("solo, couple or group")] = [],
-    gender: Annotated[list[str], _values("female, male, mixed or other")] = [],
+    *,
     measure: Annotated[
         list[Annotated[str, Field(pattern=rf"^\w{{1,60}}:{_NUMBER}:{_NUMBER}$")]],
         _values("name:lowest:highest; either bound may be left out"),
     ] = [],
     q: Annotated[str, Query(max_length=200, description="Words to find, in any case, accents or script")] = "",
     synthetic: bool | None = None,
+    **chosen: list[str],
 ) -> Filters:
-    chosen = zip(FACETS, (dance, country, period, performer, formation, gender), strict=True)
-    return Filters(
-        q.strip(), tuple((name, tuple(values)) for name, values in chosen if values), tuple(measure), synthetic
-    )
+    facets = tuple((name, tuple(values)) for name, values in chosen.items() if values)
+    return Filters(q.strip(), facets, tuple(measure), synthetic)
 
 
-Filtered = Annotated[Filters, Depends(_filters)]
+def _with_facets(dependency: Any) -> Any:
+    """FastAPI reads a dependency's arguments from its signature, so there the facets take the place of `**chosen`."""
+    *others, _ = signature(dependency).parameters.values()
+    kinds = {name: Annotated[list[str], _values(facet.description)] for name, facet in FACETS.items()}
+    facets = [Parameter(name, Parameter.KEYWORD_ONLY, default=[], annotation=kind) for name, kind in kinds.items()]
+    dependency.__signature__ = Signature([*facets, *others])
+    return dependency
+
+
+Filtered = Annotated[Filters, Depends(_with_facets(_filters))]
 
 
 def text_matches(text: str, *columns: Any) -> list[ColumnElement[bool]]:
@@ -83,7 +78,7 @@ def matching(filters: Filters, *columns: Any) -> Select:
     query = joined(*columns).where(visible())
     query = query.where(*text_matches(filters.text, Recording.search_text, Dance.search_text, Performer.search_text))
     for name, values in filters.facets:
-        query = query.where(FACETS[name][0].in_(values))
+        query = query.where(FACETS[name].value.in_(values))
     for measure in filters.measures:
         name, lowest, highest = measure.split(":")
         within = Measure.value.between(float(lowest or -1e300), float(highest or 1e300))
@@ -102,4 +97,4 @@ def _matching_ids(session: Session, filters: Filters) -> frozenset[str]:
     return frozenset(session.scalars(matching(filters, Recording.id)))
 
 
-_kept_ids = per_revision(_matching_ids)
+_kept_ids = kept(public_revision)(_matching_ids)

@@ -5,12 +5,14 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session, aliased
 
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue import filters, views
 from dance_museum.server.catalogue.bodies import body_key, read_derived
-from dance_museum.server.catalogue.changes import REFERENCES, per_revision
-from dance_museum.server.catalogue.facets import Facets, count_facets
+from dance_museum.server.catalogue.changes import REFERENCES
+from dance_museum.server.catalogue.counts import Facets, count_facets
 from dance_museum.server.catalogue.filters import Filtered
 from dance_museum.server.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
+from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
 from dance_museum.server.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
 from dance_museum.server.errors import Forbidden, NotFound
@@ -98,7 +100,7 @@ def get_attachment(
     return stored_file(request, original_key(found.sha256), found.sha256, found.size, found.media_type, headers)
 
 
-@per_revision
+@kept(public_revision)
 def _shown(session: Session, kind: type[Dance | Performer]) -> dict[str, views.Shown]:
     reference = REFERENCES[kind]
     query = select(reference, func.count(), func.min(Recording.id)).where(visible()).group_by(reference)

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue.changes import chunked, per_revision, public_revision
+from dance_museum.server.caching import kept
+from dance_museum.server.catalogue.changes import chunked
 from dance_museum.server.catalogue.fields import (
     AttachmentKind,
     DanceFields,
@@ -30,6 +31,7 @@ from dance_museum.server.catalogue.tables import (
     Publication,
     Recording,
 )
+from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.visibility import PUBLIC, Viewer, may_download, visible
 from dance_museum.server.settings import per_museum
 from dance_museum.similarity.words import WORD_SECONDS
@@ -184,7 +186,7 @@ class _Known:
 _last_known = per_museum(_Known)
 
 
-@per_revision
+@kept(public_revision)
 def _known_summaries(session: Session) -> dict[str, RecordingSummary]:
     """Those of the last revision that have not changed. It is a copy, as requests begun earlier still add to theirs."""
     last = _last_known()
@@ -202,7 +204,7 @@ def summaries(session: Session, ids: Iterable[str]) -> dict[str, RecordingSummar
     return {id: known[id] for id in wanted if id in known}
 
 
-@per_revision
+@kept(public_revision)
 def public_ids(session: Session) -> frozenset[str]:
     return frozenset(session.scalars(select(Recording.id).where(visible())))
 

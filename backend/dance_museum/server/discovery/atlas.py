@@ -1,6 +1,5 @@
 """The motif atlas: the vocabulary that the model found, with who dances each motif and when."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,11 +9,9 @@ from pydantic import Field
 from scipy.sparse import csc_array
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue.changes import per_revision
+from dance_museum.server.catalogue.facets import facet_table
 from dance_museum.server.catalogue.filters import Filters
-from dance_museum.server.catalogue.tables import Dance, Recording
-from dance_museum.server.catalogue.views import RecordingSummary, View, joined, summaries
-from dance_museum.server.catalogue.visibility import visible
+from dance_museum.server.catalogue.views import RecordingSummary, View, summaries
 from dance_museum.server.discovery.comparison import Span, spans
 from dance_museum.server.discovery.index import Index, current_index
 from dance_museum.server.discovery.similar import candidates
@@ -58,19 +55,6 @@ class MotifDetail(Motif):
     related: list[Motif] = Field(description="The nearest motifs")
 
 
-Group = tuple[str, str] | None
-
-
-@per_revision
-def _groups(session: Session) -> dict[str, tuple[Group, Group]]:
-    """Each public recording's dance and country, as value and label."""
-    query = joined(Recording.id, Dance.id, Dance.name, Dance.country_code, Dance.country).where(visible())
-    return {
-        id: ((dance, name) if dance else None, (code or country, country) if country else None)
-        for id, dance, name, code, country in session.execute(query)
-    }
-
-
 @dataclass(frozen=True)
 class _Atlas:
     session: Session
@@ -89,24 +73,21 @@ class _Atlas:
 
     def motif(self, number: int, examples: int, named: int) -> Motif:
         positions, counts = self.users(number)
-        groups, total = _groups(self.session), int(counts.sum())
-        dances, countries = Counter[Group](), Counter[Group]()
-        turns = []
-        for position, count in zip(positions.tolist(), counts.tolist(), strict=True):
-            id = self.index.ids[position]
-            dance, country = groups.get(id, (None, None))
-            turns.append((dance in dances, id))
-            dances[dance] += count
-            countries[country] += count
+        table, total = facet_table(self.session), int(counts.sum())
+        ids = [self.index.ids[position] for position in positions.tolist()]
+        rows = table.rows_of(ids)
 
-        def uses(counted: Counter[Group]) -> list[Use]:
-            return [
-                Use(value=group[0], label=group[1], share=count / total)
-                for group, count in counted.most_common()
-                if group
-            ][:named]
+        def uses(facet: str) -> list[Use]:
+            words = np.bincount(table.codes[facet][rows] + 1, counts)[1:]
+            codes = np.argsort(-words, kind="stable")[: np.count_nonzero(words)]
+            return [Use(**table.choices[facet][code]._asdict(), share=words[code] / total) for code in codes[:named]]
 
-        shown = summaries(self.session, [id for _, id in sorted(turns, key=lambda turn: turn[0])[:examples]])
+        def number_of(facet: str) -> int:
+            return len(set(table.codes[facet][rows].tolist()) - {-1})
+
+        repeats_a_dance = np.ones(len(ids), bool)
+        repeats_a_dance[np.unique(table.codes["dance"][rows], return_index=True)[1]] = False
+        shown = summaries(self.session, [ids[place] for place in np.argsort(repeats_a_dance, kind="stable")[:examples]])
         column = ASPECTS.index(self.aspect)
         return Motif(
             generation=self.index.generation,
@@ -114,10 +95,10 @@ class _Atlas:
             number=number,
             share=total / self.usage.data.sum(),
             recordings=len(positions),
-            dance_count=len(dances.keys() - {None}),
-            country_count=len(countries.keys() - {None}),
-            dances=uses(dances),
-            countries=uses(countries),
+            dance_count=number_of("dance"),
+            country_count=number_of("country"),
+            dances=uses("dance"),
+            countries=uses("country"),
             examples=[
                 Example(recording=summary, **vars(spans(self.index.entries[id].motifs[:, column], number)[0]))
                 for id, summary in shown.items()

@@ -1,8 +1,6 @@
 """Which model is in use, and what it makes of a stored body."""
 
 import logging
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 from zipfile import BadZipFile
 
@@ -11,13 +9,13 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import JOINTS, Body
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.bodies import load_body
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.database import open_session, upsert
 from dance_museum.server.discovery.tables import Generation, Signature, Training
 from dance_museum.server.errors import Conflict
-from dance_museum.server.settings import per_museum
 from dance_museum.similarity.model import FORMAT, Model, joined_fingerprints
 from dance_museum.similarity.phrases import quantized
 from dance_museum.similarity.recipes import ASPECTS
@@ -50,21 +48,13 @@ def coverage(session: Session, generation: Generation) -> float:
     return signed / max(1, signed, session.execute(select(func.count(Recording.body_hash))).scalar_one())
 
 
-@per_museum
-def _models() -> Callable[[int], Model]:
-    @lru_cache(2)
-    def load(generation: int) -> Model:
-        with open_session() as session:
-            saved = session.scalar(select(Training.model).where(Training.generation_id == generation))
-        if saved is None:
-            raise Conflict("The museum has just changed its model. Please try again.")
-        return Model.from_bytes(saved)
-
-    return load
-
-
+@kept(None, most=2)
 def model_of(generation: int) -> Model:
-    return _models()(generation)
+    with open_session() as session:
+        saved = session.scalar(select(Training.model).where(Training.generation_id == generation))
+    if saved is None:
+        raise Conflict("The museum has just changed its model. Please try again.")
+    return Model.from_bytes(saved)
 
 
 def body_or_nothing(recording_id: str, body: str | None) -> Body:

@@ -1,8 +1,7 @@
 """The current generation's signatures in memory, limited to what the public may see."""
 
-import threading
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,13 +9,13 @@ from scipy.sparse import csc_array
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from dance_museum.server.caching import kept_by_updating
 from dance_museum.server.catalogue.bodies import load_body
-from dance_museum.server.catalogue.changes import public_revision
+from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import public_ids
 from dance_museum.server.discovery import generations
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Conflict
-from dance_museum.server.settings import per_museum
 from dance_museum.similarity import ranking
 from dance_museum.similarity.model import Model, Signed
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
@@ -42,11 +41,17 @@ class Index:
     """
 
     generation: int | None = None
-    #: Changes whenever anything here does.
-    version: tuple[int, ...] = ()
+    #: That of the generation's latest signature.
+    revision: int = 0
     ids: list[str] = field(default_factory=list)
     entries: dict[str, Entry] = field(default_factory=dict)
-    fingerprints: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    #: The first `used` rows are this index's fingerprints. Later indexes add theirs behind, so these never change.
+    room: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    used: int = 0
+
+    @property
+    def fingerprints(self) -> np.ndarray:
+        return self.room[: self.used]
 
     @cached_property
     def model(self) -> Model:
@@ -91,10 +96,8 @@ class Index:
         first, second = self.rows[np.asarray(rows, int)], self.rows[np.asarray(columns, int)]
         if not len(first) or not len(second):
             return np.zeros((len(first), len(second)), np.float32)
-        if 4 * len(second) > len(self.fingerprints) and self.model.recipe.ranking == "cosine":
-            block = ranking.distances(self.model, self.fingerprints[first], self.fingerprints, style_weight)[:, second]
-        else:
-            block = ranking.distances(self.model, self.fingerprints[first], self.fingerprints[second], style_weight)
+        # Rows lie in the order in which this process met them. Gathered, they round alike in every process.
+        block = ranking.distances(self.model, self.fingerprints[first], self.fingerprints[second], style_weight)
         block[first[:, None] == second] = 0
         return block
 
@@ -122,59 +125,35 @@ class Index:
         }
 
 
-class _Keeper:
-    """Follows the signatures as they are written. Rows are only appended, so an index in use never changes."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.index = Index()
-        self.room = self.index.fingerprints
-
-    def caught_up(self, session: Session, generation: int, revision: int) -> tuple[dict[str, Entry], np.ndarray]:
-        same = self.index.generation == generation
-        if same and self.index.version[1] >= revision:
-            return self.index.entries, self.index.fingerprints
-        since, entries = (self.index.version[1], dict(self.index.entries)) if same else (0, {})
-        used = len(self.index.fingerprints) if same else 0
-        new = (Signature.generation_id == generation, Signature.revision > since, Signature.revision <= revision)
-        needed = used + session.execute(select(func.count()).where(*new)).scalar_one()
-        room = self.room
-        if not same or needed > len(room):
-            room = np.empty((needed + needed // 8 + 16, generations.model_of(generation).dimensions), np.float32)
-            if same:
-                room[:used] = self.room[:used]
-        query = select(Signature.recording_id, Signature.body_hash, Signature.fingerprints, Signature.motifs).where(
-            *new
-        )
-        for id, body, fingerprints, motifs in session.execute(query.execution_options(yield_per=500)):
-            if fingerprints is None or motifs is None:
-                entries.pop(id, None)
-            else:
-                room[used] = np.frombuffer(fingerprints, "<f4")
-                entries[id] = Entry(body, used, np.frombuffer(motifs, "<u2").reshape(-1, len(ASPECTS)))
-                used += 1
-        self.room = room
-        return entries, room[:used]
+def _with_signatures(session: Session, index: Index, generation: int, revision: int) -> Index:
+    """An index with the signatures that were written after its own, up to a revision."""
+    new = (Signature.generation_id == generation, Signature.revision > index.revision, Signature.revision <= revision)
+    entries, room, used = dict(index.entries), index.room, index.used
+    needed = used + session.execute(select(func.count()).where(*new)).scalar_one()
+    if needed > len(room):
+        room = np.empty((needed + needed // 8 + 16, index.model.dimensions), np.float32)
+        room[:used] = index.fingerprints.reshape(used, room.shape[1])
+    query = select(Signature.recording_id, Signature.body_hash, Signature.fingerprints, Signature.motifs).where(*new)
+    for id, body, fingerprints, motifs in session.execute(query.execution_options(yield_per=500)):
+        if fingerprints is None or motifs is None:
+            entries.pop(id, None)
+        else:
+            room[used] = np.frombuffer(fingerprints, "<f4")
+            entries[id] = Entry(body, used, np.frombuffer(motifs, "<u2").reshape(-1, len(ASPECTS)))
+            used += 1
+    return replace(index, revision=revision, entries=entries, room=room, used=used)
 
 
-_keeper = per_museum(_Keeper)
+def index_version(session: Session) -> tuple[int, ...]:
+    generation = generations.current(session)
+    return (public_revision(session), *((generation.id, generation.revision) if generation else ()))
 
 
-def current_index(session: Session) -> Index:
-    """The index as of this transaction. It costs two small queries unless something has changed."""
-    keeper = _keeper()
-
-    def version() -> tuple[int, ...]:
-        generation = generations.current(session)
-        return (generation.id, generation.revision, public_revision(session)) if generation else ()
-
-    if (index := keeper.index).version == version():
-        return index
-    with keeper.lock:
-        wanted = version()
-        if not wanted:
-            keeper.index = Index()
-        elif keeper.index.version != wanted:
-            entries, fingerprints = keeper.caught_up(session, *wanted[:2])
-            keeper.index = Index(wanted[0], wanted, sorted(public_ids(session) & entries.keys()), entries, fingerprints)
-        return keeper.index
+@kept_by_updating(index_version)
+def current_index(session: Session, previous: Index | None) -> Index:
+    if (generation := generations.current(session)) is None:
+        return Index()
+    index = previous if previous and previous.generation == generation.id else Index(generation.id)
+    if index.revision < generation.revision:
+        index = _with_signatures(session, index, generation.id, generation.revision)
+    return replace(index, ids=sorted(public_ids(session) & index.entries.keys()))

@@ -4,7 +4,6 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import lru_cache
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,9 +12,10 @@ from sqlalchemy import ColumnElement, false, func, or_, select, tuple_
 from sqlalchemy.orm import Session
 
 from dance_museum.server.catalogue import changes
-from dance_museum.server.catalogue.tables import Dance, Publication, Recording
+from dance_museum.server.catalogue.facets import FACETS, Choice, FacetTable, facet_table
+from dance_museum.server.catalogue.tables import Publication, Recording
 from dance_museum.server.catalogue.text import search_words
-from dance_museum.server.catalogue.visibility import visible
+from dance_museum.server.catalogue.views import joined
 from dance_museum.server.database import now
 from dance_museum.server.errors import TooLarge
 from dance_museum.server.exchange.feed import ORDER
@@ -32,6 +32,8 @@ MAX_FORM_BYTES = 64_000
 
 _OAI = "http://www.openarchives.org/OAI/2.0/"
 _ARGUMENTS = ("verb", "metadataPrefix", "identifier", "set", "from", "until", "resumptionToken")
+#: The facets whose choices are sets, and the name of the set that holds them all.
+_SETS = {"dance": "By dance", "country": "By the dance's country"}
 _TEXT = {"type": "string"}
 _XML: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"text/xml": {}}}}}
 
@@ -101,58 +103,50 @@ def _list_formats(session: Session, arguments: dict[str, str]) -> Iterator[str]:
         yield branch("metadataFormat", facts)
 
 
-@lru_cache(4096)
-def _sets(id: str, name: str, country_code: str | None, country: str) -> dict[str, str]:
-    """The names of the sets that a dance's recordings are in, by setSpec."""
-    place = country_code or "-".join(search_words(country))
-    return {f"dance:{id}": name} | ({f"country:{place}": country} if place else {})
-
-
-@changes.per_revision
-def _sets_by_dance(session: Session) -> dict[str, dict[str, str]]:
-    shown = Dance.id.in_(select(Recording.dance_id).where(visible()))
-    dances = select(Dance.id, Dance.name, Dance.country_code, Dance.country).where(shown).order_by(Dance.id)
-    return {dance.id: _sets(*dance) for dance in session.execute(dances)}
+def _spec(facet: str, choice: Choice) -> str:
+    """A choice that has no id or code goes by its name in ASCII. One that has not even that is in no set."""
+    name = "-".join(search_words(choice.label)) if choice.value == choice.label else choice.value
+    return name and f"{facet}:{name}"
 
 
 def _list_sets(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     if "resumptionToken" in arguments:
         raise ProtocolError("badResumptionToken", "The list of sets has one page.")
-    names = {"country": "By the dance's country", "dance": "By dance"}
-    for sets in _sets_by_dance(session).values():
-        names |= sets
-    for spec, name in sorted(names.items()):
+    choices = facet_table(session).choices
+    names = {spec: choice.label for facet in _SETS for choice in choices[facet] if (spec := _spec(facet, choice))}
+    for spec, name in sorted((_SETS | names).items()):
         yield branch("set", [leaf("setSpec", spec), leaf("setName", name)])
 
 
 def _in_set(session: Session, wanted: str) -> ColumnElement[bool]:
     """A tombstone says nothing of what it was, so every set holds every one: no mirror of a set misses a withdrawal."""
-    if wanted.partition(":")[0] not in ("country", "dance"):
+    if (facet := wanted.partition(":")[0]) not in _SETS:
         return false()
-    sets = _sets_by_dance(session).items()
-    dances = [id for id, specs in sets if any(wanted in (spec, spec.partition(":")[0]) for spec in specs)]
-    member = select(Recording.id).where(Recording.id == Publication.recording_id, Recording.dance_id.in_(dances))
+    choices = facet_table(session).choices[facet]
+    values = [choice.value for choice in choices if (spec := _spec(facet, choice)) and wanted in (spec, facet)]
+    member = joined(Recording.id).where(Recording.id == Publication.recording_id, FACETS[facet].value.in_(values))
     return or_(Publication.withdrawn, member.exists())
 
 
-def _header(publication: Any, record: PublicRecord | None) -> str:
+def _header(publication: Any, record: PublicRecord | None, table: FacetTable) -> str:
     parts = [
         leaf("identifier", _identifier(publication.recording_id)),
         leaf("datestamp", _datestamp(publication.changed_at)),
     ]
-    if record and (dance := record.summary.dance):
-        parts.append(leaves("setSpec", *_sets(dance.id, dance.name, dance.country_code, dance.country)))
+    if record:
+        specs = (_spec(facet, choice) for facet in _SETS if (choice := table.choice(facet, publication.recording_id)))
+        parts.append(leaves("setSpec", *specs))
     return branch("header", parts, None if record else {"status": "deleted"})
 
 
-def _record(publication: Any, record: PublicRecord | None, wanted: Format) -> str:
-    metadata = branch("metadata", [wanted.write(record)]) if record else ""
-    return branch("record", [_header(publication, record), metadata])
+def _record(header: str, record: PublicRecord | None, wanted: Format) -> str:
+    return branch("record", [header, branch("metadata", [wanted.write(record)]) if record else ""])
 
 
 def _get_record(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     wanted, found = _format(arguments["metadataPrefix"]), _publication(session, arguments["identifier"])
-    yield _record(found, public_records(session, [found.recording_id]).get(found.recording_id), wanted)
+    record = public_records(session, [found.recording_id]).get(found.recording_id)
+    yield _record(_header(found, record, facet_table(session)), record, wanted)
 
 
 def _wait_for_writer(session: Session) -> None:
@@ -187,10 +181,11 @@ def _list(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     if not rows:
         raise ProtocolError("noRecordsMatch", "No record matches these arguments.")
     page, more = rows[:PAGE_SIZE], len(rows) > PAGE_SIZE
-    records = public_records(session, (row.recording_id for row in page))
+    records, table = public_records(session, (row.recording_id for row in page)), facet_table(session)
     for row in page:
         record = records.get(row.recording_id)
-        yield _record(row, record, wanted) if arguments["verb"] == "ListRecords" else _header(row, record)
+        header = _header(row, record, table)
+        yield _record(header, record, wanted) if arguments["verb"] == "ListRecords" else header
     if more or resumed:
         count = select(func.count()).select_from(Publication).where(*chosen)
         size = position.size or session.execute(count).scalar_one()

@@ -7,8 +7,9 @@ from fastapi.responses import PlainTextResponse
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue.changes import per_revision
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.tables import Publication, Recording
+from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import API
 from dance_museum.server.catalogue.visibility import visible
 from dance_museum.server.errors import NotFound
@@ -33,7 +34,7 @@ _CLOSED = ("/curate", f"{API}/curation/", "/*preview=", "/search?recording=", "/
 router = APIRouter(include_in_schema=False)
 
 
-@per_revision
+@kept(public_revision)
 def _entries(session: Session) -> list[str]:
     query = select(Recording.id, Recording.dance_id, Recording.performer_id, Publication.changed_at)
     query = query.join(Publication, Publication.recording_id == Recording.id).where(visible())

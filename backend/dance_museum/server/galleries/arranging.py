@@ -1,7 +1,6 @@
 """Building each aspect's tree and maps in the background, and bringing the last build up to the present moment."""
 
 import hashlib
-from dataclasses import dataclass
 from functools import partial
 
 from sqlalchemy import select
@@ -10,16 +9,21 @@ from sqlalchemy.orm import Session
 from dance_museum.organize.arrangement import Arrangement, arrange
 from dance_museum.organize.quartets import DEFAULT, PAPER
 from dance_museum.server import jobs
+from dance_museum.server.caching import kept
 from dance_museum.server.database import open_session
 from dance_museum.server.discovery.jobs import SIGNING
-from dance_museum.server.galleries.collection import WEIGHTS, Collection, Weighting, current_collection, kept
+from dance_museum.server.galleries.collection import (
+    WEIGHTS,
+    Collection,
+    Weighting,
+    collection_version,
+    current_collection,
+)
 from dance_museum.server.galleries.tables import StoredArrangement
-from dance_museum.server.settings import per_museum, settings
+from dance_museum.server.settings import settings
 
 #: During a long import, the tree is still built this often, in seconds.
 PATIENCE = 300
-#: Up to this many newcomers are placed afresh on the stored build, so that every process shows the same tree.
-FEW_NEWCOMERS = 100
 
 
 def build(aspect: Weighting, session: Session, running: jobs.Running) -> None:
@@ -44,27 +48,13 @@ for _aspect in WEIGHTS:
     )(partial(build, _aspect))
 
 
-@dataclass
-class _Loaded:
-    source: str | None
-    stored: Arrangement
-    latest: Arrangement
-
-
-@per_museum
-def _loaded() -> dict[Weighting, _Loaded]:
-    return {}
-
-
-@kept
+@kept(collection_version)
 def arrangement(collection: Collection, aspect: Weighting) -> Arrangement:
-    """The last build, without what has been hidden since, and with what has arrived."""
-    loaded, source = _loaded().get(aspect), collection.builds.get(aspect)
-    if loaded is None or loaded.source != source:
-        with open_session() as session:
-            content = session.scalar(select(StoredArrangement.content).where(StoredArrangement.aspect == aspect))
-        stored = Arrangement.from_bytes(content) if content else Arrangement.empty()
-        loaded = _loaded()[aspect] = _Loaded(source, stored, stored)
-    start = loaded.stored if len(set(collection.ids) - set(loaded.stored.ids)) <= FEW_NEWCOMERS else loaded.latest
-    loaded.latest = updated = start.updated(collection.ids, collection.distances(aspect, collection.ids))
-    return updated
+    """The last build, without what has been hidden since, and with what has arrived.
+
+    Newcomers are always placed afresh: placed on an earlier result, they would make a tree of this process's own.
+    """
+    with open_session() as session:
+        content = session.scalar(select(StoredArrangement.content).where(StoredArrangement.aspect == aspect))
+    stored = Arrangement.from_bytes(content) if content else Arrangement.empty()
+    return stored.updated(collection.ids, collection.distances(aspect, collection.ids))

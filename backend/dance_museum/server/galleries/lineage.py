@@ -1,6 +1,6 @@
 """Links between dances, for the timeline and the world map."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Literal
 
 import numpy as np
@@ -8,8 +8,9 @@ from pydantic import Field
 
 from dance_museum.organize.distances import remembered
 from dance_museum.organize.lineage import Relation, Resemblance, in_date_order, resemblances
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.views import DanceBrief, RecordingSummary, View
-from dance_museum.server.galleries.collection import Collection, Weighting, kept
+from dance_museum.server.galleries.collection import Collection, Weighting, collection_version
 from dance_museum.server.galleries.places import locations
 from dance_museum.server.web.replies import Packed
 
@@ -20,11 +21,7 @@ MOST_EXAMPLES, TOTAL_EXAMPLES = 48, 2000
 BORDER_PAIRS = 20
 CAVEAT = "A link is a resemblance in movement, put in order of the first known date. It is not proof of descent."
 
-_SHARED: dict[Shared, Callable[[RecordingSummary], Hashable]] = {
-    "origin": lambda shown: shown.dance and (shown.dance.country_code or shown.dance.country),
-    "gender": lambda shown: shown.gender,
-    "formation": lambda shown: shown.formation,
-}
+_FACET: dict[Shared, str] = {"origin": "country", "gender": "gender", "formation": "formation"}
 
 
 class LineageDance(DanceBrief):
@@ -58,7 +55,7 @@ def periods(dances: list[DanceBrief]) -> np.ndarray:
     return np.array([(dance.first_year, dance.last_year) for dance in dances], float).reshape(-1, 2)
 
 
-@kept
+@kept(collection_version)
 def by_dance(collection: Collection) -> list[tuple[DanceBrief, list[RecordingSummary]]]:
     """The dances in order of date, each with its recordings that can be compared."""
     found: dict[str, tuple[DanceBrief, list[RecordingSummary]]] = {}
@@ -82,14 +79,7 @@ def _examples(recordings: list[RecordingSummary], most: int) -> list[RecordingSu
     return [recording for kind in kinds.values() for recording in kind[:: -(-len(kind) // each)]]
 
 
-def _codes(examples: list[RecordingSummary], field: Shared) -> np.ndarray:
-    numbers: dict[Hashable, int] = {}
-    return np.array(
-        [numbers.setdefault(value, len(numbers)) if value else -1 for value in map(_SHARED[field], examples)]
-    )
-
-
-@kept
+@kept(collection_version)
 def lineage_json(collection: Collection, aspect: Weighting, same: frozenset[Shared], closest: int) -> Packed:
     listed = by_dance(collection)
     dances, most = [dance for dance, _ in listed], min(MOST_EXAMPLES, TOTAL_EXAMPLES // max(1, len(listed)))
@@ -114,7 +104,8 @@ def lineage_json(collection: Collection, aspect: Weighting, same: frozenset[Shar
         example = max(recordings, key=lambda recording: recording.duration)
         return LineageDance(**dict(dance), latitude=north, longitude=east, recordings=len(recordings), example=example)
 
-    codes = {field: _codes(examples, field) for field in _SHARED}
+    rows = collection.facets.rows_of(recording.id for recording in examples)
+    codes = {shared: collection.facets.codes[facet][rows] for shared, facet in _FACET.items()}
     links = resemblances(numbers, distances, closest=closest, same=[codes[field] for field in same])
     abroad = resemblances(
         numbers, distances, same=[codes[field] for field in same - {"origin"}], different=[codes["origin"]]

@@ -1,17 +1,17 @@
 """Trees and flat maps as visitors get them: in columns, which stay small and quick to parse at 10,000 recordings."""
 
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from dance_museum.organize.tree import Tree, branch_names
-from dance_museum.server.catalogue.facets import century_name
+from dance_museum.server.caching import kept
+from dance_museum.server.catalogue.facets import FACETS, for_each_facet
 from dance_museum.server.catalogue.views import RecordingSummary, View
 from dance_museum.server.errors import NotFound
 from dance_museum.server.galleries.arranging import arrangement
-from dance_museum.server.galleries.collection import Collection, Weighting, kept
+from dance_museum.server.galleries.collection import Collection, Weighting, collection_version
 from dance_museum.server.web.replies import Packed
 
 TreeMethod = Literal["quartets", "dendrogram"]
@@ -29,19 +29,13 @@ class Column(View):
     codes: list[int] = Field(description="For each recording, its place in `choices`, or -1")
 
 
-class Exhibits(View):
+class Exhibits(for_each_facet(Column)):  # type: ignore[misc]
     """Recordings as columns of equal length."""
 
     ids: list[str]
     titles: list[str]
     synthetic: list[bool]
     placed: list[bool] = Field(description="Put beside its nearest neighbour, until the next full build")
-    dance: Column
-    country: Column
-    period: Column
-    performer: Column
-    formation: Column
-    gender: Column
     left_out: int = Field(description="How many public recordings are too short to compare, or not yet analysed")
 
 
@@ -68,32 +62,18 @@ class Separation(View):
     second: RecordingSummary
 
 
-_FIELDS: dict[str, Callable[[RecordingSummary], tuple[str, str] | None]] = {
-    "dance": lambda shown: (shown.dance.id, shown.dance.name) if shown.dance else None,
-    "country": lambda shown: (
-        (shown.dance.country_code or shown.dance.country, shown.dance.country)
-        if shown.dance and shown.dance.country
-        else None
-    ),
-    "period": lambda shown: (
-        (str(shown.dance.century), century_name(shown.dance.century)) if shown.dance and shown.dance.century else None
-    ),
-    "performer": lambda shown: (shown.performer.id, shown.performer.name) if shown.performer else None,
-    "formation": lambda shown: (shown.formation, shown.formation) if shown.formation else None,
-    "gender": lambda shown: (shown.gender, shown.gender) if shown.gender else None,
-}
 _NAMING = ("dance", "country", "performer", "period")
 
 
 def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray) -> Exhibits:
-    shown, columns = [collection.shown[id] for id in ids], {}
-    for name, choose in _FIELDS.items():
-        chosen = [choose(recording) for recording in shown]
-        distinct = sorted(filter(None, set(chosen)), key=lambda c: (name == "period" and int(c[0]), c[1], c[0]))
-        codes: dict[tuple[str, str] | None, int] = {choice: code for code, choice in enumerate(distinct)}
+    shown, table, columns = [collection.shown[id] for id in ids], collection.facets, {}
+    rows = table.rows_of(ids)
+    for name in FACETS:
+        codes = table.codes[name][rows]
+        used = np.unique(codes[codes >= 0])
         columns[name] = Column(
-            choices=[Choice(value=value, label=label) for value, label in distinct],
-            codes=[codes.get(choice, -1) for choice in chosen],
+            choices=[Choice(**table.choices[name][code]._asdict()) for code in used],
+            codes=np.where(codes >= 0, np.searchsorted(used, codes), -1).tolist(),
         )
     for choice in columns["dance"].choices:
         choice.other_names = collection.other_names.get(choice.value, [])
@@ -112,14 +92,14 @@ def _tree(collection: Collection, aspect: Weighting, method: TreeMethod) -> Tree
     return arranged.tree if method == "quartets" else arranged.dendrogram
 
 
-@kept
+@kept(collection_version)
 def newick(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
     ids = arrangement(collection, aspect).ids
     names = [f"{id} [&synthetic=true]" if collection.shown[id].synthetic else id for id in ids]
     return Packed(_tree(collection, aspect, method).newick(names) + "\n", "text/plain")
 
 
-@kept
+@kept(collection_version)
 def tree_json(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
     arranged, tree = arrangement(collection, aspect), _tree(collection, aspect, method)
     leaves = _exhibits(collection, [arranged.ids[leaf] for leaf in tree.leaves], arranged.placed[tree.leaves])
@@ -135,7 +115,7 @@ def tree_json(collection: Collection, aspect: Weighting, method: TreeMethod) -> 
     return Packed(view.model_dump_json())
 
 
-@kept
+@kept(collection_version)
 def map_json(collection: Collection, aspect: Weighting, method: MapMethod) -> Packed:
     arranged = arrangement(collection, aspect)
     points = arranged.mds if method == "mds" else arranged.tsne

@@ -13,8 +13,9 @@ from dance_museum.qualities.analysis import Analysis
 from dance_museum.qualities.laban import TRAITS
 from dance_museum.qualities.recurrence import repetition
 from dance_museum.qualities.synchrony import mean_coordination
-from dance_museum.server.catalogue.changes import per_revision
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.tables import Measure, Recording, Revision
+from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import View
 from dance_museum.server.catalogue.visibility import visible
 from dance_museum.server.lab.tables import Measuring
@@ -72,7 +73,7 @@ def summarize(analysis: Analysis) -> dict[str, float]:
     return {name: float(value) for name, value in values.items() if value is not None and value is not np.ma.masked}
 
 
-@per_revision
+@kept(public_revision)
 def _sorted_values(session: Session, _measured: int) -> dict[str, np.ndarray]:
     values: dict[str, array[float]] = defaultdict(lambda: array("d"))
     query = select(Measure.name, Measure.value).join(Recording).where(visible())
@@ -81,7 +82,7 @@ def _sorted_values(session: Session, _measured: int) -> dict[str, np.ndarray]:
     return {name: np.sort(each) for name, each in values.items()}
 
 
-@per_revision
+@kept(public_revision)
 def _measured(session: Session, _writes: int) -> int:
     measured = (
         select(func.count()).select_from(Measuring).join(Recording).where(Measuring.body_hash == Recording.body_hash)

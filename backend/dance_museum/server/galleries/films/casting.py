@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 
 from dance_museum.organize.lineage import precedes
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.views import DanceBrief, RecordingSummary
 from dance_museum.server.errors import NotFound
-from dance_museum.server.galleries.collection import Collection, kept
+from dance_museum.server.galleries.collection import Collection, collection_version
 from dance_museum.server.galleries.lineage import by_dance, periods
 from dance_museum.server.galleries.places import kilometres
 
@@ -40,7 +41,7 @@ class Cast:
     source: str
 
 
-@kept
+@kept(collection_version)
 def cast_of(collection: Collection, dance_id: str, order: Order) -> Cast:
     listed = {dance.id: (dance, recordings) for dance, recordings in by_dance(collection)}
     if dance_id not in listed:

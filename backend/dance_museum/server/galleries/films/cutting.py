@@ -11,12 +11,13 @@ from sqlalchemy.orm import Session
 from dance_museum.figure import stream
 from dance_museum.organize.motion_graph import SignedTake, make_film
 from dance_museum.server import jobs
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.bodies import load_body
 from dance_museum.server.discovery.jobs import SIGNING
 from dance_museum.server.discovery.tables import Generation
 from dance_museum.server.errors import MissingFile, NotFound
-from dance_museum.server.galleries.collection import Collection, current_collection, kept
+from dance_museum.server.galleries.collection import Collection, collection_version, current_collection
 from dance_museum.server.galleries.films.casting import Cast, Order, cast_of
 from dance_museum.server.galleries.films.views import join_view
 from dance_museum.server.galleries.lineage import by_dance
@@ -32,7 +33,7 @@ def stored_film(session: Session, collection: Collection, cast: Cast) -> StoredF
     return session.get(StoredFilm, cast.source) or _cut(collection, cast)
 
 
-@kept
+@kept(collection_version)
 def _cut(collection: Collection, cast: Cast) -> StoredFilm:
     film = make_film([_take(collection, take.id) for take in cast.takes], cast.follows, range(cast.openings))
     motion = stream.encode(film.body)
@@ -76,6 +77,7 @@ def cut_film(session: Session, running: jobs.Running) -> None:
     except (NotFound, MissingFile):
         # The dance or a take has gone, and another casting is on its way; or a body is damaged, which `check` reports.
         return
-    changes.lock(session)
-    if session.get(Generation, film.generation_id, populate_existing=True):
+    # This keeps the generation from being removed before the commit, and holds up no other writer.
+    generation = select(Generation.id).where(Generation.id == film.generation_id)
+    if session.scalar(generation.with_for_update(read=True, key_share=True)):
         session.merge(film)

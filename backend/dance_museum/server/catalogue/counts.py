@@ -1,0 +1,48 @@
+"""Counting the choices by which the collection can be narrowed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from dance_museum.server.catalogue.facets import FACETS, facet_table, for_each_facet
+from dance_museum.server.catalogue.filters import Filters, matching_ids
+
+MAX_FACET_VALUES = 200
+
+
+# A reply holds hundreds, and a dataclass is made in a tenth of a model's time.
+@dataclass(slots=True)
+class FacetValue:
+    value: str
+    label: str
+    count: int
+
+
+class Facets(for_each_facet(list[FacetValue])):  # type: ignore[misc]
+    """How many recordings each choice would give, with the other facets as they are."""
+
+    total: int
+
+
+def count_facets(session: Session, filters: Filters) -> Facets:
+    table, chosen, others = facet_table(session), dict(filters.facets), replace(filters, facets=())
+    rows = table.rows_of(matching_ids(session, others)) if others else np.arange(len(table.rows))
+    passes = {
+        name: np.array([choice.value in values for choice in table.choices[name]] + [False])[table.codes[name][rows]]
+        for name, values in chosen.items()
+    }
+
+    def passing(without: str | None = None) -> np.ndarray:
+        return rows[np.all([rows >= 0, *(passed for name, passed in passes.items() if name != without)], axis=0)]
+
+    def listed(name: str) -> list[FacetValue]:
+        """The commonest choices, and any that are chosen."""
+        choices, counts = table.choices[name], np.bincount(table.codes[name][passing(name)] + 1)[1:]
+        ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        rare = [code for code in ranked[MAX_FACET_VALUES:] if choices[code].value in chosen.get(name, ())]
+        codes, numbers = ranked[:MAX_FACET_VALUES] + rare, counts.tolist()
+        codes = sorted(codes) if FACETS[name].ordinal else codes
+        return [FacetValue(choices[code].value, choices[code].label, numbers[code]) for code in codes]
+
+    return Facets(total=len(passing()), **{name: listed(name) for name in FACETS})
