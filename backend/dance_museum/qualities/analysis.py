@@ -1,7 +1,7 @@
 """Every analysis of one dancer at once, kept compactly."""
 
 import io
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,22 @@ class Analysis:
     @property
     def duration(self) -> float:
         return self.frames / FRAME_RATE
+
+    def since(self, start: float) -> "Analysis":
+        """The part from a time on, with its times counted from there. Series are interpolated between their frames."""
+        if not start:
+            return self
+        places = np.arange(start * FRAME_RATE, self.frames - 1 + 1e-6)
+        nearest, first = places.round().astype(int), round(start * FRAME_RATE)
+        turns = {name: values[self.turns.frame >= first] for name, values in vars(self.turns).items()}
+        series: dict[str, Any] = {name: _at(places, getattr(self, name)) for name in _SERIES}
+        series |= {name: getattr(self, name)[nearest] for name in (*_SERIES_WITH_GAPS, "contacts", "origin")}
+        return replace(
+            self,
+            **series,
+            turns=segmentation.Turns(**turns | {"frame": turns["frame"] - first}),
+            events={name: times[times >= start] - start for name, times in self.events.items()},
+        )
 
     def energy(self) -> np.ndarray:
         """Each point's kinetic energy in joules, (frames, 26), on a body of `BODY_MASS`."""

@@ -4,7 +4,13 @@ import errno
 
 
 class Refusal(Exception):
+    """`members` are further facts for programs, which an HTTP problem document carries."""
+
     status = 422
+
+    def __init__(self, *message: object, **members: str) -> None:
+        super().__init__(*message)
+        self.members = members
 
 
 class SignInNeeded(Refusal):

@@ -5,12 +5,15 @@ from importlib import import_module
 MODULES = [
     "accounts.tables",
     "catalogue.tables",
-    "curation.jobs",
+    "curation.attachments",
+    "curation.cleaning",
+    "curation.reading",
     "discovery.jobs",
     "discovery.duplicates",
     "galleries.arranging",
     "galleries.films.cutting",
     "lab.jobs",
+    "preservation.erased",
     "preservation.fixity",
     "preservation.rebuilding",
 ]

@@ -177,7 +177,9 @@ export interface paths {
         };
         /**
          * Get attachment
-         * @description An attached file, with range requests. Notation and facial captures need the right to download.
+         * @description A public attachment, with range requests. Pictures, sound and video come without their metadata.
+         *
+         *     What is not played or shown on the page needs the right to download.
          */
         get: operations["get_attachment"];
         put?: never;
@@ -277,9 +279,9 @@ export interface paths {
         };
         /**
          * Download original
-         * @description The uploaded file, byte for byte, without the curator's trims and corrections. Its ETag is its SHA-256.
+         * @description The uploaded file, byte for byte. Its ETag is its SHA-256.
          *
-         *     A file of several dancers is given only if each of them may be downloaded.
+         *     It is given only if nothing about it is withheld: no trim, no pseudonym, and no dancer under other rights.
          */
         get: operations["download_original"];
         put?: never;
@@ -805,9 +807,29 @@ export interface paths {
         put?: never;
         /**
          * Attach file
-         * @description Attach sound, video, an image, notation or a facial capture. It is public once its recording is.
+         * @description Attach sound, video, an image, notation, a facial capture or any other file.
          */
         post: operations["attach_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/attachments/{id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download attachment
+         * @description The attached file as it was sent, public or not.
+         */
+        get: operations["download_attachment"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -833,7 +855,7 @@ export interface paths {
         head?: never;
         /**
          * Edit attachment
-         * @description Change an attachment's title, kind or offset.
+         * @description Change an attachment's title, kind or offset, or whether it is public.
          */
         patch: operations["edit_attachment"];
         trace?: never;
@@ -1193,7 +1215,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * Plan restore
+         * @description All that restoring would undo, later changes by others included.
+         */
+        get: operations["plan_restore"];
         put?: never;
         /**
          * Restore record
@@ -1781,7 +1807,9 @@ export interface paths {
         };
         /**
          * Get synchrony
-         * @description How closely two dancers keep time with each other, counted from the start of both recordings.
+         * @description How closely two dancers keep time with each other.
+         *
+         *     Dancers of one performance are compared on its clock, for as long as both dance; others, from their starts.
          */
         get: operations["get_synchrony"];
         put?: never;
@@ -2139,10 +2167,16 @@ export interface components {
             title?: string;
             /**
              * Offset
-             * @description The time in this file, in seconds, when the capture begins
+             * @description The second of this file at which the untrimmed capture begins
              * @default 0
              */
             offset?: number;
+            /**
+             * Public
+             * @description Whether visitors get it, once its recording is published
+             * @default false
+             */
+            public?: boolean;
             /**
              * Version
              * @description The version that you last saw
@@ -2154,6 +2188,11 @@ export interface components {
             /** Id */
             id: string;
             /**
+             * Recording Id
+             * @description This recording's, or a partner's, whose rights then apply
+             */
+            recording_id: string;
+            /**
              * Kind
              * @enum {string}
              */
@@ -2162,9 +2201,19 @@ export interface components {
             title: string;
             /**
              * Offset
-             * @description The time in this file, in seconds, when the capture begins
+             * @description The second of this file at which this recording's motion begins
              */
             offset: number;
+            /**
+             * In Place
+             * @description It is played or shown on the page
+             */
+            in_place: boolean;
+            /**
+             * Downloadable
+             * @description It is among this recording's downloads
+             */
+            downloadable: boolean;
             /** Media Type */
             media_type: string;
             /** Size */
@@ -2243,6 +2292,11 @@ export interface components {
         };
         /** CellChange */
         CellChange: {
+            /**
+             * Record
+             * @description Whose record it changes, such as: the performer “A”
+             */
+            record: string;
             /** Column */
             column: string;
             /** Before */
@@ -2267,10 +2321,15 @@ export interface components {
             record_id: string;
             /**
              * Name
-             * @description The record's title or name; empty once it is gone
+             * @description The record's title or name; empty once it is erased
              * @default
              */
             name: string;
+            /**
+             * Restorable
+             * @default false
+             */
+            restorable: boolean;
             /**
              * Action
              * @enum {string}
@@ -2408,24 +2467,46 @@ export interface components {
             created_at: string;
             /**
              * Kind
+             * @default other
              * @enum {string}
              */
             kind: "audio" | "video" | "image" | "notation" | "facial_capture" | "other";
-            /** Title */
+            /**
+             * Title
+             * @default
+             */
             title: string;
             /**
              * Offset
-             * @description The time in this file, in seconds, when the capture begins
+             * @description The second of this file at which the untrimmed capture begins
+             * @default 0
              */
             offset: number;
+            /**
+             * Public
+             * @description Whether visitors get it, once its recording is published
+             * @default false
+             */
+            public: boolean;
+            /** File Name */
+            file_name: string;
             /** Media Type */
             media_type: string;
             /** Size */
             size: number;
-            /** Url */
+            /**
+             * Url
+             * @description Of the file as it was sent
+             */
             url: string;
-            /** File Name */
-            file_name: string;
+            /**
+             * State
+             * @description Of the copy without metadata that visitors get
+             * @enum {string}
+             */
+            state: "pending" | "ready" | "failed";
+            /** Failure */
+            failure: string;
         };
         /** CuratedDance */
         CuratedDance: {
@@ -2701,9 +2782,15 @@ export interface components {
             identifier: string | null;
             /**
              * Title
+             * @description If empty, visitors see the name of the dance
              * @default
              */
             title: string;
+            /**
+             * Shown Title
+             * @description What visitors see
+             */
+            shown_title: string;
             /**
              * Status
              * @default draft
@@ -2712,10 +2799,10 @@ export interface components {
             status: "draft" | "published" | "withdrawn";
             /**
              * State
-             * @description Of the latest reading of the file
+             * @description Of the latest reading of the file; none if there is no file
              * @enum {string}
              */
-            state: "pending" | "ready" | "failed";
+            state: "pending" | "ready" | "failed" | "none";
             /** Failure */
             failure: string;
             /** File Name */
@@ -2807,12 +2894,28 @@ export interface components {
              * @default false
              */
             downloadable: boolean;
+            /**
+             * Starts At
+             * @description The second of the performance at which the file begins
+             * @default 0
+             */
+            starts_at: number;
             /** Sha256 */
-            sha256: string;
+            sha256: string | null;
             /** Size */
-            size: number;
+            size: number | null;
             /** Dancer */
             dancer: number;
+            /**
+             * Start
+             * @description The second of the performance at which the motion begins
+             */
+            start: number;
+            /**
+             * Original Withheld
+             * @description Why visitors who may download it do not get the original file
+             */
+            original_withheld: string | null;
             reading: components["schemas"]["ReadingReport"] | null;
             /**
              * Joint Names
@@ -3250,6 +3353,20 @@ export interface components {
             identifier: string | null;
             /** Title */
             title: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "published" | "withdrawn";
+            /** Licence */
+            licence: string;
+            /** Credit */
+            credit: string;
+            /**
+             * Community Notice
+             * @description To be shown wherever the dancer is
+             */
+            community_notice: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
             /** Performance Id */
@@ -3258,6 +3375,11 @@ export interface components {
             formation: ("solo" | "couple" | "group") | null;
             /** Gender */
             gender: ("female" | "male" | "mixed" | "other") | null;
+            /**
+             * Start
+             * @description The second of the performance at which the motion begins
+             */
+            start: number;
             /**
              * Duration
              * @description Seconds
@@ -3907,6 +4029,20 @@ export interface components {
              * @example Kalamatianos, basic step
              */
             title: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "published" | "withdrawn";
+            /** Licence */
+            licence: string;
+            /** Credit */
+            credit: string;
+            /**
+             * Community Notice
+             * @description To be shown wherever the dancer is
+             */
+            community_notice: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
             /**
@@ -3924,6 +4060,11 @@ export interface components {
              * @example mixed
              */
             gender: ("female" | "male" | "mixed" | "other") | null;
+            /**
+             * Start
+             * @description The second of the performance at which the motion begins
+             */
+            start: number;
             /**
              * Duration
              * @description Seconds
@@ -3988,7 +4129,8 @@ export interface components {
         };
         /**
          * NewAttachment
-         * @description Without a `kind`, sound, video and images are told by the file's ending.
+         * @description A file that is sent with no `kind` is told by its ending. It is private unless `public` says otherwise or, where
+         *     that is left out, its `kind` is given and is not "other".
          */
         NewAttachment: {
             /**
@@ -4004,10 +4146,16 @@ export interface components {
             title?: string;
             /**
              * Offset
-             * @description The time in this file, in seconds, when the capture begins
+             * @description The second of this file at which the untrimmed capture begins
              * @default 0
              */
             offset?: number;
+            /**
+             * Public
+             * @description Whether visitors get it, once its recording is published
+             * @default false
+             */
+            public?: boolean;
             /**
              * File
              * Format: binary
@@ -5033,6 +5181,27 @@ export interface components {
              * @example Kalamatianos, basic step
              */
             title: string;
+            /**
+             * Status
+             * @example published
+             * @enum {string}
+             */
+            status: "draft" | "published" | "withdrawn";
+            /**
+             * Licence
+             * @example CC0 1.0
+             */
+            licence: string;
+            /**
+             * Credit
+             * @example Generated by the museum's choreographer
+             */
+            credit: string;
+            /**
+             * Community Notice
+             * @description To be shown wherever the dancer is
+             */
+            community_notice: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
             /**
@@ -5050,6 +5219,11 @@ export interface components {
              * @example mixed
              */
             gender: ("female" | "male" | "mixed" | "other") | null;
+            /**
+             * Start
+             * @description The second of the performance at which the motion begins
+             */
+            start: number;
             /**
              * Duration
              * @description Seconds
@@ -5081,12 +5255,6 @@ export interface components {
             /** Description */
             description: string;
             /**
-             * Status
-             * @example published
-             * @enum {string}
-             */
-            status: "draft" | "published" | "withdrawn";
-            /**
              * Version
              * @example 2
              */
@@ -5101,18 +5269,6 @@ export interface components {
              * @example 2026-05-31T18:30:00Z
              */
             changed_at: string | null;
-            /**
-             * Licence
-             * @example CC0 1.0
-             */
-            licence: string;
-            /**
-             * Credit
-             * @example Generated by the museum's choreographer
-             */
-            credit: string;
-            /** Community Notice */
-            community_notice: string;
             /**
              * Downloadable
              * @example true
@@ -5172,6 +5328,7 @@ export interface components {
             identifier?: string | null;
             /**
              * Title
+             * @description If empty, visitors see the name of the dance
              * @default
              */
             title?: string;
@@ -5228,6 +5385,12 @@ export interface components {
              */
             status?: "draft" | "published" | "withdrawn";
             /**
+             * Starts At
+             * @description The second of the performance at which the file begins
+             * @default 0
+             */
+            starts_at?: number;
+            /**
              * Version
              * @description The version that you last saw
              * @example 2
@@ -5264,6 +5427,7 @@ export interface components {
             identifier?: string | null;
             /**
              * Title
+             * @description If empty, visitors see the name of the dance
              * @default
              */
             title?: string;
@@ -5316,6 +5480,12 @@ export interface components {
              * @enum {string}
              */
             status?: "draft" | "published" | "withdrawn";
+            /**
+             * Starts At
+             * @description The second of the performance at which the file begins
+             * @default 0
+             */
+            starts_at?: number;
         };
         /** RecordingRow */
         RecordingRow: {
@@ -5336,16 +5506,21 @@ export interface components {
             /** Title */
             title: string;
             /**
+             * Shown Title
+             * @description What visitors see
+             */
+            shown_title: string;
+            /**
              * Status
              * @enum {string}
              */
             status: "draft" | "published" | "withdrawn";
             /**
              * State
-             * @description Of the latest reading of the file
+             * @description Of the latest reading of the file; none if there is no file
              * @enum {string}
              */
-            state: "pending" | "ready" | "failed";
+            state: "pending" | "ready" | "failed" | "none";
             /** Failure */
             failure: string;
             /** File Name */
@@ -5391,6 +5566,20 @@ export interface components {
              * @example Kalamatianos, basic step
              */
             title: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "published" | "withdrawn";
+            /** Licence */
+            licence: string;
+            /** Credit */
+            credit: string;
+            /**
+             * Community Notice
+             * @description To be shown wherever the dancer is
+             */
+            community_notice: string;
             dance: components["schemas"]["DanceBrief"] | null;
             performer: components["schemas"]["PerformerBrief"] | null;
             /**
@@ -5408,6 +5597,11 @@ export interface components {
              * @example mixed
              */
             gender: ("female" | "male" | "mixed" | "other") | null;
+            /**
+             * Start
+             * @description The second of the performance at which the motion begins
+             */
+            start: number;
             /**
              * Duration
              * @description Seconds
@@ -5458,6 +5652,21 @@ export interface components {
              * @description The version that you last saw
              */
             version: number;
+        };
+        /** RestorePlan */
+        RestorePlan: {
+            /**
+             * Version
+             * @description Send it with the restore
+             */
+            version: number;
+            /** Undone */
+            undone: components["schemas"]["Undone"][];
+            /**
+             * Kept
+             * @description The fields that have changed too, but stay as they are
+             */
+            kept: string[];
         };
         /**
          * RigEdit
@@ -5568,6 +5777,18 @@ export interface components {
              * @description Null if the row failed, or a dry run would add it
              */
             recording_id: string | null;
+            /**
+             * Public
+             * @description Whether the recording is on show after the import
+             * @default false
+             */
+            public: boolean;
+            /**
+             * Publishes
+             * @description Whether this import puts it on show
+             * @default false
+             */
+            publishes: boolean;
             /**
              * Message
              * @description Why the row failed, or what the curator should know about it
@@ -5786,9 +6007,16 @@ export interface components {
             reason: string | null;
             /**
              * Duration
-             * @description Seconds compared, from the start of both
+             * @description Seconds compared
              */
             duration: number | null;
+            /**
+             * A Start
+             * @description The second of `a` at which the comparison begins
+             */
+            a_start: number | null;
+            /** B Start */
+            b_start: number | null;
             /** Each Second */
             each_second: (number | null)[] | null;
             /** Events */
@@ -5895,9 +6123,26 @@ export interface components {
             /** Beats Baseline */
             beats_baseline: boolean;
         };
+        /** Undone */
+        Undone: {
+            /** Field */
+            field: string;
+            /**
+             * Now
+             * @description A linked record is given by its name, and a file by its own
+             */
+            now: unknown;
+            /** Restored */
+            restored: unknown;
+            /**
+             * Author
+             * @description Who gave the field its present value
+             */
+            author: string;
+        };
         /**
          * Upload
-         * @description A BVH file, and any of the catalogue's columns, written as in a spreadsheet.
+         * @description A BVH file, and any of the catalogue's columns, written as in a spreadsheet. An id such as `dance_id` chooses a record that the museum has, whatever its name.
          */
         Upload: {
             /**
@@ -6020,6 +6265,11 @@ export interface components {
              * @default
              */
             status?: string;
+            /**
+             * Starts At
+             * @default
+             */
+            starts_at?: string;
             /**
              * Other Names
              * @default
@@ -6205,6 +6455,26 @@ export interface components {
              * @default
              */
             rig_joints?: string;
+            /**
+             * Dance Id
+             * @default
+             */
+            dance_id?: string;
+            /**
+             * Performer Id
+             * @default
+             */
+            performer_id?: string;
+            /**
+             * Performance Id
+             * @default
+             */
+            performance_id?: string;
+            /**
+             * Rig Id
+             * @default
+             */
+            rig_id?: string;
         };
         /** Use */
         Use: {
@@ -7322,7 +7592,7 @@ export interface operations {
                 /** @description Words to find */
                 q?: string;
                 status?: ("draft" | "published" | "withdrawn") | null;
-                state?: ("pending" | "ready" | "failed") | null;
+                state?: ("pending" | "ready" | "failed" | "none") | null;
                 dance_id?: string | null;
                 performer_id?: string | null;
                 performance_id?: string | null;
@@ -7642,6 +7912,41 @@ export interface operations {
                     "application/json": components["schemas"]["CuratedAttachment"];
                 };
             };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    download_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Which attachment */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            /** @description The part that `Range` asked for */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
             "4XX": components["responses"]["Refusal"];
             "5XX": components["responses"]["Refusal"];
         };
@@ -8418,6 +8723,31 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Change_"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    plan_restore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestorePlan"];
                 };
             };
             304: components["responses"]["Unchanged"];

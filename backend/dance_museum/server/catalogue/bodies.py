@@ -1,6 +1,18 @@
 """A recording's motion: read from its original, and as stored on the standard body."""
 
-from dance_museum.motion import FRAME_RATE, Body, CaptureError, Corrections, Reading, read_dancers
+from functools import cached_property
+
+from dance_museum.motion import (
+    FRAME_RATE,
+    Body,
+    Capture,
+    CaptureError,
+    Corrections,
+    Dancers,
+    Reading,
+    find_dancers,
+    read_capture,
+)
 from dance_museum.server import storage
 from dance_museum.server.catalogue.fields import CorrectionFields
 from dance_museum.server.catalogue.tables import Recording
@@ -33,15 +45,29 @@ def corrections(recording: Recording) -> Corrections:
     return Corrections(**values)
 
 
-def read_original(recording: Recording, frame_rate: float | None = FRAME_RATE) -> tuple[Reading, int]:
-    """This recording's dancer, and how many its file holds. A `frame_rate` of None keeps the capture's own."""
+def load_capture(sha256: str) -> Capture:
     try:
-        data = storage.read(storage.original_key(recording.sha256))
-        dancers = read_dancers(data, corrections(recording), frame_rate)
+        return read_capture(storage.read(storage.original_key(sha256)))
     except FileNotFoundError:
         raise Refusal("The original file is missing from the museum's store.") from None
     except CaptureError as error:
         raise Refusal(str(error)) from error
-    if recording.dancer > len(dancers):
-        raise Refusal(f"This recording is dancer {recording.dancer} of its file, which holds {len(dancers)}.")
-    return dancers[recording.dancer - 1], len(dancers)
+
+
+class SourceReader:
+    """Reads the recordings of one source, which is parsed once for all of them, when the first is asked for."""
+
+    def __init__(self, sha256: str) -> None:
+        self.sha256 = sha256
+        self._found: tuple[Corrections, Dancers] | None = None
+
+    @cached_property
+    def capture(self) -> Capture:
+        return load_capture(self.sha256)
+
+    def read(self, recording: Recording, frame_rate: float | None = FRAME_RATE) -> Reading:
+        """A `frame_rate` of None keeps the capture's own. Raises `CaptureError` for what concerns this dancer alone."""
+        wanted = corrections(recording)
+        if self._found is None or self._found[0] != wanted:
+            self._found = wanted, find_dancers(self.capture, wanted)
+        return self._found[1].read(recording.dancer, frame_rate)

@@ -165,7 +165,7 @@ class CorrectionFields(Fields):
 
 class RecordingFields(CorrectionFields):
     identifier: Annotated[Line, AfterValidator(lambda text: text or None)] | None = None
-    title: Line = ""
+    title: Annotated[Line, Field(description="If empty, visitors see the name of the dance")] = ""
     description: Prose = ""
     dance_id: Reference | None = None
     performer_id: Reference | None = None
@@ -178,11 +178,15 @@ class RecordingFields(CorrectionFields):
     downloadable: Annotated[bool, Field(description="Whether the public may download the motion")] = False
     synthetic: bool = False
     status: Status = "draft"
+    starts_at: Annotated[
+        float, Field(ge=-86_400, le=86_400, description="The second of the performance at which the file begins")
+    ] = 0.0
 
 
 class AttachmentFields(Fields):
     kind: AttachmentKind = "other"
     title: Line = ""
     offset: Annotated[
-        float, Field(ge=-86_400, le=86_400, description="The time in this file, in seconds, when the capture begins")
+        float, Field(ge=-86_400, le=86_400, description="The second of this file at which the untrimmed capture begins")
     ] = 0.0
+    public: Annotated[bool, Field(description="Whether visitors get it, once its recording is published")] = False

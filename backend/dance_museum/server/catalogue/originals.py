@@ -1,31 +1,45 @@
-"""When an uploaded file tells more than its recording may."""
+"""Giving out an uploaded file, unless it tells more than its recording may."""
 
+from fastapi import Request, Response
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload, undefer
 
+from dance_museum.server import storage
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.catalogue.text import search_words
-from dance_museum.server.catalogue.visibility import Viewer, visible
+from dance_museum.server.errors import NotFound
+from dance_museum.server.web.replies import stored_file
 
 
-def original_withheld(session: Session, recording: Recording, viewer: Viewer) -> str | None:
-    """Why a viewer who may download this recording may not have its original file, or None if they may."""
-    if viewer.curator:
-        return None
+def source_file(request: Request, recording: Recording, headers: dict[str, str]) -> Response:
+    if (source := recording.source) is None:
+        raise NotFound("This recording has no file.")
+    key = storage.original_key(source.sha256)
+    return stored_file(request, key, source.sha256, source.size or 0, "application/octet-stream", headers)
+
+
+def original_withheld(session: Session, recording: Recording) -> str | None:
+    """Why visitors who may download this recording do not get its original, in words for a curator; or None.
+
+    A file may say anything in its joints' names and elsewhere, so nothing is guessed about what it holds. It is offered
+    only if nothing is withheld of any dancer in it.
+    """
     # What the file holds is known only from its reading, and a replaced file keeps the earlier report until then.
     if recording.reading_state != "ready":
-        return "The original file has not been read yet. The standard body can be downloaded."
-    same_file = select(Recording).where(Recording.sha256 == recording.sha256, Recording.downloadable, visible(viewer))
-    dancers = [recording] if recording.reading["dancers"] == 1 else session.scalars(same_file).all()
-    if len({dancer.dancer for dancer in dancers}) < recording.reading["dancers"] or any(map(_is_named, dancers)):
-        return "The original file holds more than these rights cover. The standard body can be downloaded."
+        return "The file has not been read."
+    same_file = select(Recording).where(Recording.sha256 == recording.sha256)
+    made = session.scalars(same_file.options(joinedload(Recording.performer), undefer(Recording.reading))).all()
+    if recording.reading["trimmed"]:
+        return "The file holds what was trimmed away."
+    if any(each.performer and each.performer.pseudonym for each in made):
+        return "The file may name a performer who has a pseudonym."
+    if any(finding["kind"] == "not_human" for finding in recording.reading["findings"]):
+        return "The file may hold a skeleton that is not on show."
+    offered = {recording.dancer} | {each.dancer for each in made if _offered_whole(each, recording.licence)}
+    if len(offered) < recording.reading["dancers"]:
+        return "The file holds another dancer who cannot be downloaded whole under this licence."
     return None
 
 
-def _is_named(recording: Recording) -> bool:
-    """Whether the joints give away the name behind a pseudonym: studios often label them "Name:Hips"."""
-    if not (recording.performer and recording.performer.pseudonym):
-        return False
-    joints = "".join(search_words(" ".join(recording.reading.get("joint_names", ()))))
-    hidden = set(search_words(recording.performer.name)) - set(search_words(recording.performer.pseudonym))
-    return any(word in joints for word in hidden if len(word) > 2)
+def _offered_whole(recording: Recording, licence: str) -> bool:
+    terms = (recording.status, recording.reading_state, recording.downloadable, recording.licence)
+    return terms == ("published", "ready", True, licence) and not recording.reading["trimmed"]

@@ -1,22 +1,23 @@
-from pathlib import PurePosixPath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session, aliased
 
+from dance_museum.server import storage
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue import filters, views
+from dance_museum.server.catalogue.attachments import Served, served
 from dance_museum.server.catalogue.bodies import body_key, read_derived
 from dance_museum.server.catalogue.changes import REFERENCES
 from dance_museum.server.catalogue.counts import Facets, count_facets
 from dance_museum.server.catalogue.filters import Filtered
 from dance_museum.server.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
+from dance_museum.server.catalogue.text import fold
 from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
 from dance_museum.server.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
 from dance_museum.server.errors import Forbidden, NotFound
-from dance_museum.server.storage import original_key
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
 from dance_museum.server.web.replies import attachment, binary, ranged, stored_file
@@ -24,8 +25,8 @@ from dance_museum.server.web.replies import attachment, binary, ranged, stored_f
 router = APIRouter(tags=["collection"])
 
 Words = Annotated[str, Query(max_length=200)]
-_SORTS = {"added": Recording.created_at, "title": Recording.title_key, "duration": Recording.duration}
-_PLAYED_IN_PLACE = ("audio", "video", "image")
+_BY_TITLE = func.coalesce(func.nullif(Recording.title_key, ""), Dance.name_key, fold(views.UNTITLED))
+_SORTS = {"added": Recording.created_at, "title": _BY_TITLE, "duration": Recording.duration}
 
 
 @router.get("/recordings")
@@ -88,16 +89,20 @@ def get_poster(session: Database, viewer: CurrentViewer, id: str) -> Response:
 def get_attachment(
     session: Database, request: Request, recording: SeenRecording, viewer: CurrentViewer, attachment_id: str
 ) -> Response:
-    """An attached file, with range requests. Notation and facial captures need the right to download."""
-    found = session.get(Attachment, attachment_id)
-    if found is None or found.recording_id != recording.id:
+    """A public attachment, with range requests. Pictures, sound and video come without their metadata.
+
+    What is not played or shown on the page needs the right to download.
+    """
+    file = next((each for each in served(session, [recording.id]) if each.attachment.id == attachment_id), None)
+    if file is None and viewer.curator and (own := session.get(Attachment, attachment_id)):
+        file = Served(own, storage.original_key(own.sha256), own.media_type, own.size)
+    if file is None or file.attachment.recording_id != recording.id:
         raise NotFound("There is no such attachment.")
-    in_place = found.media_type.partition("/")[0] in _PLAYED_IN_PLACE
-    if not (in_place or may_download(recording, viewer)):
+    if not (file.in_place or may_download(recording, viewer)):
         raise Forbidden("The rights to this recording do not allow downloads.")
-    name = found.file_name if viewer.curator else found.id + PurePosixPath(found.file_name).suffix
-    headers = {} if in_place else attachment(name)
-    return stored_file(request, original_key(found.sha256), found.sha256, found.size, found.media_type, headers)
+    name = file.attachment.file_name if viewer.curator else attachment_id + file.ending
+    headers = {} if file.in_place else attachment(name)
+    return stored_file(request, file.key, f"{file.attachment.sha256}-{file.size}", file.size, file.media_type, headers)
 
 
 @kept(public_revision)

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from dance_museum.server.database import Base, new_id, now
@@ -100,15 +101,38 @@ class Rig(NamedRecord):
     joints: Mapped[dict[str, Any]] = mapped_column(default=dict)
 
 
+class Source(Base):
+    """An uploaded file that recordings are, or were, made from. The row outlives the file.
+
+    `provenance` is captured, estimated (from video) or synthetic. `format`, `dancers` and `takes` are null until the
+    file has been read. Of an erased file, only the hash is kept.
+    """
+
+    __tablename__ = "sources"
+
+    sha256: Mapped[str] = mapped_column(primary_key=True)
+    size: Mapped[int | None] = mapped_column(BigInteger)
+    format: Mapped[str | None]
+    provenance: Mapped[str] = mapped_column(default="captured")
+    dancers: Mapped[int | None]
+    takes: Mapped[int | None]
+    #: A recording was given another file in place of this one.
+    replaced: Mapped[Flag]
+    #: A recording of it was withdrawn and then deleted.
+    withdrawn: Mapped[Flag]
+    erased: Mapped[Flag]
+
+
 class Recording(Record):
-    """One dancer's captured motion.
+    """One dancer's motion, from a source or with none.
 
     `status` is the curator's choice: draft, published or withdrawn. `reading_state` is that of the latest reading of
-    the file: pending, ready or failed. `body_hash` is the SHA-256 of the standard body from the last one that worked.
+    the source: pending, ready, failed, or none without a source. The fields from `body_hash` on describe the last
+    reading that worked, so they agree with what visitors see whatever has been corrected since.
     """
 
     __tablename__ = "recordings"
-    __table_args__ = (Index(None, "created_at", "id"), Index(None, "title_key", "id"))
+    __table_args__ = (Index(None, "created_at", "id"),)
 
     identifier: Mapped[str | None] = mapped_column(unique=True)
     title: Mapped[Text]
@@ -127,12 +151,13 @@ class Recording(Record):
     status: Mapped[str] = mapped_column(default="draft")
     preview_token: Mapped[str | None]
 
-    file_name: Mapped[str]
-    sha256: Mapped[str] = mapped_column(index=True)
-    size: Mapped[int] = mapped_column(BigInteger)
-    #: Which of the file's ROOTs this is, from 1.
+    sha256: Mapped[str | None] = mapped_column(ForeignKey("sources.sha256"), index=True)
+    #: The name under which the source was sent. It is never public.
+    file_name: Mapped[Text]
+    #: Which of the source's dancers this is, from 1.
     dancer: Mapped[int] = mapped_column(default=1)
-
+    #: The second of the performance at which the source begins.
+    starts_at: Mapped[float] = mapped_column(default=0.0)
     joints: Mapped[dict[str, Any]] = mapped_column(default=dict)
     up_axis: Mapped[str | None]
     mirror: Mapped[Flag]
@@ -140,9 +165,16 @@ class Recording(Record):
     trim_start: Mapped[float | None]
     trim_end: Mapped[float | None]
 
-    reading_state: Mapped[str] = mapped_column(default="pending")
+    reading_state: Mapped[str] = mapped_column(default="none")
     failure: Mapped[Text]
+    #: The SHA-256 of the standard body.
     body_hash: Mapped[str | None]
+    #: The second of the source at which the body begins, and the rate at which the source was read.
+    body_start: Mapped[float] = mapped_column(default=0.0)
+    capture_rate: Mapped[float | None]
+    reader_version: Mapped[int | None]
+    #: How many readings have set off an analysis.
+    readings: Mapped[int] = mapped_column(default=0)
     duration: Mapped[float] = mapped_column(default=0.0)
     reading: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
 
@@ -150,10 +182,16 @@ class Recording(Record):
     performer: Mapped[Performer | None] = relationship()
     performance: Mapped[Performance] = relationship()
     rig: Mapped[Rig | None] = relationship()
+    source: Mapped[Source | None] = relationship()
+
+    @hybrid_property
+    def start(self) -> float:
+        """The second of the performance at which the body begins. Partners and attachments keep time by it."""
+        return self.starts_at + self.body_start
 
 
 class Attachment(Record):
-    """A file beside a recording. `offset` is the time in it, in seconds, at which the capture begins."""
+    """A file beside a recording. `offset` is the time in it, in seconds, at which the whole capture begins."""
 
     __tablename__ = "attachments"
 
@@ -165,6 +203,21 @@ class Attachment(Record):
     media_type: Mapped[str]
     sha256: Mapped[str] = mapped_column(index=True)
     size: Mapped[int] = mapped_column(BigInteger)
+    public: Mapped[Flag]
+    #: audio, video or image if visitors get a `CleanCopy` of that kind; null if they get the file itself.
+    medium: Mapped[str | None]
+
+
+class CleanCopy(Base):
+    """An attached picture, sound or video without its metadata; or else the `failure` to make one."""
+
+    __tablename__ = "clean_copies"
+
+    sha256: Mapped[str] = mapped_column(primary_key=True)
+    medium: Mapped[str] = mapped_column(primary_key=True)
+    media_type: Mapped[Text]
+    size: Mapped[int] = mapped_column(BigInteger, default=0)
+    failure: Mapped[Text]
 
 
 class Measure(Base):

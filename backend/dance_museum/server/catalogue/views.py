@@ -1,5 +1,6 @@
 """What the public is told of each record. A field that is not here is private."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +11,9 @@ from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server.caching import kept
+from dance_museum.server.catalogue.attachments import served
 from dance_museum.server.catalogue.changes import chunked
+from dance_museum.server.catalogue.clock import attachment_offset
 from dance_museum.server.catalogue.fields import (
     AttachmentKind,
     DanceFields,
@@ -23,7 +26,6 @@ from dance_museum.server.catalogue.fields import (
 )
 from dance_museum.server.catalogue.originals import original_withheld
 from dance_museum.server.catalogue.tables import (
-    Attachment,
     Dance,
     Measure,
     Performance,
@@ -32,7 +34,7 @@ from dance_museum.server.catalogue.tables import (
     Recording,
 )
 from dance_museum.server.catalogue.versions import public_revision
-from dance_museum.server.catalogue.visibility import PUBLIC, Viewer, may_download, visible
+from dance_museum.server.catalogue.visibility import PUBLIC, Viewer, visible
 from dance_museum.server.settings import per_museum
 from dance_museum.similarity.words import WORD_SECONDS
 
@@ -43,6 +45,8 @@ DOWNLOADS = {
     "figure.glb": "Animated figure (GLB)",
 }
 
+UNTITLED = "Untitled recording"
+SHOWN_TITLE = func.coalesce(func.nullif(Recording.title, ""), Dance.name, UNTITLED)
 SHOWN_NAME = func.coalesce(func.nullif(Performer.pseudonym, ""), Performer.name)
 SHOWN_FORMATION = func.coalesce(Performance.formation, Dance.formation)
 SHOWN_GENDER = func.coalesce(case((Performer.details_public, Performer.gender)), Dance.gender)
@@ -73,11 +77,16 @@ class RecordingSummary(View):
     id: str
     identifier: str | None = Field(description="The curator's own key")
     title: str
+    status: Status
+    licence: str
+    credit: str
+    community_notice: str = Field(description="To be shown wherever the dancer is")
     dance: DanceBrief | None
     performer: PerformerBrief | None
     performance_id: str
     formation: Formation | None
     gender: Gender | None
+    start: float = Field(description="The second of the performance at which the motion begins")
     duration: float = Field(description="Seconds")
     synthetic: bool = Field(description="A generated study, not a capture of a person")
     too_short: bool = Field(description="It plays, but is too short to compare")
@@ -87,9 +96,12 @@ class RecordingSummary(View):
 
 class AttachmentView(View):
     id: str
+    recording_id: str = Field(description="This recording's, or a partner's, whose rights then apply")
     kind: AttachmentKind
     title: str
-    offset: float = Field(description="The time in this file, in seconds, when the capture begins")
+    offset: float = Field(description="The second of this file at which this recording's motion begins")
+    in_place: bool = Field(description="It is played or shown on the page")
+    downloadable: bool = Field(description="It is among this recording's downloads")
     media_type: str
     size: int
     url: str
@@ -102,13 +114,9 @@ class Download(View):
 
 class RecordingDetail(RecordingSummary):
     description: str
-    status: Status
     version: int
     published_at: datetime | None
     changed_at: datetime | None
-    licence: str
-    credit: str
-    community_notice: str
     downloadable: bool
     downloads: list[Download] = Field(description="Empty unless the rights allow downloads")
     performer_age: int | None
@@ -142,10 +150,11 @@ def recording_url(id: str, part: str, viewer: Viewer = PUBLIC) -> str:
     return f"{API}/recordings/{id}/{part}" + (f"?preview={viewer.preview}" if viewer.preview else "")
 
 
-_OWN = ("id", "identifier", "title", "performance_id", "duration", "synthetic")
+_TERMS = ("status", "licence", "credit", "community_notice")
+_OWN = ("id", "identifier", "title", "performance_id", "start", "duration", "synthetic", *_TERMS)
 _DANCE = tuple(DanceBrief.model_fields)
 _SUMMARY = joined(
-    *(getattr(Recording, name) for name in _OWN),
+    *(SHOWN_TITLE if name == "title" else getattr(Recording, name) for name in _OWN),
     *(getattr(Dance, name) for name in _DANCE),
     Performer.id,
     SHOWN_NAME,
@@ -165,7 +174,8 @@ def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict
             if performer_id and performer_id not in performers:
                 performers[performer_id] = PerformerBrief(id=performer_id, name=performer_name)
             found[own["id"]] = RecordingSummary(
-                **own,
+                # Thousands of recordings share a few wordings.
+                **own | {name: sys.intern(own[name]) for name in _TERMS},
                 dance=dances.get(dance[0]),
                 performer=performers.get(performer_id),
                 formation=formation,
@@ -209,31 +219,48 @@ def public_ids(session: Session) -> frozenset[str]:
     return frozenset(session.scalars(select(Recording.id).where(visible())))
 
 
-def attachment_view(attachment: Attachment, viewer: Viewer = PUBLIC) -> AttachmentView:
-    url = recording_url(attachment.recording_id, f"attachments/{attachment.id}", viewer)
-    return AttachmentView(
-        **{name: getattr(attachment, name) for name in AttachmentView.model_fields.keys() - {"url"}}, url=url
-    )
+def shown_title(recording: Recording) -> str:
+    """`SHOWN_TITLE`, of a loaded recording."""
+    return recording.title or (recording.dance.name if recording.dance else UNTITLED)
+
+
+def _attachments(session: Session, recording: Recording, ids: Iterable[str], viewer: Viewer) -> list[AttachmentView]:
+    """Those of all the dancers that keep the dance company, and this dancer's downloads."""
+    found = []
+    for file in served(session, ids):
+        attachment, owner = file.attachment, session.get_one(Recording, file.attachment.recording_id)
+        downloadable = owner is recording and recording.downloadable
+        if file.in_place or downloadable:
+            found.append(
+                AttachmentView(
+                    **{name: getattr(attachment, name) for name in ("id", "recording_id", "kind", "title")},
+                    offset=attachment_offset(attachment, owner, recording),
+                    in_place=file.in_place,
+                    downloadable=downloadable,
+                    media_type=file.media_type,
+                    size=file.size,
+                    url=recording_url(owner.id, f"attachments/{attachment.id}", viewer),
+                )
+            )
+    return found
 
 
 def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> RecordingDetail:
+    """Downloads and attachments are those that visitors get or will get, whoever asks."""
     together = select(Recording.id).where(
         Recording.performance_id == recording.performance_id, Recording.body_hash.is_not(None)
     )
     # Even to a curator, a published recording appears with the partners that the public sees.
     shown = load_summaries(session, session.scalars(together), PUBLIC if recording.status == "published" else viewer)
-    attached = select(Attachment).where(Attachment.recording_id.in_(shown)).order_by(Attachment.created_at)
     measures = select(Measure.name, Measure.value).where(Measure.recording_id == recording.id)
     publication = session.get(Publication, recording.id)
-    own = ("description", "status", "version", "licence", "credit", "community_notice", "downloadable")
     return RecordingDetail(
         **dict(shown[recording.id]),
-        **{name: getattr(recording, name) for name in own},
+        **{name: getattr(recording, name) for name in ("description", "version", "downloadable")},
         downloads=[
             Download(name=name, url=recording_url(recording.id, part, viewer))
             for part, name in DOWNLOADS.items()
-            if may_download(recording, viewer)
-            and not (part == "original.bvh" and original_withheld(session, recording, viewer))
+            if recording.downloadable and not (part == "original.bvh" and original_withheld(session, recording))
         ],
         published_at=publication.published_at if publication else None,
         changed_at=publication.changed_at if publication else None,
@@ -241,7 +268,7 @@ def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> R
         performance=Occasion.model_validate(recording.performance),
         rig=Equipment.model_validate(recording.rig) if recording.rig else None,
         partners=[shown[id] for id in sorted(shown) if id != recording.id],
-        attachments=[attachment_view(attachment, viewer) for attachment in session.scalars(attached)],
+        attachments=_attachments(session, recording, shown, viewer),
         measures={name: value for name, value in session.execute(measures)},  # noqa: C416
     )
 

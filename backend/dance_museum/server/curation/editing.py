@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
 from dance_museum.server.catalogue import changes, fields
+from dance_museum.server.catalogue.attachments import medium_of
 from dance_museum.server.catalogue.countries import match_country
 from dance_museum.server.catalogue.dates import year_bounds
 from dance_museum.server.catalogue.tables import (
@@ -23,9 +24,11 @@ from dance_museum.server.catalogue.tables import (
     Rig,
 )
 from dance_museum.server.catalogue.text import fold, searchable
-from dance_museum.server.curation.tables import Dismissal, HistoryEntry
+from dance_museum.server.curation import sources, traces
+from dance_museum.server.curation.tables import Dismissal, HistoryEntry, Removal
+from dance_museum.server.curation.traces import noun
 from dance_museum.server.database import new_id, now
-from dance_museum.server.errors import Conflict, NotFound, Refusal
+from dance_museum.server.errors import Conflict, Gone, NotFound, Refusal
 
 R = TypeVar("R", bound=Record)
 
@@ -47,15 +50,13 @@ LINKS: dict[str, type[NamedRecord]] = {
 _READ_FROM = {"sha256", "dancer", "rig_id", *fields.CorrectionFields.model_fields}
 
 
-def noun(kind: type[Record]) -> str:
-    return kind.__name__.lower()
-
-
 def find(session: Session, kind: type[R], id: str) -> R:
     record = session.get(kind, id)
-    if record is None:
-        raise NotFound(f"There is no such {noun(kind)}.")
-    return record
+    if record is not None:
+        return record
+    if kept := session.scalar(select(Removal.merged_into).filter_by(record_id=id, kind=noun(kind))):
+        raise Gone(f"This {noun(kind)} was merged into another.", merged_into=kept)
+    raise NotFound(f"There is no such {noun(kind)}.")
 
 
 def checked_out(session: Session, kind: type[R], id: str, version: int | None = None) -> R:
@@ -78,8 +79,6 @@ def check(session: Session, kind: type[Record], id: str | None, values: Mapping[
         raise Refusal("A recording belongs to a performance. To part it from the others, give it a new one.")
     if kind in (Dance, Performer, Rig) and not values.get("name", id):
         raise Refusal(f"A {noun(kind)} needs a name.")
-    if kind is Recording and not values.get("title", True):
-        raise Refusal("A recording needs a title.")
     if identifier := values.get("identifier"):
         holder = session.scalar(select(Recording.id).where(Recording.identifier == identifier))
         if holder not in (None, id):
@@ -101,17 +100,31 @@ def create(session: Session, kind: type[R], values: Mapping[str, Any], author: s
     session.add(record)
     given = {name: value for name, value in values.items() if value != defaults(kind).get(name)}
     _changed(session, record, "created", author, {}, given)
+    _share(session, record, given, author, "edited", by_hand=False)
     return record
 
 
-def save(session: Session, record: Record, values: Mapping[str, Any], author: str, action: str = "edited") -> None:
-    """Change a record that was `checked_out`."""
+def save(
+    session: Session,
+    record: Record,
+    values: Mapping[str, Any],
+    author: str,
+    action: str = "edited",
+    by_hand: bool = True,
+) -> None:
+    """Change a record that was `checked_out`. What is changed `by_hand` is not put back by an old sheet."""
     if after := differences(record, values):
-        before = {name: getattr(record, name) for name in after}
-        for name, value in after.items():
-            setattr(record, name, value)
-        record.version += 1
-        _changed(session, record, action, author, before, after)
+        _assign(session, record, after, author, action, by_hand)
+        _share(session, record, after, author, action, by_hand)
+
+
+def _assign(session: Session, record: Record, after: dict, author: str, action: str, by_hand: bool) -> None:
+    before = {name: getattr(record, name) for name in after}
+    for name, value in after.items():
+        setattr(record, name, value)
+    record.version += 1
+    traces.changed(session, record, before, author, by_hand)
+    _changed(session, record, action, author, before, after)
 
 
 def note(session: Session, record: Record, action: str, author: str, before: dict, after: dict) -> None:
@@ -121,8 +134,14 @@ def note(session: Session, record: Record, action: str, author: str, before: dic
 
 
 def read_again(session: Session, recording: Recording) -> None:
-    recording.reading_state, recording.failure = "pending", ""
-    jobs.enqueue(session, "read", recording.id)
+    if recording.sha256:
+        recording.reading_state, recording.failure = "pending", ""
+        jobs.enqueue(session, "read", recording.sha256)
+
+
+def ask_for_copy(session: Session, attachment: Attachment) -> None:
+    if attachment.public and attachment.medium:
+        jobs.enqueue(session, "remove_metadata", attachment.sha256)
 
 
 def _changed(session: Session, record: Record, action: str, author: str, before: dict, after: dict) -> None:
@@ -132,6 +151,8 @@ def _changed(session: Session, record: Record, action: str, author: str, before:
         if "status" in after:
             record.preview_token = None
         if "sha256" in before:
+            session.flush()
+            sources.left(session, record, before["sha256"], replaced=True)
             session.execute(
                 delete(Dismissal).where(or_(Dismissal.first_id == record.id, Dismissal.second_id == record.id))
             )
@@ -140,6 +161,24 @@ def _changed(session: Session, record: Record, action: str, author: str, before:
     elif isinstance(record, Rig) and "joints" in before:
         for recording in session.scalars(select(Recording).where(Recording.rig_id == record.id)):
             read_again(session, recording)
+    elif isinstance(record, Attachment) and after.keys() & {"sha256", "kind", "public"}:
+        ask_for_copy(session, record)
+
+
+def _share(session: Session, record: Record, after: dict, author: str, action: str, by_hand: bool) -> None:
+    """Keep the recordings of one source agreed on what holds for the whole file."""
+    if not isinstance(record, Recording) or after.keys().isdisjoint(("sha256", *sources.SHARED)):
+        return
+    session.flush()
+    others = sources.kin(session, record)
+    if "sha256" in after:
+        if inherited := sources.inherited_values(record, others):
+            _assign(session, record, inherited, author, action, by_hand)
+        after = {name: getattr(record, name) for name in sources.SHARED}
+    if "synthetic" in after:
+        sources.mark(session, record.sha256, provenance="synthetic" if record.synthetic else "captured")
+    for other, values in sources.shared_values(record, after, others):
+        _assign(session, other, values, author, action, by_hand)
 
 
 def derive(record: Record) -> None:
@@ -161,3 +200,5 @@ def derive(record: Record) -> None:
             record.search_text = searchable(record.pseudonym or record.name)
         case Performance():
             record.first_year, record.last_year = year_bounds(record.date)
+        case Attachment():
+            record.medium = medium_of(record.kind, record.media_type)

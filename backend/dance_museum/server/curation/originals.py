@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import IO, Any
 
 from fastapi import UploadFile
-from sqlalchemy import Subquery, delete, select, union_all
+from sqlalchemy import Subquery, select, union_all
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import MAX_BYTES
@@ -16,9 +16,9 @@ from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.fields import one_line
 from dance_museum.server.catalogue.tables import Attachment, Recording
-from dance_museum.server.curation.tables import HistoryEntry
+from dance_museum.server.curation import sources
+from dance_museum.server.curation.tables import FormerFile
 from dance_museum.server.errors import Refusal, TooLarge
-from dance_museum.server.jobs.tables import IS_WAITING, Job
 
 #: A stored file that no record has claimed is removed after these seconds, and the time that a slow store needs.
 CLAIM_SECONDS = 20
@@ -61,16 +61,16 @@ class Incoming:
             raise Refusal(f"{self.name} is empty.")
         if self.size > limit:
             raise TooLarge(f"{self.name} has {self.size / 1e6:,.0f} MB, and the limit is {limit / 1e6:,.0f} MB.")
-        return {"file_name": self.name, "sha256": self.sha256, "size": self.size}
+        return {"file_name": self.name, "sha256": self.sha256}
 
     def claim(self, session: Session) -> None:
-        """Keep a file that was `stored_ahead`, for a record of this transaction."""
-        changes.lock(session)
-        session.execute(delete(Job).where(Job.kind == "remove_unused_file", Job.subject == self.sha256, IS_WAITING))
-        # Until the lock was ours, a job could remove it as a file that nothing names.
-        if not storage.exists(storage.original_key(self.sha256)):
-            _write(self)
+        """Keep a file that was `stored_ahead`, for an attachment of this transaction."""
+        jobs.cancel(session, self.sha256, "remove_unused_file")
         self.claimed = True
+
+    def claim_as_source(self, session: Session) -> None:
+        self.claim(session)
+        sources.register(session, self.sha256, self.size)
 
 
 def _write(file: Incoming) -> None:
@@ -89,7 +89,7 @@ def stored_digest(key: str) -> str | None:
 
 @contextmanager
 def stored_ahead(session: Session, files: Iterable[Incoming]) -> Iterator[None]:
-    """Copy files into the store before the block takes the catalogue's lock, so that no writer waits for them.
+    """Copy files into the store, and only then take the catalogue's lock, so that no writer waits for them.
 
     The block calls `claim` for those that it keeps, and commits. The others are removed again, even if this process
     dies. A damaged copy is written over: sending a file again mends the store.
@@ -97,19 +97,27 @@ def stored_ahead(session: Session, files: Iterable[Incoming]) -> Iterator[None]:
     sent = list(files)
     distinct = {file.sha256: file for file in sent}
     new = {sha256: file for sha256, file in distinct.items() if stored_digest(storage.original_key(sha256)) != sha256}
-    _release(session, set(new), CLAIM_SECONDS + sum(file.size for file in new.values()) / SLOW_BYTES_PER_SECOND)
+    _remove_later(session, set(new), CLAIM_SECONDS + sum(file.size for file in new.values()) / SLOW_BYTES_PER_SECOND)
     try:
-        for file in new.values():
-            _write(file)
+        missing = list(new.values())
+        while True:
+            for file in missing:
+                _write(file)
+            changes.lock(session)
+            # Until the lock was ours, a job could remove one as a file that nothing names.
+            missing = [file for file in distinct.values() if not storage.exists(storage.original_key(file.sha256))]
+            if not missing:
+                break
+            session.rollback()
         yield
     except Refusal:
         session.rollback()
-        _release(session, set(new))
+        _remove_later(session, set(new))
         raise
-    _release(session, new.keys() - {file.sha256 for file in sent if file.claimed})
+    _remove_later(session, new.keys() - {file.sha256 for file in sent if file.claimed})
 
 
-def _release(session: Session, files: set[str], delay: float = 0) -> None:
+def _remove_later(session: Session, files: set[str], delay: float = 0) -> None:
     if files:
         # `claim` deletes these jobs in no fixed order, which without the lock could deadlock.
         changes.lock(session)
@@ -120,10 +128,11 @@ def _release(session: Session, files: set[str], delay: float = 0) -> None:
 
 def needed_originals() -> Subquery:
     """The `sha256` and `file_name` of every file that a record names, or can be restored to."""
-    sha256, file_name = (HistoryEntry.before[column].as_string() for column in ("sha256", "file_name"))
-    replaced = select(sha256, file_name).where(sha256.is_not(None))
     kinds = (Recording, Attachment)
     return union_all(
-        *(select(kind.sha256, kind.file_name) for kind in kinds),
-        *(replaced.join(kind, kind.id == HistoryEntry.record_id) for kind in kinds),
+        *(select(kind.sha256, kind.file_name).where(kind.sha256.is_not(None)) for kind in kinds),
+        *(
+            select(FormerFile.sha256, FormerFile.file_name).join(kind, kind.id == FormerFile.record_id)
+            for kind in kinds
+        ),
     ).subquery()

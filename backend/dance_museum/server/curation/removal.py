@@ -2,32 +2,26 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
 from dance_museum.server.catalogue.changes import REFERENCES
 from dance_museum.server.catalogue.tables import Attachment, Dance, NamedRecord, Performer, Record, Recording
-from dance_museum.server.curation import editing
-from dance_museum.server.curation.tables import HistoryEntry
+from dance_museum.server.curation import editing, sources, traces
 from dance_museum.server.errors import Conflict, Refusal
-from dance_museum.server.jobs.tables import Job
 
 
 def delete_attachment(session: Session, attachment: Attachment, author: str) -> None:
-    for sha256 in _files_of(session, attachment):
-        jobs.enqueue(session, "remove_unused_file", sha256)
     _delete(session, attachment, author)
 
 
 def delete_recording(session: Session, recording: Recording, author: str) -> None:
     """Delete a recording with its files, and its performance if it was the last."""
-    attachments = session.scalars(select(Attachment).where(Attachment.recording_id == recording.id)).all()
-    for attachment in attachments:
+    for attachment in session.scalars(select(Attachment).where(Attachment.recording_id == recording.id)).all():
         delete_attachment(session, attachment, author)
-    for sha256 in _files_of(session, recording):
-        jobs.enqueue(session, "remove_unused_file", sha256)
-    session.execute(delete(Job).where(Job.subject == recording.id, Job.state != "running"))
+    sources.left(session, recording, recording.sha256, **{"withdrawn": True} if recording.status == "withdrawn" else {})
+    jobs.cancel(session, recording.id)
     jobs.enqueue(session, "remove_stale_files", recording.id)
     jobs.emit(session, jobs.Event.DELETION)
     performance = recording.performance
@@ -38,7 +32,7 @@ def delete_recording(session: Session, recording: Recording, author: str) -> Non
 
 def delete_unused(session: Session, record: NamedRecord, author: str) -> None:
     if count := len(_recordings_of(session, record)):
-        raise Conflict(f"{count} recordings belong to this {editing.noun(type(record))}. Move or delete them first.")
+        raise Conflict(f"{count} recordings belong to this {traces.noun(type(record))}. Move or delete them first.")
     _delete(session, record, author)
 
 
@@ -63,11 +57,7 @@ def merge(session: Session, kept: NamedRecord, duplicate: NamedRecord, author: s
     session.flush()
     editing.note(session, duplicate, "merged", author, {}, {"merged_into": kept.id})
     _delete(session, duplicate, author)
-
-
-def _files_of(session: Session, record: Recording | Attachment) -> set[str]:
-    earlier = select(HistoryEntry.before["sha256"].as_string()).where(HistoryEntry.record_id == record.id)
-    return {record.sha256, *filter(None, session.scalars(earlier))}
+    traces.merged(session, duplicate, kept)
 
 
 def _recordings_of(session: Session, record: NamedRecord) -> Sequence[Recording]:
@@ -76,6 +66,11 @@ def _recordings_of(session: Session, record: NamedRecord) -> Sequence[Recording]
 
 def _delete(session: Session, record: Record, author: str) -> None:
     last_values = {name: getattr(record, name) for name in editing.defaults(type(record))}
+    if isinstance(record, Recording | Attachment):
+        last_values["file_name"] = record.file_name
+        for sha256 in traces.files_of(session, record):
+            jobs.enqueue(session, "remove_unused_file", sha256)
     editing.note(session, record, "deleted", author, last_values, {})
+    traces.removed(session, record, author)
     session.delete(record)
     session.flush()

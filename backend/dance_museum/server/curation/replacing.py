@@ -1,13 +1,13 @@
 """Replacing a file that several dancers share."""
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import MAX_HEADER_BYTES, CaptureError, joint_names
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.curation import editing
 from dance_museum.server.curation.originals import Incoming
-from dance_museum.server.curation.tables import HistoryEntry
+from dance_museum.server.curation.tables import FormerFile
 
 
 def has_one_skeleton(file: Incoming) -> bool:
@@ -23,19 +23,18 @@ def bring_partners(session: Session, recording: Recording, dancers: int) -> None
 
     The latest choice of a file wins, so reading a recording again takes nobody from a file that they were given since.
     """
-    replacements = _replacements(session, recording)
-    if not replacements:
+    left = select(FormerFile).where(FormerFile.record_id == recording.id).order_by(FormerFile.revision)
+    if not (earlier := session.scalars(left).all()):
         return
-    latest, file = replacements[-1], {name: getattr(recording, name) for name in ("file_name", "sha256", "size")}
+    latest, file = earlier[-1], {name: getattr(recording, name) for name in ("file_name", "sha256")}
     together = select(Recording).where(Recording.performance_id == recording.performance_id)
     taken = {other.dancer for other in session.scalars(together.where(Recording.sha256 == recording.sha256))}
-    earlier = Recording.sha256.in_([entry.before["sha256"] for entry in replacements])
-    for other in session.scalars(together.where(earlier, Recording.dancer <= dancers)).all():
-        if other.dancer not in taken and all(entry.id < latest.id for entry in _replacements(session, other)):
-            editing.save(session, other, file, latest.author, latest.action)
-
-
-def _replacements(session: Session, recording: Recording) -> list[HistoryEntry]:
-    replaced = HistoryEntry.before["sha256"].as_string().is_not(None)
-    query = select(HistoryEntry).where(HistoryEntry.record_id == recording.id, replaced)
-    return list(session.scalars(query.order_by(HistoryEntry.id)))
+    chosen_since = exists().where(FormerFile.record_id == Recording.id, FormerFile.revision >= latest.revision)
+    behind = together.where(
+        Recording.sha256.in_([former.sha256 for former in earlier]),
+        Recording.dancer <= dancers,
+        Recording.dancer.not_in(taken),
+        ~chosen_since,
+    )
+    for other in session.scalars(behind).all():
+        editing.save(session, other, file, latest.author)

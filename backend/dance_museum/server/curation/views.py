@@ -4,9 +4,15 @@ from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
+from sqlalchemy import func
 
 from dance_museum.server.catalogue import fields
-from dance_museum.server.catalogue.views import AttachmentView, View
+from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.views import View
+
+#: What the workshop calls a recording.
+CURATORS_TITLE = func.coalesce(func.nullif(Recording.title, ""), Recording.file_name)
+ReadingState = Literal["pending", "ready", "failed", "none"]
 
 
 class FindingView(View):
@@ -37,8 +43,9 @@ class Saved(View):
 class RecordingRow(Saved):
     identifier: str | None
     title: str
+    shown_title: str = Field(description="What visitors see")
     status: fields.Status
-    state: Literal["pending", "ready", "failed"] = Field(description="Of the latest reading of the file")
+    state: ReadingState = Field(description="Of the latest reading of the file; none if there is no file")
     failure: str
     file_name: str
     duration: float
@@ -51,14 +58,21 @@ class RecordingRow(Saved):
     motion_url: str | None
 
 
-class CuratedAttachment(AttachmentView, Saved):
+class CuratedAttachment(fields.AttachmentFields, Saved):
     file_name: str
+    media_type: str
+    size: int
+    url: str = Field(description="Of the file as it was sent")
+    state: Literal["pending", "ready", "failed"] = Field(description="Of the copy without metadata that visitors get")
+    failure: str
 
 
 class CuratedRecording(fields.RecordingFields, RecordingRow):
-    sha256: str
-    size: int
+    sha256: str | None
+    size: int | None
     dancer: int
+    start: float = Field(description="The second of the performance at which the motion begins")
+    original_withheld: str | None = Field(description="Why visitors who may download it do not get the original file")
     reading: ReadingReport | None
     joint_names: list[str] = Field(description="The file's own, known even where no human was found in it")
     pending_jobs: int = Field(description="Analyses of this recording that have not finished")
@@ -96,10 +110,24 @@ class Change(View):
     author: str
     kind: str
     record_id: str
-    name: str = Field("", description="The record's title or name; empty once it is gone")
+    name: str = Field("", description="The record's title or name; empty once it is erased")
+    restorable: bool = False
     action: Literal["created", "edited", "imported", "merged", "restored", "deleted", "erased"]
     before: dict[str, Any]
     after: dict[str, Any]
+
+
+class Undone(View):
+    field: str
+    now: Any = Field(description="A linked record is given by its name, and a file by its own")
+    restored: Any
+    author: str = Field(description="Who gave the field its present value")
+
+
+class RestorePlan(View):
+    version: int = Field(description="Send it with the restore")
+    undone: list[Undone]
+    kept: list[str] = Field(description="The fields that have changed too, but stay as they are")
 
 
 class JobView(View):

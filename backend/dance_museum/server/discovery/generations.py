@@ -57,18 +57,25 @@ def model_of(generation: int) -> Model:
     return Model.from_bytes(saved)
 
 
-def body_or_nothing(recording_id: str, body: str | None) -> Body:
-    """A body of no frames stands in for one that was deleted meanwhile or is damaged, so that the rest go on."""
+def _body_if_sound(recording_id: str, body: str | None) -> Body | None:
     try:
         return load_body(recording_id, body)
-    except (FileNotFoundError, BadZipFile) as error:
+    except (FileNotFoundError, BadZipFile, EOFError, ValueError) as error:
         log.warning("Could not load the body of %s: %r", recording_id, error)
-        return Body(np.empty((0, 3), np.float32), np.empty((0, len(JOINTS), 4), np.float32))
+        return None
 
 
-def signature_row(generation: int, recording_id: str, body: str) -> dict[str, Any]:
+def body_or_nothing(recording_id: str, body: str | None) -> Body:
+    """A body of no frames stands in for one that was deleted meanwhile or is damaged, so that the rest go on."""
+    nothing = Body(np.empty((0, 3), np.float32), np.empty((0, len(JOINTS), 4), np.float32))
+    return _body_if_sound(recording_id, body) or nothing
+
+
+def signature_row(generation: int, recording_id: str, body: str) -> dict[str, Any] | None:
+    """None if the body is missing or damaged."""
     row = {"generation_id": generation, "recording_id": recording_id, "body_hash": body}
-    dance = body_or_nothing(recording_id, body)
+    if (dance := _body_if_sound(recording_id, body)) is None:
+        return None
     if dance.frames < WORD_FRAMES:
         return row | dict.fromkeys(("fingerprints", "motifs", "words"))
     signed = model_of(generation).sign(dance)

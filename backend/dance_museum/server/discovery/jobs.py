@@ -8,15 +8,15 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, and_, delete, func, select, update
+from sqlalchemy import Select, and_, delete, func, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.curation.tables import HistoryEntry
 from dance_museum.server.discovery import generations
-from dance_museum.server.discovery.tables import Generation, Signature, Training
+from dance_museum.server.discovery.tables import Generation, Retraining, Signature, Training
+from dance_museum.server.errors import Refusal
 from dance_museum.server.settings import settings
 from dance_museum.similarity import training
 from dance_museum.similarity.model import FORMAT
@@ -24,25 +24,39 @@ from dance_museum.similarity.words import WORD_SECONDS
 
 #: While a job of one of these kinds is pending, signatures are still to change.
 SIGNING = ("read", "sign", "train", "sign_collection")
+#: The steps from a request for a new generation to the removal of the old one.
+RETRAINING = ("forget_erased", "train", "sign_collection", "remove_old_models")
 _SETTLING_SECONDS = 1
 BATCH = 200
 BATCH_SECONDS = 5
+_BODY_LOST = "The standard body is missing from the store, or damaged. It is made again from the original."
 
 
-@jobs.job("sign", queue="quick", priority=30, on=(jobs.Event.BODY,))
+def _signing_failed(session: Session, id: str, reason: str) -> None:
+    if reason == _BODY_LOST:
+        jobs.emit(session, jobs.Event.BODY_LOST, id)
+
+
+@jobs.job("sign", queue="quick", priority=30, on=(jobs.Event.BODY,), on_failure=_signing_failed)
 def sign(session: Session, running: jobs.Running) -> None:
     body = session.scalar(select(Recording.body_hash).where(Recording.id == running.subject))
-    generation = generations.current(session)
+    generation = _signer(session)
     jobs.enqueue(session, "train", delay=_SETTLING_SECONDS if generation else 0)
-    if body is None or generation is None:
+    if body is None:
         return
-    row = generations.signature_row(generation.id, running.subject, body)
+    row = generation and generations.signature_row(generation.id, running.subject, body)
+    if generation and row is None:
+        raise Refusal(_BODY_LOST)
     changes.lock(session)
-    if generations.current(session) is generation:
+    if _signer(session) is not generation:
+        jobs.enqueue(session, "sign", running.subject)
+    elif generation and row:
         generations.store(session, generation.id, [row])
         jobs.emit(session, jobs.Event.SIGNATURES)
-    else:
-        jobs.enqueue(session, "sign", running.subject)
+
+
+def _signer(session: Session) -> Generation | None:
+    return generations.current(session) or generations.newest(session)
 
 
 def changes_before_retraining(known: int) -> int:
@@ -67,7 +81,7 @@ def known_bodies(session: Session, generation: Generation) -> set[str]:
 
 
 def _still_serves(session: Session, generation: Generation, conditions: dict[str, Any], bodies: set[str]) -> bool:
-    if generation.outdated or any(getattr(generation, name) != value for name, value in conditions.items()):
+    if any(getattr(generation, name) != value for name, value in conditions.items()):
         return False
     known = known_bodies(session, generation)
     return changes_since(known, bodies) < changes_before_retraining(len(known))
@@ -76,8 +90,13 @@ def _still_serves(session: Session, generation: Generation, conditions: dict[str
 def retrain(session: Session) -> None:
     """Ask for a new generation, however little has changed. One whose training has already begun will not do."""
     changes.lock(session)
-    session.execute(update(Generation).values(outdated=Generation.outdated + 1))
+    session.add(Retraining())
     jobs.enqueue(session, "train")
+
+
+@jobs.job("forget_erased", queue="quick", priority=35, on=(jobs.Event.ERASURE,))
+def forget_erased(session: Session, _: jobs.Running) -> None:
+    retrain(session)
 
 
 class _StoredBodies(Sequence):
@@ -96,13 +115,13 @@ class _StoredBodies(Sequence):
     "train",
     queue="slow",
     priority=25,
-    on=(jobs.Event.START, jobs.Event.DELETION, jobs.Event.ERASURE),
-    waits_for=("read", "sign", "sign_collection"),
+    on=(jobs.Event.START, jobs.Event.DELETION),
+    waits_for=("read", "sign", "sign_collection", "forget_erased"),
 )
 def train(session: Session, running: jobs.Running) -> None:
-    """Train anew if the collection has changed enough, a recording was erased, or the settings have changed."""
-    erasures = session.scalar(select(func.count()).where(HistoryEntry.action == "erased"))
-    conditions = {"preset": settings().model_preset, "seed": settings().model_seed, "erasures": erasures}
+    """Train anew if the collection has changed enough, a retraining was asked for, or the settings have changed."""
+    asked = session.scalar(select(func.max(Retraining.id))) or 0
+    conditions = {"preset": settings().model_preset, "seed": settings().model_seed, "answers": asked}
     bodies, latest = comparable_bodies(session), generations.newest(session)
     if not bodies:
         changes.lock(session)
@@ -113,7 +132,6 @@ def train(session: Session, running: jobs.Running) -> None:
             jobs.enqueue(session, "sign_collection")
     else:
         began, message = time.monotonic(), f"Learning the motifs of {len(bodies):,} recordings"
-        answered = latest.outdated if latest else 0
         model = training.train(
             _StoredBodies(bodies),
             settings().model_preset,
@@ -121,23 +139,24 @@ def train(session: Session, running: jobs.Running) -> None:
             lambda share: running.report(share, message),
         )
         seconds, saved, born = time.monotonic() - began, model.to_bytes(), changes.lock(session)
-        latest = generations.newest(session)
-        facts = {"training_seconds": seconds, "outdated": latest.outdated - answered if latest else 0}
-        session.add(Generation(id=born, revision=born, format=FORMAT, **facts, **conditions))
+        session.add(Generation(id=born, revision=born, format=FORMAT, training_seconds=seconds, **conditions))
         session.flush()
         session.add(Training(generation_id=born, bodies=list(bodies), model=saved))
         jobs.enqueue(session, "sign_collection")
 
 
 def unsigned(generation: Generation) -> Select:
-    """A query for the id and body of each recording that this generation has yet to read."""
+    """A query for the id and body of each recording that this generation has yet to read.
+
+    One that has a `sign` job is left to that job, which signs with whichever generation is current when it ends.
+    """
     signed = and_(
         Signature.generation_id == generation.id,
         Signature.recording_id == Recording.id,
         Signature.body_hash == Recording.body_hash,
     )
     return select(Recording.id, Recording.body_hash).where(
-        Recording.body_hash.is_not(None), ~select(1).where(signed).exists()
+        Recording.body_hash.is_not(None), ~select(1).where(signed).exists(), Recording.id.not_in(jobs.subjects("sign"))
     )
 
 
@@ -151,7 +170,10 @@ def sign_collection(session: Session, running: jobs.Running) -> None:
     rows: list[dict[str, Any]] = []
     deadline = time.monotonic() + BATCH_SECONDS
     for recording_id, body in waiting[:BATCH]:
-        rows.append(generations.signature_row(generation.id, recording_id, body))
+        if row := generations.signature_row(generation.id, recording_id, body):
+            rows.append(row)
+        else:
+            jobs.enqueue(session, "sign", recording_id)
         if time.monotonic() > deadline:
             break
     changes.lock(session)

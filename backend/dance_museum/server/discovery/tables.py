@@ -17,16 +17,23 @@ class Generation(Base):
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     revision: Mapped[int]
     ready: Mapped[bool] = mapped_column(default=False)
-    #: How often a curator has asked for a new one since this one's training began.
-    outdated: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)
     training_seconds: Mapped[float]
     #: A generation whose model is saved in another format than this program's counts as absent.
     format: Mapped[int]
     preset: Mapped[str]
     seed: Mapped[int]
-    #: How many erasures the museum had seen when training began.
-    erasures: Mapped[int]
+    #: The last `Retraining` that had been asked for when its training began, or 0.
+    answers: Mapped[int]
+
+
+class Retraining(Base):
+    """A request for a new generation, by a curator or an erasure. One whose training had begun does not answer it."""
+
+    __tablename__ = "retrainings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime] = mapped_column(default=now)
 
 
 class Training(Base):
@@ -40,7 +47,7 @@ class Training(Base):
 
 
 class Signature(Base):
-    """A body as one generation reads it. The arrays are null if it is too short to compare or its file is damaged."""
+    """A body as one generation reads it. The arrays are null if it is too short to compare."""
 
     __tablename__ = "signatures"
     __table_args__ = (Index(None, "generation_id", "revision"),)

@@ -5,14 +5,14 @@ from fastapi import APIRouter, Request, Response
 from dance_museum.figure.gltf import animated_glb
 from dance_museum.motion import Body, write_bvh
 from dance_museum.server.catalogue.bodies import load_body
-from dance_museum.server.catalogue.originals import original_withheld
+from dance_museum.server.catalogue.originals import original_withheld, source_file
 from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.views import shown_title
 from dance_museum.server.catalogue.visibility import CurrentViewer, DownloadableRecording
 from dance_museum.server.errors import Forbidden
 from dance_museum.server.exchange.records import address, marked_title
-from dance_museum.server.storage import original_key
 from dance_museum.server.web.dependencies import Database, count_costly
-from dance_museum.server.web.replies import attachment, binary, ranged, stored_file
+from dance_museum.server.web.replies import attachment, binary, ranged
 
 BVH, GLB = "text/x-bvh", "model/gltf-binary"
 #: Up to this length a file is quick enough to write that it counts as ordinary reading.
@@ -36,15 +36,13 @@ def _body(request: Request, recording: Recording) -> Body:
 def download_original(
     session: Database, request: Request, recording: DownloadableRecording, viewer: CurrentViewer
 ) -> Response:
-    """The uploaded file, byte for byte, without the curator's trims and corrections. Its ETag is its SHA-256.
+    """The uploaded file, byte for byte. Its ETag is its SHA-256.
 
-    A file of several dancers is given only if each of them may be downloaded.
+    It is given only if nothing about it is withheld: no trim, no pseudonym, and no dancer under other rights.
     """
-    if reason := original_withheld(session, recording, viewer):
-        raise Forbidden(reason)
-    headers = named(recording, "original.bvh")
-    key = original_key(recording.sha256)
-    return stored_file(request, key, recording.sha256, recording.size, "application/octet-stream", headers)
+    if not viewer.curator and original_withheld(session, recording):
+        raise Forbidden("The original file holds more than these rights cover. The standard body can be downloaded.")
+    return source_file(request, recording, named(recording, "original.bvh"))
 
 
 @router.get("/recordings/{id}/standard.bvh", **binary(BVH))
@@ -57,6 +55,6 @@ def download_standard_body(request: Request, recording: DownloadableRecording) -
 def download_figure(request: Request, recording: DownloadableRecording) -> Response:
     """The sculpted figure with its skeleton and animation, as binary glTF 2.0. Licence and credit are in the file."""
     terms = (recording.licence, recording.credit, recording.community_notice, address(f"/recordings/{recording.id}"))
-    title = marked_title(recording.title, recording.synthetic)
+    title = marked_title(shown_title(recording), recording.synthetic)
     figure = animated_glb(_body(request, recording), title, "\n".join(filter(None, terms)))
     return Response(figure, media_type=GLB, headers=named(recording, "figure.glb"))

@@ -17,6 +17,10 @@ class Event(Enum):
     START = auto()
     #: A recording has a new standard body. The subject is its id.
     BODY = auto()
+    #: Recordings of a source have new standard bodies. The subject is its SHA-256.
+    SOURCE_READ = auto()
+    #: A recording's standard body is missing from the store, or damaged. The subject is its id.
+    BODY_LOST = auto()
     #: Recordings were published or withdrawn. No subject.
     VISIBILITY = auto()
     #: Anything that visitors see of the catalogue has changed. No subject.

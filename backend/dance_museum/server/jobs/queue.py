@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import case, delete, func, select
+from sqlalchemy import Select, case, delete, func, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server.database import Notes, Stage, now, upsert
@@ -83,3 +83,13 @@ def pending(session: Session, kinds: Iterable[str] | None = None, subject: str |
     if subject is not None:
         query = query.where(Job.subject == subject)
     return session.execute(query).scalar_one()
+
+
+def running(session: Session, subject: str) -> int:
+    """How many jobs are at work on a subject now."""
+    return session.execute(select(func.count()).where(Job.state == "running", Job.subject == subject)).scalar_one()
+
+
+def subjects(kind: str) -> Select:
+    """A query for the subjects of the jobs of a kind that wait, run or have failed."""
+    return select(Job.subject).where(Job.kind == kind)

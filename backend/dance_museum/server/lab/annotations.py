@@ -3,11 +3,13 @@
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import Select, and_, func, select
+from sqlalchemy import Select, and_, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
 from dance_museum.server.accounts.tables import Account
+from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.clock import frame_at, time_of
 from dance_museum.server.catalogue.fields import one_line
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import View
@@ -20,10 +22,11 @@ LEARNING_DELAY = 3
 #: Seconds by which a passage may overrun the recording, since players round their times.
 _ROUNDING = 0.1
 
-_RATE = func.coalesce(Recording.frame_rate, Recording.reading["frame_rate"].as_float())
-_START = func.coalesce(Recording.trim_start, 0)
 #: In a query joined with the recordings: that some of an annotation's passage is left after trimming.
-UNTRIMMED = and_(Annotation.last_frame > _START * _RATE, Annotation.first_frame < (_START + Recording.duration) * _RATE)
+UNTRIMMED = and_(
+    Annotation.last_frame > Recording.body_start * Recording.capture_rate,
+    Annotation.first_frame < (Recording.body_start + Recording.duration) * Recording.capture_rate,
+)
 
 
 class AnnotationForm(BaseModel):
@@ -40,8 +43,6 @@ class AnnotationForm(BaseModel):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         self.quality = self.quality or None
-        if self.end <= self.start:
-            raise ValueError("A passage must end after it starts.")
         if (self.quality is None) != (self.value is None):
             raise ValueError("A rating needs both a quality and a value from 0 to 10.")
         if not self.text and self.quality is None:
@@ -59,18 +60,9 @@ class AnnotationView(View):
     annotator: str | None = Field(description="Null except to curators")
 
 
-def capture_rate(recording: Recording) -> float:
-    return recording.frame_rate or recording.reading["frame_rate"]
-
-
 def passage(recording: Recording, annotation: Annotation) -> tuple[float, float]:
     """An annotation's start and end in seconds of the recording as it is now."""
-    rate, trimmed = capture_rate(recording), recording.trim_start or 0
-    start, end = (
-        round(min(max(frame / rate - trimmed, 0), recording.duration), 3)
-        for frame in (annotation.first_frame, annotation.last_frame)
-    )
-    return start, end
+    return time_of(recording, annotation.first_frame), time_of(recording, annotation.last_frame)
 
 
 def view(recording: Recording, annotation: Annotation, viewer: Viewer) -> AnnotationView:
@@ -89,14 +81,39 @@ def shown(recording: Recording, viewer: Viewer) -> Select:
     return query if viewer.curator else query.join(Recording).where(UNTRIMMED)
 
 
-def write(session: Session, recording: Recording, annotation: Annotation, form: AnnotationForm) -> None:
-    if form.start >= recording.duration or form.end > recording.duration + _ROUNDING:
+def add(session: Session, recording: Recording, annotator: str, form: AnnotationForm) -> Annotation:
+    """The same words on the same passage, sent twice by one curator, are one annotation."""
+    changes.lock(session)
+    words = form.model_dump(exclude={"start", "end"})
+    for earlier in session.scalars(
+        select(Annotation).filter_by(recording_id=recording.id, annotator=annotator, **words)
+    ):
+        if all(map(_is_same_moment, passage(recording, earlier), (form.start, form.end))):
+            return earlier
+    return write(session, recording, Annotation(recording_id=recording.id, annotator=annotator), form)
+
+
+def write(session: Session, recording: Recording, annotation: Annotation, form: AnnotationForm) -> Annotation:
+    """An end of the passage that is sent as it was shown stays on its frame, which may have been trimmed away."""
+    times = {"first_frame": form.start, "last_frame": form.end}
+    if annotation.id:
+        shown = dict(zip(times, passage(recording, annotation), strict=True))
+        times = {end: time for end, time in times.items() if not _is_same_moment(time, shown[end])}
+    if times and form.end <= form.start:
+        raise Refusal("A passage must end after it starts.")
+    if times and (form.start >= recording.duration or form.end > recording.duration + _ROUNDING):
         raise Refusal(f"The passage must lie within the recording, which lasts {recording.duration:.1f} s.")
-    rate, trimmed = capture_rate(recording), recording.trim_start or 0
-    annotation.first_frame, annotation.last_frame = ((time + trimmed) * rate for time in (form.start, form.end))
+    for end, time in times.items():
+        setattr(annotation, end, frame_at(recording, time))
     annotation.text, annotation.quality, annotation.value = form.text, form.quality, form.value
     session.add(annotation)
     jobs.enqueue(session, "learn", delay=LEARNING_DELAY)
+    return annotation
+
+
+def _is_same_moment(one: float, other: float) -> bool:
+    """Pages show hundredths of a second."""
+    return abs(one - other) < 0.0051
 
 
 def remove(session: Session, annotation: Annotation) -> None:

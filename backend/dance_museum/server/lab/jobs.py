@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 import numpy as np
-from sqlalchemy import delete, insert, select
+from sqlalchemy import and_, delete, or_, select
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import FRAME_RATE
@@ -13,9 +13,9 @@ from dance_museum.qualities.laban import traits
 from dance_museum.qualities.learning import rated_windows, window_inputs
 from dance_museum.server import jobs
 from dance_museum.server.catalogue import bodies, changes
-from dance_museum.server.catalogue.tables import Measure, Recording
+from dance_museum.server.catalogue.measures import replace_measures
+from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.lab import learned
-from dance_museum.server.lab.annotations import capture_rate
 from dance_museum.server.lab.measures import summarize
 from dance_museum.server.lab.store import load_analysis, save_analysis
 from dance_museum.server.lab.tables import Annotation, LearnedQuality, Measuring
@@ -24,44 +24,62 @@ from dance_museum.server.lab.tables import Annotation, LearnedQuality, Measuring
 HIGHEST_RATE = 120.0
 
 
-def _record(session: Session, id: str, body: str, measures: dict[str, float], obstacle: str | None) -> None:
-    changes.lock(session)
-    recording = session.get(Recording, id, populate_existing=True)
-    if recording is None or recording.body_hash != body:
-        return
-    removed = delete(Measure).where(Measure.recording_id == id).returning(Measure.name, Measure.value)
-    earlier, measuring = dict(session.execute(removed).all()), session.get(Measuring, id)
-    # The ranks that sites keep notice a new body's measures, but not other values for the same body.
-    if measuring and measuring.body_hash == body and earlier != measures:
-        changes.touch(session, recording)
-    session.merge(Measuring(recording_id=id, body_hash=body, obstacle=obstacle))
-    if measures:
-        session.execute(insert(Measure), [{"recording_id": id, "name": n, "value": v} for n, v in measures.items()])
+def _unmeasured(session: Session, sha256: str) -> list[Recording]:
+    """The recordings of a source that have been read since they were last measured, or whose measuring failed."""
+    measured = and_(Measuring.body_hash == Recording.body_hash, Measuring.readings == Recording.readings)
+    query = select(Recording).outerjoin(Measuring).where(Recording.sha256 == sha256, Recording.body_hash.is_not(None))
+    query = query.where(or_(Measuring.readings.is_(None), ~measured)).order_by(Recording.dancer)
+    return list(session.scalars(query.execution_options(populate_existing=True)))
+
+
+def _record(
+    session: Session, recording: Recording, measures: dict[str, float], obstacle: str | None, done: bool = True
+) -> None:
+    id, earlier = recording.id, session.get(Measuring, recording.id)
+    replace_measures(session, recording, measures, bool(earlier and earlier.body_hash == recording.body_hash))
+    session.merge(
+        Measuring(
+            recording_id=id,
+            body_hash=recording.body_hash,
+            readings=recording.readings if done else None,
+            obstacle=obstacle,
+        )
+    )
     if session.scalar(select(Annotation.id).where(Annotation.recording_id == id).limit(1)):
         jobs.enqueue(session, "learn")
 
 
-def _measuring_failed(session: Session, id: str, _: str) -> None:
-    if body := session.scalar(select(Recording.body_hash).where(Recording.id == id)):
-        _record(session, id, body, {}, "The analysis of this recording failed.")
+def _measuring_failed(session: Session, sha256: str, _: str) -> None:
+    changes.lock(session)
+    for recording in _unmeasured(session, sha256):
+        _record(session, recording, {}, "The analysis of this recording failed.", done=False)
 
 
-@jobs.job("measure", queue="quick", priority=0, on=(jobs.Event.BODY,), on_failure=_measuring_failed)
+@jobs.job("measure", queue="quick", priority=0, on=(jobs.Event.SOURCE_READ,), on_failure=_measuring_failed)
 def measure(session: Session, running: jobs.Running) -> None:
-    recording = session.get(Recording, running.subject)
-    if recording is None or recording.body_hash is None:
-        return
+    """A source's dancers are measured together, so that its file is read once for them all."""
+    reader, waiting, found = bodies.SourceReader(running.subject), _unmeasured(session, running.subject), {}
+    for done, recording in enumerate(waiting):
+        running.report(done / len(waiting), "Measuring")
+        found[recording.id, recording.readings] = _measures(reader, recording)
+    changes.lock(session)
+    for recording in _unmeasured(session, running.subject):
+        if result := found.get((recording.id, recording.readings)):
+            _record(session, recording, *result)
+
+
+def _measures(reader: bodies.SourceReader, recording: Recording) -> tuple[dict[str, float], str | None]:
+    assert recording.body_hash and recording.capture_rate
     standard = finest = bodies.load_body(recording.id, recording.body_hash)
     # Unless it is ready, the recording's file or corrections are no longer those that gave this body.
-    if recording.reading_state == "ready" and (rate := capture_rate(recording)) > FRAME_RATE:
-        finest = bodies.read_original(recording, HIGHEST_RATE if rate > 1.01 * HIGHEST_RATE else None)[0].body
+    if recording.reading_state == "ready" and recording.capture_rate > FRAME_RATE:
+        finest = reader.read(recording, HIGHEST_RATE if recording.capture_rate > 1.01 * HIGHEST_RATE else None).body
     try:
         analysis = analyse(finest)
     except NotMeasurableError as error:
-        _record(session, recording.id, recording.body_hash, {}, str(error))
-    else:
-        save_analysis(recording.id, recording.body_hash, analysis)
-        _record(session, recording.id, recording.body_hash, summarize(analysis) | traits(standard), None)
+        return {}, str(error)
+    save_analysis(recording.id, recording.body_hash, analysis)
+    return summarize(analysis) | traits(standard), None
 
 
 @jobs.job(

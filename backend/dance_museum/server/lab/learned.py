@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from pydantic import Field
 from sqlalchemy import Select, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from dance_museum.qualities.analysis import Analysis
 from dance_museum.qualities.annotations import Diagnosis, Rating, diagnose
@@ -52,7 +52,7 @@ def rated(*columns: object) -> Select:
 
 def public_ratings(session: Session, qualities: list[str] | None = None) -> dict[str, list[Rating]]:
     """Ratings by quality. Recordings that name no performer count as one performer's: they may well be."""
-    query = rated(Annotation, Recording).options(undefer(Recording.reading)).order_by(Annotation.id)
+    query = rated(Annotation, Recording).order_by(Annotation.id)
     ratings = defaultdict(list)
     for annotation, recording in session.execute(
         query if qualities is None else query.where(Annotation.quality.in_(qualities))

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -10,6 +11,7 @@ from dance_museum.qualities.segmentation import LEVELS
 from dance_museum.qualities.synchrony import synchrony
 from dance_museum.qualities.tempo import SHORTEST
 from dance_museum.server.accounts.access import Curator
+from dance_museum.server.catalogue.clock import common_start
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import View
 from dance_museum.server.catalogue.visibility import (
@@ -101,13 +103,19 @@ def _plot(
     session: Database,
     request: Request,
     viewer: CurrentViewer,
+    recording: SeenRecording,
     analysis: SeenAnalysis,
     part: Literal["body", "wrists", "feet", "shoulders"] = "body",
     start: Annotated[float, Query(ge=0, le=1e6, description="Seconds; the plot spans a minute at most")] = 0,
     against: Annotated[str | None, Query(description="A second recording, for whole-body cross-recurrence")] = None,
 ) -> views.Plot:
-    other = store.seen_analysis(session, request, find_recording(session, against, viewer)) if against else None
-    return views.plot_of(analysis, other, part, start)
+    if not against:
+        return views.plot_of(analysis, None, part, start)
+    partner = find_recording(session, against, viewer)
+    own_start, other_start = common_start(recording, partner)
+    other = store.seen_analysis(session, request, partner).since(other_start)
+    plot = views.plot_of(analysis.since(own_start), other, part, max(0, start - own_start))
+    return replace(plot, start=plot.start + own_start)
 
 
 @router.get("/recordings/{id}/recurrence")
@@ -124,11 +132,18 @@ def get_recurrence_plot(plot: Annotated[views.Plot, Depends(_plot)]) -> Response
 
 @router.get("/synchrony")
 def get_synchrony(session: Database, request: Request, viewer: CurrentViewer, a: str, b: str) -> views.SynchronyView:
-    """How closely two dancers keep time with each other, counted from the start of both recordings."""
+    """How closely two dancers keep time with each other.
+
+    Dancers of one performance are compared on its clock, for as long as both dance; others, from their starts.
+    """
     dancers = [find_recording(session, id, viewer) for id in (a, b)]
     store.limit_rate(request, *dancers)
     try:
-        return views.synchrony_view(synchrony(*(store.load_analysis(session, dancer) for dancer in dancers)))
+        starts = common_start(*dancers)
+        both = (
+            store.load_analysis(session, dancer).since(start) for dancer, start in zip(dancers, starts, strict=True)
+        )
+        return views.synchrony_view(synchrony(*both), *starts)
     except NotMeasurableError as error:
         return views.SynchronyView(reason=store.not_measurable(error))
 
@@ -183,8 +198,7 @@ def download_annotations(session: Database, recording: SeenRecording, viewer: Cu
     return _csv([list(AnnotationView.model_fields), *rows], "annotations", recording)
 
 
-def _save(session: Session, recording: Recording, annotation: Annotation, form: AnnotationForm) -> AnnotationView:
-    annotations.write(session, recording, annotation, form)
+def _saved(session: Session, recording: Recording, annotation: Annotation) -> AnnotationView:
     session.commit()
     return annotations.view(recording, annotation, Viewer(curator=True))
 
@@ -193,14 +207,15 @@ def _save(session: Session, recording: Recording, annotation: Annotation, form: 
 def create_annotation(
     session: Database, account: Curator, recording: SeenRecording, form: AnnotationForm
 ) -> AnnotationView:
-    return _save(session, recording, Annotation(recording_id=recording.id, annotator=account.name), form)
+    return _saved(session, recording, annotations.add(session, recording, account.name, form))
 
 
 @router.put("/curation/recordings/{id}/annotations/{annotation_id}")
 def replace_annotation(
     session: Database, account: Curator, recording: SeenRecording, annotation_id: str, form: AnnotationForm
 ) -> AnnotationView:
-    return _save(session, recording, annotations.find_own(session, recording, annotation_id, account), form)
+    annotation = annotations.find_own(session, recording, annotation_id, account)
+    return _saved(session, recording, annotations.write(session, recording, annotation, form))
 
 
 @router.delete("/curation/recordings/{id}/annotations/{annotation_id}", status_code=204)

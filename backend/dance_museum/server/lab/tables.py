@@ -14,6 +14,8 @@ class Measuring(Base):
 
     recording_id: Mapped[str] = mapped_column(ForeignKey("recordings.id", ondelete="CASCADE"), primary_key=True)
     body_hash: Mapped[str]
+    #: The recording's `readings` at the time; null if the job failed.
+    readings: Mapped[int | None]
     obstacle: Mapped[str | None]
 
 

@@ -100,7 +100,9 @@ class SynchronyView(View):
 
     index: float | None = Field(None, description="From 0 (no more together than chance) to 1")
     reason: str | None = None
-    duration: float | None = Field(None, description="Seconds compared, from the start of both")
+    duration: float | None = Field(None, description="Seconds compared")
+    a_start: float | None = Field(None, description="The second of `a` at which the comparison begins")
+    b_start: float | None = None
     each_second: Series | None = None
     events: dict[str, Synchronization | None] | None = None
     classes: ClassMatrix | None = Field(None, description="`a` in rows, `b` in columns")
@@ -175,10 +177,12 @@ def picture(plot: np.ndarray) -> bytes:
     return stream.getvalue()
 
 
-def synchrony_view(found: synchrony.Synchrony) -> SynchronyView:
+def synchrony_view(found: synchrony.Synchrony, a_start: float, b_start: float) -> SynchronyView:
     return SynchronyView(
         index=found.index,
         duration=found.duration,
+        a_start=a_start,
+        b_start=b_start,
         each_second=rounded(found.over_time),
         events=found.events,
         classes=ClassMatrix(classes=list(synchrony.CLASSES), scores=rounded(found.classes)),

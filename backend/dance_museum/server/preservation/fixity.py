@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import changes
+from dance_museum.server.catalogue.attachments import copy_key
 from dance_museum.server.catalogue.bodies import body_key
-from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.tables import CleanCopy, Recording
 from dance_museum.server.curation.originals import needed_originals, stored_digest
 from dance_museum.server.errors import Refusal
 from dance_museum.server.jobs.tables import Job
@@ -37,7 +38,8 @@ def _expected(session: Session) -> dict[str, str | None]:
     ):
         assert body
         files |= {body_key(id, body): body, body_key(id, body, "motion"): None, body_key(id, body, "jpg"): None}
-    return files
+    copies = select(CleanCopy.sha256, CleanCopy.medium).where(CleanCopy.failure == "")
+    return files | {copy_key(*copy): None for copy in session.execute(copies)}
 
 
 def check(session: Session, report: Callable[[float], None] = lambda fraction: None) -> list[FileFault]:

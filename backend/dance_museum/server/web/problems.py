@@ -31,18 +31,18 @@ class Problem(BaseModel):
 RESPONSES: dict[int | str, dict[str, Any]] = {"default": {"model": Problem}}
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **members: str) -> JSONResponse:
     if status == 401:
         headers = {"WWW-Authenticate": "Bearer"}
     text = detail.encode(errors="replace").decode()
     content = Problem(title=HTTPStatus(status).phrase, status=status, detail=text).model_dump()
-    return JSONResponse(content, status, headers, MEDIA_TYPE)
+    return JSONResponse(content | members, status, headers, MEDIA_TYPE)
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(_: Request, error: Refusal) -> JSONResponse:
-        return problem(error.status, str(error))
+        return problem(error.status, str(error), None, **error.members)
 
     @app.exception_handler(CaptureError)
     async def unreadable(_: Request, error: CaptureError) -> JSONResponse:

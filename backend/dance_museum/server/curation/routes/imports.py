@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 from dance_museum.server import spreadsheets
 from dance_museum.server.accounts.access import Curator, curators_router
 from dance_museum.server.catalogue.views import API
+from dance_museum.server.curation.editing import LINKS
 from dance_museum.server.curation.importing.columns import COLUMNS
 from dance_museum.server.curation.importing.delivery import from_files
 from dance_museum.server.curation.importing.export import catalogue_rows
@@ -22,10 +23,11 @@ from dance_museum.server.web.replies import attachment, binary
 
 router = curators_router("")
 
-_cells: dict[str, Any] = dict.fromkeys(COLUMNS, (str, ""))
+_cells: dict[str, Any] = dict.fromkeys((*COLUMNS, *LINKS), (str, ""))
 Upload = create_model(
     "Upload",
-    __doc__="A BVH file, and any of the catalogue's columns, written as in a spreadsheet.",
+    __doc__="A BVH file, and any of the catalogue's columns, written as in a spreadsheet. An id such as `dance_id` "
+    "chooses a record that the museum has, whatever its name.",
     __config__=ConfigDict(extra="forbid"),
     file=(UploadFile, ...),
     **_cells,
@@ -42,9 +44,9 @@ def upload_recording(
     """Add a capture, as a draft unless `status` says otherwise. Poll `Location` until `state` is ready or failed."""
     cells: dict[str, Any] = dict(form)
     file = Incoming.of_upload(cells.pop("file"))
-    recording = add_recording(
-        session, file, {name: text.strip() for name, text in cells.items() if text.strip()}, curator.name
-    )
+    filled = {name: text.strip() for name, text in cells.items() if text.strip()}
+    links = {link: filled.pop(link) for link in LINKS if link in filled}
+    recording = add_recording(session, file, filled, links, curator.name)
     response.headers["Location"] = f"{API}/curation/recordings/{recording.id}"
     return curated(session, recording)
 

@@ -1,27 +1,28 @@
 import secrets
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
-from sqlalchemy import and_, or_, select, tuple_
+from sqlalchemy import and_, false, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased, joinedload, undefer
 
 from dance_museum.server import jobs
 from dance_museum.server.accounts.access import Administrator, Curator, curators_router
+from dance_museum.server.catalogue.attachments import with_copies
 from dance_museum.server.catalogue.fields import RecordingFields, Reference, Status
 from dance_museum.server.catalogue.filters import text_matches
+from dance_museum.server.catalogue.originals import original_withheld, source_file
 from dance_museum.server.catalogue.tables import Attachment, Dance, Performer, Recording
 from dance_museum.server.catalogue.text import fold
-from dance_museum.server.catalogue.views import attachment_view, joined, recording_url
+from dance_museum.server.catalogue.views import API, joined, recording_url, shown_title
 from dance_museum.server.curation import editing, erasure, removal, replacing
 from dance_museum.server.curation.originals import Incoming, stored_ahead
-from dance_museum.server.curation.views import CuratedAttachment, CuratedRecording, RecordingRow
+from dance_museum.server.curation.views import CuratedAttachment, CuratedRecording, ReadingState, RecordingRow
 from dance_museum.server.errors import Conflict, Refusal
 from dance_museum.server.settings import settings
-from dance_museum.server.storage import original_key
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
-from dance_museum.server.web.replies import attachment, ranged, stored_file
+from dance_museum.server.web.replies import attachment, ranged
 
 router = curators_router("/curation/recordings")
 
@@ -49,6 +50,7 @@ def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
     version = f"?v={recording.body_hash[:12]}" if recording.body_hash else None
     return {name: getattr(recording, name) for name in view.model_fields if hasattr(Recording, name)} | {
         "state": recording.reading_state,
+        "shown_title": shown_title(recording),
         "dance_name": recording.dance.name if recording.dance else None,
         "performer_name": recording.performer.name if recording.performer else None,
         "findings": len(recording.reading.get("findings", ())),
@@ -58,21 +60,34 @@ def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
     }
 
 
-def curated_attachment(attachment: Attachment) -> CuratedAttachment:
-    own = {name: getattr(attachment, name) for name in ("version", "created_at", "file_name")}
-    return CuratedAttachment(**dict(attachment_view(attachment)), **own)
+def curated_attachments(session: Session, recording_id: str) -> list[CuratedAttachment]:
+    found = []
+    for each, copy in session.execute(with_copies([recording_id])):
+        needed = each.public and each.medium
+        failure = copy.failure if needed and copy else ""
+        own = {name: getattr(each, name) for name in CuratedAttachment.model_fields if hasattr(Attachment, name)}
+        found.append(
+            CuratedAttachment(
+                **own,
+                url=f"{API}/curation/attachments/{each.id}/file",
+                state="failed" if failure else "pending" if needed and not copy else "ready",
+                failure=failure,
+            )
+        )
+    return found
 
 
 def curated(session: Session, recording: Recording) -> CuratedRecording:
     session.refresh(recording)
-    attached = select(Attachment).where(Attachment.recording_id == recording.id).order_by(Attachment.created_at)
     token = recording.preview_token
     return CuratedRecording(
         **_columns(recording, CuratedRecording) | {"reading": recording.reading if recording.body_hash else None},
+        size=recording.source.size if recording.source else None,
         joint_names=recording.reading.get("joint_names", []),
-        pending_jobs=jobs.pending(session, subject=recording.id),
+        original_withheld=original_withheld(session, recording),
+        pending_jobs=sum(jobs.pending(session, subject=each) for each in (recording.id, recording.sha256) if each),
         preview_url=token and f"{settings().public_url}/recordings/{recording.id}?preview={token}",
-        attachments=list(map(curated_attachment, session.scalars(attached))),
+        attachments=curated_attachments(session, recording.id),
     )
 
 
@@ -84,7 +99,7 @@ def list_curated_recordings(
     whole_files: Annotated[bool, Query(description="With `id`, also the other dancers of those files")] = False,
     q: Annotated[str, Query(max_length=200)] = "",
     status: Status | None = None,
-    state: Literal["pending", "ready", "failed"] | None = None,
+    state: ReadingState | None = None,
     dance_id: str | None = None,
     performer_id: str | None = None,
     performance_id: str | None = None,
@@ -98,7 +113,7 @@ def list_curated_recordings(
         named = aliased(Recording)
         together = select(named.sha256, named.performance_id).where(named.id.in_(id))
         same_file = tuple_(Recording.sha256, Recording.performance_id).in_(together)
-        query = query.where(same_file if whole_files else Recording.id.in_(id))
+        query = query.where(or_(Recording.id.in_(id), same_file if whole_files else false()))
     if q.strip():
         public_words = text_matches(q, Recording.search_text, Dance.search_text, Performer.search_text)
         private = [
@@ -121,8 +136,9 @@ def edit_many_recordings(session: Database, curator: Curator, edit: ManyEdit) ->
     if "identifier" in values:
         raise Refusal("Recordings cannot share an identifier.")
     editing.check(session, Recording, None, values)
-    for seen in edit.recordings:
-        editing.save(session, editing.checked_out(session, Recording, seen.id, seen.version), values, curator.name)
+    # All versions are checked first, since an edit can reach the other dancers of a file.
+    for recording in [editing.checked_out(session, Recording, seen.id, seen.version) for seen in edit.recordings]:
+        editing.save(session, recording, values, curator.name)
     session.commit()
 
 
@@ -147,9 +163,7 @@ def edit_recording(session: Database, curator: Curator, id: str, edit: Recording
 def download_file(session: Database, request: Request, id: str) -> Response:
     """The uploaded file under its own name, whether or not it could be read."""
     recording = editing.find(session, Recording, id)
-    headers = attachment(recording.file_name)
-    key = original_key(recording.sha256)
-    return stored_file(request, key, recording.sha256, recording.size, "application/octet-stream", headers)
+    return source_file(request, recording, attachment(recording.file_name))
 
 
 @router.put("/{id}/file")
@@ -165,7 +179,7 @@ def replace_file(
     columns = incoming.columns() | ({"dancer": 1} if replacing.has_one_skeleton(incoming) else {})
     with stored_ahead(session, [incoming]):
         recording = editing.checked_out(session, Recording, id, version)
-        incoming.claim(session)
+        incoming.claim_as_source(session)
         editing.save(session, recording, columns, curator.name)
         session.commit()
     return curated(session, recording)

@@ -13,8 +13,9 @@ from dance_museum.server.catalogue.fields import Reference
 from dance_museum.server.catalogue.filters import text_matches
 from dance_museum.server.catalogue.tables import Dance, NamedRecord, Performance, Performer, Recording, Rig
 from dance_museum.server.catalogue.text import fold
-from dance_museum.server.curation import editing, erasure, removal, views
+from dance_museum.server.curation import editing, erasure, removal, traces, views
 from dance_museum.server.curation.routes.recordings import Version
+from dance_museum.server.curation.views import CURATORS_TITLE
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
 
@@ -26,14 +27,14 @@ class Merge(BaseModel):
 
 
 def _add_routes(kind: type[NamedRecord], view: Any) -> None:
-    noun, fields = editing.noun(kind), editing.FIELDS[kind]
+    noun, fields = traces.noun(kind), editing.FIELDS[kind]
     path, reference = f"/{noun}s", REFERENCES[kind]
     edit_model = create_model(
         f"{kind.__name__}Edit", __base__=fields, __doc__="Only the fields that are sent change.", version=(Version, ...)
     )
 
     def with_counts(session: Session, records: list[Any]) -> list[Any]:
-        used = select(reference, func.count(), func.min(Recording.title)).where(
+        used = select(reference, func.count(), func.min(CURATORS_TITLE)).where(
             reference.in_([record.id for record in records])
         )
         uses = {id: (count, title) for id, count, title in session.execute(used.group_by(reference))}
