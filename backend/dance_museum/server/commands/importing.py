@@ -52,15 +52,20 @@ def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
 def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
     """Wait until each file has been read, so that one that cannot be is reported here. With no workers, read them."""
     rows = {row.recording_id: row for row in report.rows if row.recording_id}
-    reading, unread, counted = progress.add_task("Reading", total=len(rows)), set(rows), 0.0
+    # Reading a file adds its further dancers, who belong to this import too.
+    sent = set[str | None]()
+    with open_session() as session:
+        for ids in chunked(rows):
+            sent.update(session.scalars(select(Recording.sha256).where(Recording.id.in_(ids))))
+    reading, unread, counted = progress.add_task("Reading", total=len(sent)), set(sent), 0.0
     while unread:
         if not (alone and runner.run_next(["read"])):
             pause()
         if time.monotonic() - counted > 0.2:
             with open_session() as session:
                 runner.sweep(session)
-                unread &= set(session.scalars(select(Recording.id).where(Recording.reading_state == "pending")))
-            progress.update(reading, completed=len(rows) - len(unread))
+                unread &= set(session.scalars(select(Recording.sha256).where(Recording.reading_state == "pending")))
+            progress.update(reading, completed=len(sent) - len(unread))
             counted = time.monotonic()
     with open_session() as session:
         for ids in chunked(rows):
@@ -71,8 +76,10 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
                 if found.reading_state == "failed":
                     row.outcome, row.message = "failed", found.failure
                 elif row.outcome != "unchanged":
+                    dancers = found.reading.get("dancers", 1) if row.outcome == "added" and found.dancer == 1 else 1
+                    others = f"It holds {dancers} dancers: those without a row are drafts." if dancers > 1 else ""
                     findings = [finding["message"] for finding in found.reading.get("findings", ())]
-                    row.message = " ".join(filter(None, [row.message, *findings]))
+                    row.message = " ".join(filter(None, [row.message, *findings, others]))
 
 
 def _print(report: ImportReport, faults: list[str], publish: bool) -> None:
@@ -83,14 +90,18 @@ def _print(report: ImportReport, faults: list[str], publish: bool) -> None:
         if row.message:
             _say(f"{where}: {'failed. ' if row.outcome == 'failed' else ''}{row.message}", err=True)
         for change in row.changes if report.dry_run else ():
-            _say(f"{where}: {change.column} would change from “{change.before[:60]}” to “{change.after[:60]}”")
+            what = f"{change.column} of {change.record}"
+            _say(f"{where}: {what} would change from “{change.before[:60]}” to “{change.after[:60]}”")
+        if row.publishes and report.dry_run and not publish:
+            _say(f"{where}: would become public, as its status says.")
     counts = Counter(row.outcome for row in report.rows)
     summary = ", ".join(f"{counts[outcome]} {outcome}" for outcome in ("added", "updated", "unchanged", "failed"))
     _say(f"Dry run, nothing was saved: {summary}." if report.dry_run else f"{summary}.")
-    if counts["added"] and not (publish or report.dry_run):
-        _say(
-            "New recordings are drafts unless their row says otherwise: publish them under /curate, or with --publish."
-        )
+    shown = sum(row.publishes and row.outcome != "failed" for row in report.rows)
+    if shown:
+        _say(f"{shown} {'would be' if report.dry_run else 'were'} published.", err=True)
+    if not report.dry_run and (drafts := sum(row.outcome == "added" and not row.public for row in report.rows)):
+        _say(f"{drafts} of the new recordings are not public. Publish them under /curate, or with --publish.")
 
 
 def _say(text: str, err: bool = False) -> None:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
@@ -15,7 +15,7 @@ from dance_museum.server.catalogue.text import fold
 from dance_museum.server.curation.editing import FIELDS, LINKS, defaults
 from dance_museum.server.errors import Refusal
 
-#: A blank cell leaves a field as it is. This word empties it.
+#: Except in an exported sheet, a blank cell leaves a field as it is. This word empties it.
 CLEAR = "(clear)"
 
 # Where two records have a field of one name, these take the record's name in front.
@@ -39,7 +39,7 @@ _OTHER_HEADINGS = {
     "images": "image",
     "videos": "video",
 }
-_NUMBERS = {"height_cm", "weight_kg", "performer_age", "frame_rate", "trim_start", "trim_end"}
+_NUMBERS = {"height_cm", "weight_kg", "performer_age", "frame_rate", "trim_start", "trim_end", "starts_at"}
 _NOT_GIVEN = {"n/a", "na", "-", "–", "—", "?", "null", "none", "unknown"}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 
@@ -57,6 +57,7 @@ class Attached:
     kind: str
     written: str
     offset: float | None
+    private: bool
 
 
 def _heading(kind: type[Record], field: str) -> str:
@@ -77,13 +78,16 @@ KEYS = ("file", "dancer", "id", "exported")
 #: For each kind of attachment, the column that lists its files, and the one that lists their offsets.
 ATTACHED = {kind: kind for kind in ("audio", "video", "image", "notation", "facial_capture")} | {"other": "other_files"}
 OFFSETS = {kind: f"{kind}_offset" for kind in ("audio", "video", "facial_capture")}
+#: The column that names those of a row's attachments which visitors do not get, besides its `other_files`.
+PRIVATE = "private_files"
+BESIDE = (*ATTACHED.values(), *OFFSETS.values(), PRIVATE)
 
 _BY_SPELLING = {
     spelling.replace("_", ""): heading
     for spelling, heading in (
         {f"{column.kind.__name__.lower()}_{column.field}": heading for heading, column in COLUMNS.items()}
         | _OTHER_HEADINGS
-        | {heading: heading for heading in (*KEYS, *COLUMNS, *ATTACHED.values(), *OFFSETS.values())}
+        | {heading: heading for heading in (*KEYS, *COLUMNS, *BESIDE)}
     ).items()
 }
 
@@ -102,13 +106,19 @@ def heading_of(kind: type[Record], field: str) -> str:
     return HEADINGS.get(Column(kind, field), "file" if field == "sha256" else field.removesuffix("_id"))
 
 
-def parse(cells: Mapping[str, str]) -> Values:
-    """The checked values that a row's filled cells give each record."""
+def parse(cells: Mapping[str, str], exported: Collection[str] = ()) -> Values:
+    """The checked values that a row's filled cells give each record.
+
+    A text in one of the columns that are still as `exported` is the museum's own, and means nothing but itself.
+    """
     typed: Values = {column.kind: {} for column in COLUMNS.values()}
     for heading, text in cells.items():
         if column := COLUMNS.get(heading):
             try:
-                if isinstance(defaults(column.kind)[column.field], str) or fold(text) not in _NOT_GIVEN:
+                is_text = isinstance(defaults(column.kind)[column.field], str) or heading == "identifier"
+                if is_text and heading in exported:
+                    typed[column.kind][column.field] = text
+                elif isinstance(defaults(column.kind)[column.field], str) or fold(text) not in _NOT_GIVEN:
                     typed[column.kind][column.field] = _value(column, text)
             except (ValueError, csv.Error) as error:
                 raise Refusal(f"{heading}: {error}.") from None
@@ -125,7 +135,7 @@ def parse(cells: Mapping[str, str]) -> Values:
 
 def attached(cells: Mapping[str, str]) -> list[Attached]:
     """The files that a row attaches. One offset serves all the files of its column; several go with them in order."""
-    found = []
+    found, private = [], {_file_name(name) for name in _given_items(cells.get(PRIVATE, ""))}
     for kind, heading in ATTACHED.items():
         if heading not in cells and OFFSETS.get(kind) not in cells:
             continue
@@ -140,8 +150,18 @@ def attached(cells: Mapping[str, str]) -> list[Attached]:
                 raise ValueError("an offset should be at most a day, in seconds")
         except (ValueError, csv.Error) as error:
             raise Refusal(f"{heading}: {error}.") from None
-        found += [Attached(kind, name, offset) for name, offset in zip(names, cycle(offsets))]
+        found += [
+            Attached(kind, name, offset, kind == "other" or _file_name(name) in private)
+            for name, offset in zip(names, cycle(offsets))
+        ]
+    # A misspelt name here would leave its file public.
+    if unknown := private - {_file_name(each.written) for each in found}:
+        raise Refusal(f"{PRIVATE} names “{min(unknown)[:80]}”, which the row does not attach.")
     return found
+
+
+def _file_name(written: str) -> str:
+    return fold(re.split(r"[/\\]", written)[-1])
 
 
 def _given_items(text: str) -> list[str]:

@@ -1,13 +1,14 @@
 """Checking a row's cells and finding its files, before the catalogue is looked at."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
 
 from dance_museum.server.catalogue.fields import one_line
 from dance_museum.server.curation.attachments import MAX_ATTACHMENT_BYTES
+from dance_museum.server.curation.editing import defaults
 from dance_museum.server.curation.importing import columns
 from dance_museum.server.curation.importing.delivery import Delivery, same_name
 from dance_museum.server.curation.importing.sheets import Row
+from dance_museum.server.curation.importing.stamps import Stamp
 from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.errors import Refusal
 
@@ -23,7 +24,12 @@ class Entry:
     attachments: list[tuple[columns.Attached, Incoming | None]]
     id: str | None
     dancer: int | None
-    exported: datetime | None
+    stamp: Stamp | None
+    #: In an exported row: the columns whose cells were edited, and their values. An emptied cell gives the default.
+    edited: set[str]
+    edits: columns.Values
+    #: The ids of linked records, where a form has chosen them.
+    links: dict[str, str] = field(default_factory=dict)
 
     @property
     def sha256(self) -> str | None:
@@ -37,12 +43,15 @@ class Entry:
 def read_entry(row: Row, delivery: Delivery) -> Entry:
     if row.fault:
         raise Refusal(row.fault)
-    values, written = columns.parse(row.cells), row.cells.get("file", "")
+    stamp, written = Stamp.read(row.cells["exported"]) if "exported" in row.cells else None, row.cells.get("file", "")
+    headings = {*delivery.sheet.headings, *row.cells} - {"exported"}
+    edited = {heading for heading in headings if stamp and not stamp.was(heading, row.cells.get(heading, ""))}
+    values = columns.parse(row.cells, headings - edited if stamp else ())
+    edits = _edits(stamp, row, values, edited) if stamp else {}
     try:
         dancer = int(row.cells["dancer"]) if "dancer" in row.cells else None
-        exported = datetime.fromisoformat(row.cells["exported"]) if "exported" in row.cells else None
     except ValueError:
-        raise Refusal("dancer should be a whole number, and exported should stay as the museum wrote it.") from None
+        raise Refusal("dancer should be a whole number.") from None
     if dancer is not None and not 1 <= dancer <= 1000:
         raise Refusal("dancer counts the dancers of a file from 1.")
     try:
@@ -52,7 +61,20 @@ def read_entry(row: Row, delivery: Delivery) -> Entry:
     except OSError as error:
         raise Refusal(f"{error.filename or 'A file'} cannot be opened: {error.strerror}.") from None
     id = one_line(row.cells.get("id", "")) or None
-    return Entry(row.number, values, written, file, attachments, id, dancer, exported and exported.replace(tzinfo=UTC))
+    return Entry(row.number, values, written, file, attachments, id, dancer, stamp, edited, edits)
+
+
+def _edits(stamp: Stamp, row: Row, values: columns.Values, edited: set[str]) -> columns.Values:
+    edits: columns.Values = {kind: {} for kind in values}
+    for heading in edited & columns.COLUMNS.keys():
+        kind, name = columns.COLUMNS[heading].kind, columns.COLUMNS[heading].field
+        value = values[kind].get(name, defaults(kind)[name])
+        # A spreadsheet program may spell a number its own way, which is no edit.
+        if heading in row.cells and (name not in values[kind] or stamp.was(heading, columns.cell(value))):
+            edited.remove(heading)
+        else:
+            edits[kind][name] = value
+    return edits
 
 
 def _attached_file(written: str, delivery: Delivery) -> Incoming | None:

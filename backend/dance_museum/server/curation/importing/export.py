@@ -1,33 +1,41 @@
 """The whole catalogue as rows that import again unchanged."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.server.catalogue.tables import Attachment, Recording, Rig
 from dance_museum.server.catalogue.views import joined
-from dance_museum.server.curation.importing.columns import ATTACHED, COLUMNS, OFFSETS, cell
+from dance_museum.server.curation.editing import LINKS
+from dance_museum.server.curation.importing.columns import ATTACHED, BESIDE, COLUMNS, OFFSETS, PRIVATE, cell
+from dance_museum.server.curation.importing.stamps import stamp
 from dance_museum.server.database import now
+
+_HEADINGS = ("file", *COLUMNS, *BESIDE, "dancer", "id")
 
 
 def catalogue_rows(session: Session) -> Iterator[list[str]]:
-    exported = now().strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    attached, beside = _attachment_cells(session), (*ATTACHED.values(), *OFFSETS.values())
-    fields = [getattr(column.kind, column.field) for column in COLUMNS.values()]
-    query = joined(Recording.file_name, *fields, Recording.dancer, Recording.id).outerjoin(Rig)
-    query = query.order_by(Recording.created_at, Recording.id)
-    yield ["file", *COLUMNS, *beside, "dancer", "id", "exported"]
-    for *values, dancer, id in session.execute(query.execution_options(yield_per=500)):
-        files = (attached.get((id, heading)) for heading in beside)
-        yield [*map(cell, (*values, *files, dancer, id)), exported]
-
-
-def _attachment_cells(session: Session) -> dict[tuple[str, str], list[str]]:
-    cells = defaultdict(list)
+    exported, attached = now(), defaultdict(list)
     for found in session.scalars(select(Attachment).order_by(Attachment.created_at)):
-        cells[found.recording_id, ATTACHED[found.kind]].append(found.file_name)
+        attached[found.recording_id].append(found)
+    fields = {heading: getattr(column.kind, column.field) for heading, column in COLUMNS.items()}
+    fields |= {"file": Recording.file_name, **{name: getattr(Recording, name) for name in ("dancer", "id", *LINKS)}}
+    query = joined(*fields.values()).outerjoin(Rig).order_by(Recording.created_at, Recording.id)
+    yield [*_HEADINGS, "exported"]
+    for values in session.execute(query.execution_options(yield_per=500)):
+        cells = dict(zip(fields, map(cell, values), strict=True))
+        cells |= attachment_cells(attached.get(cells["id"], ()))
+        yield [*(cells.get(heading, "") for heading in _HEADINGS), stamp(exported, cells)]
+
+
+def attachment_cells(attachments: Iterable[Attachment]) -> dict[str, str]:
+    lists = defaultdict(list)
+    for found in attachments:
+        lists[ATTACHED[found.kind]].append(found.file_name)
         if found.kind in OFFSETS:
-            cells[found.recording_id, OFFSETS[found.kind]].append(cell(found.offset))
-    return cells
+            lists[OFFSETS[found.kind]].append(cell(found.offset))
+        if not found.public and found.kind != "other":
+            lists[PRIVATE].append(found.file_name)
+    return {heading: cell(items) for heading, items in lists.items()}

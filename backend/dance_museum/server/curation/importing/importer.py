@@ -3,22 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.dates import Years, year_bounds
-from dance_museum.server.catalogue.tables import Attachment, Dance, Performance, Performer, Recording
+from dance_museum.server.catalogue.tables import Attachment, Dance, Performance, Performer, Record, Recording, Source
 from dance_museum.server.curation import editing
-from dance_museum.server.curation.editing import LINKS, noun
-from dance_museum.server.curation.importing.columns import cell, heading_of
+from dance_museum.server.curation.editing import LINKS
+from dance_museum.server.curation.importing.agreement import Agreement
+from dance_museum.server.curation.importing.columns import PRIVATE, cell, heading_of
 from dance_museum.server.curation.importing.delivery import Delivery
 from dance_museum.server.curation.importing.entries import Entry, read_entry
-from dance_museum.server.curation.importing.matching import PLACE, Known
-from dance_museum.server.curation.importing.past import Mark, Past, WatchedPerformers, history_mark
-from dance_museum.server.curation.importing.planning import Plan, Step
+from dance_museum.server.curation.importing.matching import Known, label
+from dance_museum.server.curation.importing.past import WatchedPerformers
+from dance_museum.server.curation.importing.planning import Plan
 from dance_museum.server.curation.importing.report import CellChange, ImportReport, RowReport
 from dance_museum.server.curation.importing.sheets import Row, Sheet
+from dance_museum.server.curation.importing.statements import Statement, Step
 from dance_museum.server.curation.originals import Incoming, stored_ahead
+from dance_museum.server.curation.traces import noun
 from dance_museum.server.database import new_id
 from dance_museum.server.errors import Conflict, Refusal
 
@@ -37,7 +40,7 @@ def run_import(
     dry_run: bool = False,
     advance: Callable[[int], None] = lambda rows: None,
 ) -> ImportReport:
-    importer = _Importer(session, author, publish, dry_run)
+    importer = _Importer(session, author, publish, dry_run, Agreement(delivery))
     importer.performers.look()
     reports: list[RowReport] = []
     batch: list[Entry] = []
@@ -59,9 +62,12 @@ def run_import(
     )
 
 
-def add_recording(session: Session, file: Incoming, cells: dict[str, str], author: str) -> Recording:
+def add_recording(
+    session: Session, file: Incoming, cells: dict[str, str], links: dict[str, str], author: str
+) -> Recording:
     """One new recording, described by catalogue columns. It may fill in blanks of its dance, but overwrites nothing."""
     entry = read_entry(Row(1, {**cells, "file": file.path}), Delivery(Sheet([]), lambda _: file))
+    entry.links = links
     with stored_ahead(session, [file]):
         recording = _add_one(session, entry, author)
         session.commit()
@@ -69,14 +75,11 @@ def add_recording(session: Session, file: Incoming, cells: dict[str, str], autho
 
 
 def _add_one(session: Session, entry: Entry, author: str) -> Recording:
-    importer = _Importer(session, author, publish=False, dry_run=False)
-    # A curator who sends one file means it, even if it was erased or withdrawn.
-    importer.known.past.erased = importer.known.past.withdrawn = set()
-    changes.lock(session)
+    importer = _Importer(session, author, publish=False, dry_run=False, agreement=None)
     importer.known.load([entry])
     if found := importer.known.recording(entry):
-        raise Conflict(f"The museum already has this file or identifier, as “{found.title}” ({found.id}).")
-    plan = Plan(importer.known, entry, None, author, publish=False)
+        raise Conflict(f"The museum already has this file or identifier, as “{label(found)}” ({found.id}).")
+    plan = Plan(Statement(importer.known, entry, None, {}), publish=False, agreement=None)
     for step in plan.links.values():
         for name in editing.differences(step.record, entry.values[step.kind]) if step.record else ():
             if name != "name" and (now := getattr(step.record, name)) != editing.defaults(step.kind)[name]:
@@ -90,12 +93,11 @@ def _add_one(session: Session, entry: Entry, author: str) -> Recording:
 class _Importer:
     """A dry run changes the loaded records in memory alone, so that later rows see what earlier ones would do."""
 
-    def __init__(self, session: Session, author: str, publish: bool, dry_run: bool) -> None:
+    def __init__(
+        self, session: Session, author: str, publish: bool, dry_run: bool, agreement: Agreement | None
+    ) -> None:
         self.session, self.author, self.publish, self.dry_run = session, author, publish, dry_run
-        self.known = Known(session, Past(session))
-        self.performers = WatchedPerformers(session)
-        #: The history's last entry when the last batch ended.
-        self.mark: Mark = None
+        self.known, self.agreement, self.performers = Known(session), agreement, WatchedPerformers(session)
         #: The row that spoke for each recording, and for each field of the records that rows share.
         self.rows: dict[str, int] = {}
         self.said: dict[tuple[str, str], int] = {}
@@ -103,23 +105,19 @@ class _Importer:
     def take(self, entries: list[Entry]) -> list[RowReport]:
         if self.dry_run:
             return self._apply(entries)
-        wanted = (entry for entry in entries if entry.sha256 is None or entry.sha256 not in self.known.past.erased)
-        with stored_ahead(self.session, (file for entry in wanted for file in entry.files)):
+        sent = select(Source.sha256).where(Source.sha256.in_([entry.sha256 for entry in entries]))
+        erased = set(self.session.scalars(sent.where(Source.erased)))
+        with stored_ahead(self.session, (file for e in entries if e.sha256 not in erased for file in e.files)):
             self._catch_up()
             reports = self._apply(entries)
-            self.mark = history_mark(self.session)
             self.session.commit()
         return reports
 
     def _catch_up(self) -> None:
-        """Take the lock, and learn what others have done since the last batch."""
-        changes.lock(self.session)
+        """Learn what others have done since the last batch."""
         self.session.expunge_all()
-        past = self.known.past
-        if history_mark(self.session) != self.mark:
-            past = Past(self.session)
-            self.performers.look()
-        self.known = Known(self.session, past)
+        self.performers.look()
+        self.known = Known(self.session)
 
     def _apply(self, entries: list[Entry]) -> list[RowReport]:
         reports = []
@@ -137,38 +135,44 @@ class _Importer:
         if recording and recording.id in self.rows:
             raise Refusal(f"This is the same recording as in row {self.rows[recording.id]}.")
         unnamed = recording is None and not entry.values[Recording].get("identifier")
-        if unnamed and entry.file and (holder := self.known.past.replaced.get(entry.file.sha256)):
+        if unnamed and (holder := self.known.replaced_in(entry.sha256)):
             raise Refusal(
                 f"This file has been replaced in the recording {holder}. "
                 "Put that under “id” to update it, or give the row an identifier to add another."
             )
-        plan = Plan(self.known, entry, recording, self.author, self.publish)
-        for step in plan.links.values():
+        plan = Plan(Statement(self.known, entry, recording, self.said), self.publish, self.agreement)
+        for step in (plan.own, *plan.links.values()):
             if step.kind is Performer and not step.record and self.performers.erased(step.values.get("name", "")):
                 raise Refusal("This performer was erased for withdrawn consent during this import. Remove the row.")
             for name in editing.differences(step.record, step.values) if step.record else ():
                 if row := self.said.get((step.record.id, name)):
                     heading, now = heading_of(step.kind, name), cell(getattr(step.record, name))[:80]
-                    raise Refusal(
-                        f"{heading} differs from row {row}, which says “{now}” of the same {noun(step.kind)}."
-                    )
+                    whose = "file" if step.kind is Recording else noun(step.kind)
+                    raise Refusal(f"{heading} differs from row {row}, which says “{now}” of the same {whose}.")
         return plan
 
     def carry_out(self, plan: Plan) -> RowReport:
-        entry, own = plan.entry, plan.own
+        entry, own, by_hand = plan.entry, plan.own, plan.row.stamp is not None
         message = " ".join([*plan.remarks, *_unread_dates(entry)])
         report = RowReport(row=entry.number, file=entry.written_file, outcome="unchanged", message=message)
-        for step in (own, *plan.attachments):
-            if step.file and not self.dry_run:
-                step.file.claim(self.session)
-
+        was_public, partners = bool(own.record and own.record.status == "published"), plan.partners()
+        if not self.dry_run:
+            if own.file:
+                own.file.claim_as_source(self.session)
+            for file in filter(None, (step.file for step in plan.attachments)):
+                file.claim(self.session)
         for link, step in plan.links.items():
             if step.record or step.values.get("name") or step.kind is Performance:
-                own.values[link] = id = self._write(step, report).id
-                self.said |= {(id, name): entry.number for name in step.values.keys() & entry.values[step.kind].keys()}
+                own.values[link] = id = self._write(step, report, by_hand).id
+                self.said |= {(id, name): entry.number for name in step.values.keys() & _stated(entry, step.kind)}
             else:
                 own.values[link] = None
-        recording = self._write(own, report)
+        for step in partners:
+            report.changes += self._described(step.record, step.values)
+            self.said |= {(step.record.id, name): entry.number for name in step.values}
+        recording = self._write(own, report, by_hand)
+        for step in partners if self.dry_run else ():
+            _set(step.record, step.values)
         if own.record and recording.reading_state == "failed" and not self.dry_run:
             editing.read_again(self.session, recording)
         # The row must be there before its attachments, and an identifier given up before another row takes it.
@@ -176,19 +180,22 @@ class _Importer:
             self.session.flush()
         for step in plan.attachments:
             step.values["recording_id"] = recording.id
-            attachment = self._write(step, report)
+            attachment = self._write(step, report, by_hand)
             if own.record and not step.record:
-                heading = heading_of(Attachment, attachment.kind)
-                report.changes.append(CellChange(column=heading, before="", after=attachment.file_name))
-        for step in plan.partners:
-            self._write(step, report)
-
+                change = {
+                    "column": heading_of(Attachment, attachment.kind),
+                    "before": "",
+                    "after": attachment.file_name,
+                }
+                report.changes.append(CellChange(record=_whose(recording), **change))
         self.rows[recording.id] = entry.number
         report.outcome = "added" if own.record is None else "updated" if report.changes else "unchanged"
         report.recording_id = recording.id if own.record or not self.dry_run else None
+        report.public = recording.status == "published"
+        report.publishes = report.public and not was_public
         return report
 
-    def _write(self, step: Step, report: RowReport) -> Any:
+    def _write(self, step: Step, report: RowReport, by_hand: bool) -> Any:
         record = step.record
         if record is None and self.dry_run:
             record = step.kind(id=new_id(), version=1, **editing.defaults(step.kind) | step.values)
@@ -197,36 +204,48 @@ class _Importer:
         elif changed := editing.differences(record, step.values):
             report.changes += self._described(record, changed)
             if self.dry_run:
-                for name, value in changed.items():
-                    setattr(record, name, value)
+                _set(record, changed)
             else:
-                editing.save(self.session, record, changed, self.author, "imported")
+                editing.save(self.session, record, changed, self.author, "imported", by_hand)
         self.known.add(record)
         if step.kind is Performer:
-            self.performers.watch(record.id, record.name)
+            self.performers.watch(record.name)
         return record
 
     def _described(self, record: Any, changed: dict[str, Any]) -> list[CellChange]:
         described = []
-        for name in (name for name in changed if name not in ("file_name", "size", "media_type")):
+        for name in sorted(changed.keys() - {"file_name", "size", "media_type"}):
             before, after = getattr(record, name), changed[name]
+            heading = heading_of(type(record), name)
             if name in LINKS:
-                before, after = self._label(before), self._label(after)
+                before, after = (label(self.known.by_id.get(id)) for id in (before, after))
             elif name == "sha256":
                 before, after = record.file_name, f"{changed.get('file_name', record.file_name)} (other content)"
-            heading = heading_of(type(record), name)
-            if isinstance(record, Attachment):
+            if name == "public":
+                heading, before, after = PRIVATE, "", record.file_name
+            elif isinstance(record, Attachment):
                 heading = heading_of(Attachment, record.kind) + ("_offset" if name == "offset" else "")
-            described.append(CellChange(column=heading, before=cell(before), after=cell(after)))
+            described.append(CellChange(record=_whose(record), column=heading, before=cell(before), after=cell(after)))
         return described
 
-    def _label(self, id: str | None) -> str:
-        record = self.known.by_id.get(id or "")
-        return ", ".join(filter(None, (getattr(record, name, "") for name in ("name", *PLACE))))
+
+def _whose(record: Any) -> str:
+    name = label(record)
+    return f"the {noun(type(record))} “{name}”" if name else f"its {noun(type(record))}"
+
+
+def _set(record: Any, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        setattr(record, name, value)
+
+
+def _stated(entry: Entry, kind: type[Record]) -> set[str]:
+    return {*entry.values[kind], *entry.edits.get(kind, ())}
 
 
 def _unread_dates(entry: Entry) -> list[str]:
-    dates = (entry.values[Dance].get("first_known"), entry.values[Performance].get("date"))
+    values = entry.edits or entry.values
+    dates = (values[Dance].get("first_known"), values[Performance].get("date"))
     unread = [wording for wording in dates if wording and year_bounds(wording) == Years()]
     return [f"“{wording}” is kept as written, but names no years to sort by." for wording in unread]
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.catalogue.changes import chunked
-from dance_museum.server.catalogue.tables import Attachment, Dance, NamedRecord, Performance, Record, Recording
+from dance_museum.server.catalogue.changes import REFERENCES, chunked
+from dance_museum.server.catalogue.tables import Attachment, Dance, NamedRecord, Record, Recording, Source
 from dance_museum.server.catalogue.text import fold
-from dance_museum.server.curation.editing import LINKS, noun
+from dance_museum.server.curation.editing import LINKS
 from dance_museum.server.curation.importing.entries import Entry
-from dance_museum.server.curation.importing.past import Past
-from dance_museum.server.curation.tables import HistoryEntry
+from dance_museum.server.curation.tables import FormerFile, FormerName, Overruled, Removal
+from dance_museum.server.curation.traces import noun
 from dance_museum.server.errors import Refusal
 
 #: One name can be several dances: salsa in Cuba and in New York.
@@ -27,12 +27,19 @@ _KEYS: dict[type[Record], tuple[str, ...]] = {
 
 def fits(record: NamedRecord, values: Mapping[str, Any]) -> bool:
     """Whether these values could describe this record. A blank on either side fits any place."""
-    return fold(values.get("name", record.name)) == fold(record.name) and _place_fits(record, values)
+    return fold(values.get("name", record.name)) == fold(record.name) and place_fits(record, values)
 
 
-def _place_fits(record: NamedRecord, values: Mapping[str, Any]) -> bool:
+def place_fits(record: NamedRecord, values: Mapping[str, Any]) -> bool:
     given = (name for name in PLACE if values.get(name))
     return all(fold(getattr(record, name)) in (fold(values[name]), "") for name in given)
+
+
+def label(record: Any) -> str:
+    """What a report calls a record."""
+    if isinstance(record, Recording | Attachment):
+        return (isinstance(record, Recording) and record.title) or record.file_name
+    return ", ".join(filter(None, (getattr(record, name, "") for name in ("name", *PLACE))))
 
 
 def _key(field: str, value: str | None) -> str | None:
@@ -42,38 +49,50 @@ def _key(field: str, value: str | None) -> str | None:
 class Known:
     """The records that some entries could mean, loaded with a few queries, and those that they go on to create."""
 
-    def __init__(self, session: Session, past: Past) -> None:
-        self.session, self.past = session, past
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self.by_id: dict[str, Any] = {}
-        #: Each record's changes since it was created, oldest first.
-        self.edits: dict[str, list[HistoryEntry]] = defaultdict(list)
+        self.sources: dict[str | None, Source] = {}
+        #: By record, the values that curators have replaced by hand.
+        self.overruled: dict[str, list[Overruled]] = defaultdict(list)
+        #: The recording and the file name of each attachment that was removed.
+        self.detached: set[tuple[str | None, str]] = set()
+        self._former: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._index: dict[tuple[type, str, str | None], dict[str, Any]] = defaultdict(dict)
 
     def load(self, entries: list[Entry]) -> None:
         recordings = [
             *self._load(Recording.id, (entry.id for entry in entries)),
             *self._load(Recording.identifier, (entry.values[Recording].get("identifier") for entry in entries)),
-            *self._load(Recording.sha256, (entry.sha256 for entry in entries)),
         ]
-        loaded = [*recordings, *self._load(Attachment.recording_id, (recording.id for recording in recordings))]
+        files = {each.sha256 for each in (*entries, *recordings)}
+        recordings += self._load(Recording.sha256, files)
+        self.sources |= {source.sha256: source for source in self._where(select(Source), Source.sha256, files)}
+        ids = [recording.id for recording in recordings]
+        loaded = [*recordings, *self._load(Attachment.recording_id, ids)]
+        self.detached |= {(r.owner_id, r.name.casefold()) for r in self._where(select(Removal), Removal.owner_id, ids)}
         for link, kind in LINKS.items():
-            names = {entry.values[kind].get("name", "") for entry in entries}
-            former = (id for name in names for id in self.past.once_named(kind, name))
-            loaded += self._load(kind.id, {*former, *(getattr(recording, link) for recording in recordings)})
-            loaded += self._load(kind.name_key, map(fold, names))
-        for chunk in chunked(record.id for record in loaded if record.version > 1):
-            edits = select(HistoryEntry).where(HistoryEntry.record_id.in_(chunk), HistoryEntry.action != "created")
-            for edit in self.session.scalars(edits.order_by(HistoryEntry.id)):
-                self.edits[edit.record_id].append(edit)
+            names = {fold(entry.values[kind].get("name", "")) for entry in entries}
+            former = list(self._where(select(FormerName).filter_by(kind=noun(kind)), FormerName.name_key, names))
+            for each in former:
+                self._former[each.kind, each.name_key].add(each.record_id)
+            linked = {*(getattr(each, link) for each in recordings), *(entry.links.get(link) for entry in entries)}
+            loaded += self._load(kind.id, {*(each.record_id for each in former), *linked})
+            loaded += self._load(kind.name_key, names)
+        edited = (record.id for record in loaded if record.version > 1)
+        for overruled in self._where(select(Overruled).order_by(Overruled.id), Overruled.record_id, edited):
+            self.overruled[overruled.record_id].append(overruled)
+
+    def _where(self, query: Select, column: Any, values: Iterable[str | None]) -> Iterator[Any]:
+        for chunk in chunked(set(filter(None, values))):
+            yield from self.session.scalars(query.where(column.in_(chunk))).all()
 
     def _load(self, column: Any, values: Iterable[str | None]) -> Iterator[Any]:
         kind = column.class_
-        for chunk in chunked(set(filter(None, values))):
-            ids = self.session.scalars(select(kind.id).where(column.in_(chunk)))
-            for unseen in chunked(id for id in ids if id not in self.by_id):
-                for record in self.session.scalars(select(kind).where(kind.id.in_(unseen)).order_by(kind.created_at)):
-                    self.add(record)
-                    yield record
+        unseen = [id for id in self._where(select(kind.id), column, values) if id not in self.by_id]
+        for record in self._where(select(kind).order_by(kind.created_at), kind.id, unseen):
+            self.add(record)
+            yield record
 
     def add(self, record: Record) -> None:
         """Make a record findable by what it now holds. Call it again after a change."""
@@ -81,18 +100,36 @@ class Known:
         for field in _KEYS[type(record)]:
             if value := getattr(record, field):
                 self._index[type(record), field, _key(field, value)][record.id] = record
+        if isinstance(record, NamedRecord) and record.name:
+            self._former[noun(type(record)), fold(record.name)].add(record.id)
 
     def having(self, kind: type[Record], field: str, value: str | None) -> list[Any]:
         key = _key(field, value)
         ever = self._index.get((kind, field, key), {}).values()
         return [record for record in ever if _key(field, getattr(record, field)) == key]
 
+    def once_named(self, kind: type[NamedRecord], name: str) -> list[str]:
+        """The ids of the records that have had this name, or into which one of it was merged. Some may be gone."""
+        return sorted(self._former.get((noun(kind), fold(name)), ()))
+
+    def members(self, record: NamedRecord) -> list[Any]:
+        """The id, identifier, file and dancer of each stored recording that belongs to a record."""
+        keys = select(Recording.id, Recording.identifier, Recording.sha256, Recording.dancer)
+        return list(self.session.execute(keys.where(REFERENCES[type(record)] == record.id)))
+
+    def replaced_in(self, sha256: str | None) -> str | None:
+        """The id of a recording that had this file, and can be restored to it."""
+        if sha256 not in self.sources or not self.sources[sha256].replaced:
+            return None
+        holder = select(Recording.id).join(FormerFile, FormerFile.record_id == Recording.id)
+        return self.session.scalar(holder.where(FormerFile.sha256 == sha256).limit(1))
+
     def recording(self, entry: Entry) -> Recording | None:
         """By the museum's id, else by the curator's identifier, else by the file's content."""
         identifier = entry.values[Recording].get("identifier")
         by_id, by_identifier = self.by_id.get(entry.id or ""), self.having(Recording, "identifier", identifier)
         if isinstance(by_id, Recording):
-            if by_identifier not in ([], [by_id]):
+            if by_identifier not in ([], [by_id]) and not (entry.stamp and "identifier" not in entry.edited):
                 raise Refusal(f"Another recording already has the identifier “{identifier}”.")
             return by_id
         found = by_identifier or [
@@ -104,21 +141,14 @@ class Known:
             raise Refusal("Several recordings were made from this file. Give the row an identifier.")
         return found[0] if found else None
 
-    def named(self, kind: type[NamedRecord], values: Mapping[str, Any], current: Any) -> Any:
-        """The record that has this name, or else had it. With no name given, the `current` one. None if it is new."""
-        if "name" not in values:
-            return current
+    def named(self, kind: type[NamedRecord], values: Mapping[str, Any], current: Any) -> list[Any]:
+        """The records that have this name and place, or else had the name; the `current` one alone if it is such."""
         found = [record for record in self.having(kind, "name", values["name"]) if fits(record, values)]
         if kind is Dance:
             exact = [d for d in found if all(fold(getattr(d, name)) == fold(values.get(name, "")) for name in PLACE)]
             found = exact or found
         if not found:
-            former = [self.by_id[id] for id in self.past.once_named(kind, values["name"]) if id in self.by_id]
-            found = [record for record in former if record is current or _place_fits(record, values)]
-        # A performance that had no name takes this one, and keeps what is known of it.
-        if current in found or (kind is Performance and current and not found and not current.name):
-            return current
-        if len(found) > 1:
-            advice = "Give its country and region" if kind is Dance else "Rename or merge them first"
-            raise Refusal(f"There are {len(found)} {noun(kind)}s named “{values['name']}”. {advice}.")
-        return found[0] if found else None
+            earlier = (self.by_id.get(id) for id in self.once_named(kind, values["name"]))
+            former = [record for record in earlier if record and fold(record.name) != fold(values["name"])]
+            found = [record for record in former if record is current or place_fits(record, values)]
+        return [current] if current in found else found
