@@ -159,6 +159,38 @@ def test_a_curator_annotates_and_is_told_what_is_missing(page, lab):
     expect(note).to_have_count(0)
 
 
+def test_an_annotation_is_kept_until_it_is_saved_once(still, lab):
+    page = still
+    page.set_extra_http_headers({"Authorization": lab.token})
+    visit(page, f"{lab.duet}?t=2&lab=annotations")
+    form = page.get_by_role("form", name="Annotation")
+    typed = {"From": "1.5", "Quality": "Heavy", "How much": "3", "Text": "Into the floor"}
+    for label, text in typed.items():
+        form.get_by_label(label).fill(text)
+    choose(page, "Balance")
+    choose(page, "Annotations")
+    for label, text in typed.items():
+        expect(form.get_by_label(label)).to_have_value(text)
+
+    form.get_by_role("button", name="Save").dblclick()
+    expect(form.get_by_label("Text")).to_have_value("")
+    form.get_by_label("Quality").fill("Sudden")
+    expect(form.get_by_label("How much")).to_have_value("")
+    form.get_by_label("How much").fill("6")
+    form.evaluate("(form) => { form.requestSubmit(); form.requestSubmit(); }")
+    expect(form.get_by_label("Quality")).to_have_value("")
+
+    form.get_by_label("Text").fill("A thought for later")
+    notes = page.locator(".lab-notes li")
+    notes.filter(has_text="Into the floor").get_by_role("button", name="Edit").click()
+    form.get_by_label("Text").fill("Deep into the floor")
+    choose(page, "Balance")
+    choose(page, "Annotations")
+    form.get_by_role("button", name="Save").click()
+    expect(form.get_by_label("Text")).to_have_value("A thought for later")
+    expect(notes).to_have_text([re.compile("sudden: 6 of 10"), re.compile("0:01.5.*Deep into.*heavy: 3 of 10")])
+
+
 def test_a_very_short_clip_is_not_measurable(page, lab):
     page.goto(f"{lab.short}?t=0")
     expect(page.get_by_role("region", name="The movement lab")).to_contain_text("Not measurable")

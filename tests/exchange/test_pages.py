@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 from urllib.robotparser import RobotFileParser
@@ -7,6 +8,7 @@ import pytest
 from lxml import etree, html
 
 from dance_museum.server.exchange import sitemap
+from dance_museum.server.web import page_paths
 from tests.exchange.validation import find
 
 SITE = "https://dance.example.org"
@@ -57,10 +59,10 @@ def test_a_preview_link_opens_but_tells_crawlers_nothing(archive):
 
 
 def test_every_page_of_the_site_is_served_and_others_are_not(archive):
-    routes = (Path(__file__).parents[2] / "frontend/src/shell/routes.ts").read_text()
+    pages = json.loads(Path(page_paths.__file__).with_suffix(".json").read_text())
     record = archive.visitor.get(f"/recordings/{archive.ids.full}").json()
     ids = {"dances": record["dance"]["id"], "performers": record["performer"]["id"]}
-    patterns = re.findall(r'\[\s*"(/[^"]*)",', routes)
+    patterns = [page["path"] for page in pages.values()]
     assert "/api/docs" in patterns
     for pattern in patterns:
         path = re.sub(r":\w+\??|\*\??", ids.get(pattern.split("/")[1], record["id"]), pattern)
@@ -68,7 +70,8 @@ def test_every_page_of_the_site_is_served_and_others_are_not(archive):
         framed = "frame-ancestors *" in reply.headers["Content-Security-Policy"]
         assert (path, reply.status_code, framed) == (path, 200, path.startswith("/embed/"))
     unseen_dance = archive.record(archive.ids.draft)["dance_id"]
-    for path in ("/nothing", "/index.html", "/api/v1/nothing", f"/dances/{unseen_dance}", "/performers/x"):
+    unknown = ("/nothing", "/curated", "/motifs/a/b", "/index.html", "/api/v1/nothing")
+    for path in (*unknown, f"/dances/{unseen_dance}", "/performers/x"):
         assert archive.site.get(path).status_code == 404
     assert archive.site.post("/tree").status_code == 405
     moved = archive.site.get(f"/recordings/{record['id']}/?t=1", headers={"Host": "x.example"}, follow_redirects=False)

@@ -1,6 +1,5 @@
 """The site's pages: one HTML shell, which the server gives each page's head and true status."""
 
-import re
 from collections.abc import Callable
 
 from fastapi import APIRouter, HTTPException, Request
@@ -12,11 +11,10 @@ from dance_museum.server.errors import Gone, NotFound
 from dance_museum.server.exchange import heads
 from dance_museum.server.exchange.heads import Head
 from dance_museum.server.exchange.records import address, public_record
-from dance_museum.server.exchange.sitemap import GALLERIES
 from dance_museum.server.settings import settings
 from dance_museum.server.web.dependencies import Database
+from dance_museum.server.web.page_paths import GALLERIES, PATHS, is_page
 
-_UNLISTED = re.compile(r"compare|motifs/[^/]+|curate(/.*)?")
 _NOT_FOUND = Head("Not found", "There is no such page.")
 
 router = APIRouter(include_in_schema=False)
@@ -40,9 +38,9 @@ def _record_page(describe: Callable[[], Head]) -> HTMLResponse:
     return shell(head)
 
 
-@router.get("/recordings/{id}")
-@router.get("/recordings/{id}/neighbours")
-@router.get("/embed/{id}")
+@router.get(PATHS["recording"])
+@router.get(PATHS["neighbours"])
+@router.get(PATHS["embed"])
 def recording_page(session: Database, viewer: CurrentViewer, id: str) -> HTMLResponse:
     def describe() -> Head:
         recording = find_recording(session, id, viewer)
@@ -53,30 +51,30 @@ def recording_page(session: Database, viewer: CurrentViewer, id: str) -> HTMLRes
     return _record_page(describe)
 
 
-@router.get("/dances/{id}")
+@router.get(PATHS["dance"])
 def dance_page(session: Database, id: str) -> HTMLResponse:
     return _record_page(lambda: heads.dance_head(get_dance(session, id)))
 
 
-@router.get("/performers/{id}")
+@router.get(PATHS["performer"])
 def performer_page(session: Database, id: str) -> HTMLResponse:
     return _record_page(lambda: heads.performer_head(get_performer(session, id)))
 
 
 def page(request: Request) -> Response:
     """Answers whatever no route did."""
-    path = request.scope["path"].removeprefix("/")
-    if path.startswith("api/") and path.rstrip("/") not in GALLERIES:
+    path = request.scope["path"]
+    if path.startswith("/api/") and path.rstrip("/") not in GALLERIES:
         raise NotFound("There is no such route. /api/docs lists them.")
     if request.method != "GET":
         raise HTTPException(405, "A page can only be read.", {"Allow": "GET, HEAD"})
+    if path == PATHS["entrance"]:
+        return shell(heads.entrance_head())
     if path.endswith("/"):
         query = request.scope["query_string"].decode("latin-1")
-        return RedirectResponse(address(f"/{path.rstrip('/')}") + (f"?{query}" if query else ""), 308)
-    if path in {file.name for file in settings().site_dir.glob("*.*")} - {"index.html"}:
-        return FileResponse(settings().site_dir / path)
-    if not path:
-        return shell(heads.entrance_head())
+        return RedirectResponse(address(path.rstrip("/") or "/") + (f"?{query}" if query else ""), 308)
+    if path[1:] in {file.name for file in settings().site_dir.glob("*.*")} - {"index.html"}:
+        return FileResponse(settings().site_dir / path[1:])
     if path in GALLERIES:
-        return shell(Head(GALLERIES[path], url=address(f"/{path}")))
-    return shell(Head()) if _UNLISTED.fullmatch(path) else shell(_NOT_FOUND, 404)
+        return shell(Head(GALLERIES[path], url=address(path)))
+    return shell(Head()) if is_page(path) else shell(_NOT_FOUND, 404)

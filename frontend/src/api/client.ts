@@ -33,6 +33,9 @@ export function noticeSignOut(status: number) {
 export const hasStatus = (error: unknown, status: number): error is ApiError =>
   error instanceof ApiError && error.status === status;
 
+/** Deleted, withdrawn or merged, or never there. */
+export const isGone = (error: unknown) => hasStatus(error, 404) || hasStatus(error, 410);
+
 /** `client.GET(...)`, `client.POST(...)`: each throws an `ApiError` when refused. */
 export const client = createFetchClient<paths>({ fetch: ask });
 
@@ -52,11 +55,15 @@ export async function everyItem<T>(fetchPage: FetchPage<T>, cursor?: string): Pr
   return [...(data?.items ?? []), ...(data?.cursor ? await everyItem(fetchPage, data.cursor) : [])];
 }
 
+/**
+ * Any recording may be withdrawn at any moment, so nothing is shown from memory alone: without a `staleTime`, a query
+ * is asked again whenever it comes back into view, and whenever the visitor returns to the tab.
+ */
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({
     // A failed query keeps its last answer, which would leave on show what has been withdrawn or deleted since.
     onError(error, query) {
-      if (hasStatus(error, 404) || hasStatus(error, 410)) query.setState({ data: undefined });
+      if (isGone(error)) query.setState({ data: undefined });
     },
   }),
   defaultOptions: {
@@ -64,8 +71,6 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: "always" },
     queries: {
       networkMode: "always",
-      staleTime: 30_000,
-      refetchOnWindowFocus: false,
       retry: (failures, error) => failures < 2 && !(error instanceof ApiError && error.status < 500),
     },
   },

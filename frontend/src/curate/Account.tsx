@@ -6,7 +6,7 @@ import { capitalised } from "../design/format";
 import { Page, Section } from "../design/Page";
 import { Loaded } from "../design/states";
 import { Confirm } from "./parts";
-import { byId, FRESH } from "./requests";
+import { byId } from "./requests";
 import { NewPassword } from "./SignIn";
 import { moment } from "./words";
 
@@ -86,7 +86,7 @@ function Line({ name, note, children }: { name: string; note: string; children: 
 }
 
 function Tokens() {
-  const tokens = api.useQuery("get", "/api/v1/curation/tokens", WHOLE_LIST, FRESH);
+  const tokens = api.useQuery("get", "/api/v1/curation/tokens", WHOLE_LIST);
   const [name, setName] = useState("");
   const [issued, setIssued] = useState<Schemas["IssuedToken"]>();
   async function create() {
@@ -139,7 +139,7 @@ function Tokens() {
 const NEWCOMER = { name: "", password: "", role: "curator" as Account["role"] };
 
 function Accounts({ own }: { own: Account }) {
-  const accounts = api.useQuery("get", "/api/v1/curation/accounts", WHOLE_LIST, FRESH);
+  const accounts = api.useQuery("get", "/api/v1/curation/accounts", WHOLE_LIST);
   const [body, setBody] = useState(NEWCOMER);
   const create = () => client.POST("/api/v1/curation/accounts", { body }).then(() => setBody(NEWCOMER));
   const add = (

@@ -9,7 +9,7 @@ import { ATTACHMENT, FIELDS, type Specs } from "./forms/fields";
 import { Shown } from "./forms/Shown";
 import { toTyped, toWords } from "./forms/values";
 import { Confirm, Paged, useCursor } from "./parts";
-import { byId, FRESH, type Kind, type Saved, useIsAdministrator } from "./requests";
+import { byId, type Kind, type Saved, useIsAdministrator } from "./requests";
 import { moment, NOUNS } from "./words";
 
 type Change = Schemas["Change"];
@@ -20,7 +20,7 @@ const NEVER_RESTORED = ["status", "downloadable", "details_public", "pseudonym"]
 /** The changes of one record or of all, each with the `action` that it offers. */
 function Changes({ of, action }: { of?: Saved; action: (change: Change) => ReactNode }) {
   const query = { record_id: of?.id, cursor: useCursor(), limit: 30 };
-  const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } }, FRESH);
+  const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } });
   return (
     <Paged query={history} empty={<Empty title="Nothing has happened yet" />}>
       {(changes) => (

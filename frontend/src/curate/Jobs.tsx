@@ -4,7 +4,7 @@ import { capitalised, caption, count } from "../design/format";
 import { Page, Section } from "../design/Page";
 import { Model } from "./Model";
 import { Action, Paged, Progress, useCursor } from "./parts";
-import { FRESH, POLL_MILLISECONDS, useOverview } from "./requests";
+import { POLL_MILLISECONDS, useOverview } from "./requests";
 import { moment, spoken } from "./words";
 
 const WORK: Record<string, string> = {
@@ -35,7 +35,7 @@ export function Jobs() {
     "get",
     "/api/v1/curation/jobs",
     { params: { query } },
-    { ...FRESH, refetchInterval: 2 * POLL_MILLISECONDS },
+    { refetchInterval: 2 * POLL_MILLISECONDS },
   );
   const pending = Object.values(useOverview().data?.jobs ?? {}).reduce((sum, number) => sum + number, 0);
   return (

@@ -3,7 +3,7 @@ import { count } from "../design/format";
 import { Facts, Section } from "../design/Page";
 import { Loaded } from "../design/states";
 import { Action, Progress } from "./parts";
-import { FRESH, POLL_MILLISECONDS } from "./requests";
+import { POLL_MILLISECONDS } from "./requests";
 import { moment } from "./words";
 
 const STAGES = {
@@ -13,7 +13,7 @@ const STAGES = {
 };
 
 export function Model() {
-  const model = api.useQuery("get", "/api/v1/curation/model", {}, { ...FRESH, refetchInterval: 2 * POLL_MILLISECONDS });
+  const model = api.useQuery("get", "/api/v1/curation/model", {}, { refetchInterval: 2 * POLL_MILLISECONDS });
   const retrain = model.data?.current && !model.data.work && (
     <Action act={() => client.POST("/api/v1/curation/model")}>Train it again now</Action>
   );

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
+import { useAction } from "../api/actions";
 import { client } from "../api/client";
-import { Field } from "../design/controls";
+import { Button, Field } from "../design/controls";
 import { Page } from "../design/Page";
-import { Button, Fault } from "./parts";
-import { useAction } from "./requests";
+import { Fault } from "./parts";
 
 const MIN_PASSWORD_LENGTH = 10;
 
@@ -59,7 +59,7 @@ export function SignIn({ needsSetup, secret }: { needsSetup: boolean; secret: st
           className="stack"
           onSubmit={(event) => {
             event.preventDefault();
-            enter.mutate();
+            enter.run();
           }}
         >
           <Field label="Name">

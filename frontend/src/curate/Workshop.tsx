@@ -7,7 +7,7 @@ import { Loaded } from "../design/states";
 import { NotFound } from "../shell/NotFound";
 import { AccountPage } from "./Account";
 import { Adding } from "./adding/Adding";
-import { Unsaved } from "./forms/Unsaved";
+import Unsaved from "./forms/Unsaved";
 import { HistoryPage } from "./History";
 import { Jobs } from "./Jobs";
 import { Action } from "./parts";

@@ -1,15 +1,13 @@
-import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { hasStatus } from "../api/client";
-import { Field, useDraft } from "../design/controls";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { Link } from "wouter";
+import { useAction } from "../api/actions";
+import { isGone } from "../api/client";
+import { Button, Field, useDraft } from "../design/controls";
 import { Page } from "../design/Page";
 import { Loaded, type Query } from "../design/states";
 import { Unavailable } from "../shell/Unavailable";
 import { useViewState } from "../shell/useViewState";
-import { useAction } from "./requests";
-
-export function Button({ look = "", ...button }: ComponentProps<"button"> & { look?: string }) {
-  return <button type="button" className={`button ${look}`} {...button} />;
-}
+import { type Kind, mergedInto } from "./requests";
 
 export function Fault({ error }: { error: Error | null }) {
   if (!error) return null;
@@ -26,7 +24,8 @@ export function Action({ act, look, children }: { act: () => Promise<unknown>; l
   const action = useAction(act);
   return (
     <>
-      <Button look={look} aria-disabled={action.isPending} onClick={() => action.isPending || action.mutate()}>
+      {/* Once Publish has become Withdraw it is another button, which a second Enter does not press. */}
+      <Button key={String(children)} look={look} aria-disabled={action.isPending} onClick={() => action.run()}>
         {children}
       </Button>
       <Fault error={action.error} />
@@ -92,7 +91,7 @@ function Question({ verb, act, look, ready = true, word, children, close }: Conf
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        action.mutate(undefined, { onSuccess: close });
+        action.run().then((done) => done && close());
       }}
     >
       {children}
@@ -174,7 +173,17 @@ export function Progress({ share, label }: { share: number; label: string }) {
 }
 
 /** Stands in for a record's page until the record has come, or if it is gone. */
-export function Missing({ query }: { query: Query<unknown> }) {
-  if (!hasStatus(query.error, 404)) return <Unavailable query={query} />;
-  return <Page title="This record is not here" lede="It may have been deleted, or merged into another." />;
+export function Missing({ kind, query }: { kind: Kind; query: Query<unknown> }) {
+  if (!isGone(query.error)) return <Unavailable query={query} />;
+  const kept = mergedInto(query.error);
+  if (kept) {
+    return (
+      <Page title="This record was merged into another">
+        <Link href={`/curate/${kind}/${kept}`} className="button">
+          Open the record that was kept
+        </Link>
+      </Page>
+    );
+  }
+  return <Page title="This record is not here" lede="It may have been deleted." />;
 }

@@ -1,6 +1,6 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { navigate } from "wouter/use-browser-location";
-import { ApiError, api, client, noticeSignOut, queryClient, type Schemas } from "../api/client";
+import { ApiError, api, client, hasStatus, noticeSignOut, queryClient, type Schemas } from "../api/client";
 
 export const NAMED_KINDS = ["dances", "performers", "performances", "rigs"] as const;
 export type NamedKind = (typeof NAMED_KINDS)[number];
@@ -11,14 +11,9 @@ export type Recording = Schemas["CuratedRecording"];
 export type Row = Schemas["RecordingRow"];
 export type Named = Schemas["CuratedDance" | "CuratedPerformer" | "CuratedPerformance" | "CuratedRig"];
 
-/** Other curators and the workers change things too, so nothing in the workshop is shown from memory alone. */
-export const FRESH = { staleTime: 0, refetchOnWindowFocus: true };
-export const FRESH_LIST = { ...FRESH, placeholderData: keepPreviousData };
 export const POLL_MILLISECONDS = 1000;
 
 export const byId = (id: string) => ({ params: { path: { id } } });
-
-export const refresh = () => queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "motion" });
 
 /** Leaves the page of a record that is gone. A list kept from earlier would show it once more, and ask for its poster. */
 export function leaveFor(list: Kind) {
@@ -26,12 +21,9 @@ export function leaveFor(list: Kind) {
   navigate(`/curate/${list}`, { replace: true });
 }
 
-/** A change to the museum. It stays pending until the page shows its outcome, and so the record's new version. */
-export function useAction<Argument = void, Result = unknown>(act: (argument: Argument) => Promise<Result>) {
-  return useMutation({ mutationFn: act, onSettled: refresh });
-}
+export const vocabulary = api.queryOptions("get", "/api/v1/curation/vocabulary", {}, { staleTime: Infinity });
 
-export const useSession = () => api.useQuery("get", "/api/v1/session", {}, FRESH);
+export const useSession = () => api.useQuery("get", "/api/v1/session");
 export const useIsAdministrator = () => useSession().data?.account?.role === "administrator";
 
 export function useOverview() {
@@ -39,9 +31,15 @@ export function useOverview() {
     "get",
     "/api/v1/curation/overview",
     {},
-    { ...FRESH, refetchInterval: ({ state }) => Object.keys(state.data?.jobs ?? {}).length > 0 && POLL_MILLISECONDS },
+    { refetchInterval: ({ state }) => Object.keys(state.data?.jobs ?? {}).length > 0 && POLL_MILLISECONDS },
   );
 }
+
+/** The id of the record that was kept, if this is the refusal of one that was merged into it. */
+export const mergedInto = (error: unknown) =>
+  hasStatus(error, 410) ? (error.problem.merged_into as string | undefined) : undefined;
+
+export const useVocabulary = () => useQuery(vocabulary).data;
 
 export const fetchRecord = async (kind: Kind, id: string) =>
   (await client.GET(`/api/v1/curation/${kind}/{id}`, byId(id))).data as Saved;
@@ -54,7 +52,7 @@ export const createRecord = async (kind: NamedKind, values: Values) =>
 
 export function useNamed(kind: NamedKind, id: string | null) {
   const queryFn = () => fetchRecord(kind, id as string) as Promise<Named>;
-  return useQuery({ queryKey: ["curated", kind, id], queryFn, enabled: Boolean(id), ...FRESH });
+  return useQuery({ queryKey: ["curated", kind, id], queryFn, enabled: Boolean(id) });
 }
 
 export function useNamedList(kind: NamedKind, query: { q: string; cursor?: string; limit?: number }, enabled = true) {
@@ -63,7 +61,7 @@ export function useNamedList(kind: NamedKind, query: { q: string; cursor?: strin
       items: Named[];
       cursor: string | null;
     };
-  return useQuery({ queryKey: ["curated list", kind, query], queryFn, enabled, ...FRESH_LIST });
+  return useQuery({ queryKey: ["curated list", kind, query], queryFn, enabled, placeholderData: keepPreviousData });
 }
 
 export function formData(entries: Record<string, string | boolean | File>): FormData {

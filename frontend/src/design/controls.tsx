@@ -1,4 +1,16 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+
+/** It ignores the second click of a double click, which would act twice, or on whatever has come in its place. */
+export function Button({ look = "", onClick, ...button }: ComponentProps<"button"> & { look?: string }) {
+  return (
+    <button
+      type="button"
+      className={`button ${look}`}
+      onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      {...button}
+    />
+  );
+}
 
 /** A label round one input, select or textarea. */
 export function Field(props: { label: string; hint?: ReactNode; error?: ReactNode; children: ReactNode }) {

@@ -6,7 +6,7 @@ import { Check, Tabs } from "../design/controls";
 import { clock, roundTime } from "../design/format";
 import { Section } from "../design/Page";
 import { Loaded } from "../design/states";
-import type { AdditionProps } from "../pages/recording/additions";
+import type { AdditionProps } from "../pages/recording/slots";
 import { type Playhead, usePlayheadValue } from "../player/playhead";
 
 const TABS = { txt: "Text", bib: "BibTeX", ris: "RIS", json: "CSL-JSON", link: "Link", embed: "Embed" };

@@ -4,7 +4,7 @@ import { api, type Schemas } from "../api/client";
 import { Tabs } from "../design/controls";
 import { Section } from "../design/Page";
 import { Empty, Loaded, Loading } from "../design/states";
-import type { AdditionProps } from "../pages/recording/additions";
+import type { AdditionProps } from "../pages/recording/slots";
 import type { Overlay } from "../player/marks";
 import { usePlayheadValue } from "../player/playhead";
 import { useViewState } from "../shell/useViewState";

@@ -8,7 +8,6 @@ import { Numbers } from "./parts";
 
 type Report = Schemas["QualityReport"];
 
-export const REPORTS = ["learned-qualities"];
 const REGRESSORS: Record<Schemas["Trial"]["regressor"], string> = {
   linear: "Linear",
   ridge: "Ridge",
@@ -19,7 +18,7 @@ const REGRESSORS: Record<Schemas["Trial"]["regressor"], string> = {
 
 export function useReports() {
   return useQuery({
-    queryKey: REPORTS,
+    queryKey: ["learned-qualities"],
     queryFn: () => everyItem((query) => client.GET("/api/v1/learned-qualities", { params: { query } })),
     refetchInterval: ({ state }) => state.data?.some(({ learning }) => learning) && 4000,
   });

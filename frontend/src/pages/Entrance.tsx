@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import { count } from "../design/format";
 import { Section } from "../design/Page";
 import { Empty, Loaded } from "../design/states";
-import { galleries } from "../shell/routes";
+import { galleries } from "../shell/galleries";
 import { useTitle } from "../shell/title";
 import { DanceCard } from "./collection/lists";
 import { Showcase } from "./Showcase";

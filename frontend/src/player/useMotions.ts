@@ -9,6 +9,7 @@ const motionQuery = (url: string) => ({
   queryKey: ["motion", url],
   queryFn: async () => decodeMotion(await (await ask(url)).arrayBuffer()),
   staleTime: 300_000,
+  refetchOnWindowFocus: false,
   gcTime: 60_000,
   structuralSharing: false,
 });

@@ -23,7 +23,6 @@ export function CaptureSearch(props: { file: File; number: number; phrase: boole
     queryFn: async () =>
       (await client.POST("/api/v1/search", { ...sending(file), params: { query: { style_weight: weight } } })).data,
     placeholderData: keepPreviousData,
-    staleTime: Number.POSITIVE_INFINITY,
   });
   const stream = query.data?.capture.motion;
   const motion = useMemo(

@@ -3,8 +3,9 @@ import { Component, type ReactNode, Suspense, useEffect, useRef } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { Failure, Loading } from "../design/states";
 import emblem from "./emblem.svg";
+import { galleries } from "./galleries";
 import { NotFound } from "./NotFound";
-import { galleries, routes } from "./routes";
+import { routes } from "./routes";
 import { museumName } from "./title";
 
 export function Museum() {

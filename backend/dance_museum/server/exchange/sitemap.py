@@ -16,17 +16,10 @@ from dance_museum.server.errors import NotFound
 from dance_museum.server.exchange.markup import branch, leaf, leaves, xml_reply
 from dance_museum.server.exchange.records import address
 from dance_museum.server.web.dependencies import Database
+from dance_museum.server.web.page_paths import GALLERIES, PATHS
 
 #: The protocol's limit for one file.
 MAX_ADDRESSES = 50_000
-GALLERIES = {
-    "collection": "Collection",
-    "tree": "Tree",
-    "timeline": "Timeline",
-    "motifs": "Motifs",
-    "search": "Search by movement",
-    "api/docs": "API reference",
-}
 _NAMESPACE = {"xmlns": "http://www.sitemaps.org/schemas/sitemap/0.9"}
 # Crawlers that draw a page need the rest of the API. These are private, or endless and costly.
 _CLOSED = ("/curate", f"{API}/curation/", "/*preview=", "/search?recording=", "/compare")
@@ -38,13 +31,11 @@ router = APIRouter(include_in_schema=False)
 def _entries(session: Session) -> list[str]:
     query = select(Recording.id, Recording.dance_id, Recording.performer_id, Publication.changed_at)
     query = query.join(Publication, Publication.recording_id == Recording.id).where(visible())
-    changed: dict[str, str] = dict.fromkeys(["", *GALLERIES], "")
+    changed: dict[str, str] = dict.fromkeys([PATHS["entrance"], *GALLERIES], "")
     for *ids, time in session.execute(query.order_by(Publication.changed_at, Recording.id)):
-        pages = zip(("recordings", "dances", "performers"), ids, strict=True)
-        changed |= {f"{kind}/{id}": time.isoformat(timespec="seconds") for kind, id in pages if id}
-    return [
-        branch("url", [leaf("loc", address(f"/{path}")), leaves("lastmod", time)]) for path, time in changed.items()
-    ]
+        pages = zip(("recording", "dance", "performer"), ids, strict=True)
+        changed |= {PATHS[kind].format(id=id): time.isoformat(timespec="seconds") for kind, id in pages if id}
+    return [branch("url", [leaf("loc", address(path)), leaves("lastmod", time)]) for path, time in changed.items()]
 
 
 @router.get("/sitemap.xml")

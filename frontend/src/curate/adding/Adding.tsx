@@ -11,7 +11,7 @@ import { choose, isImport, tray } from "./tray";
 import { Uploads } from "./Uploads";
 
 export function Adding() {
-  const { chosen, uploads, report, importing } = tray.useValue();
+  const { chosen, uploads, report, importing, litter = [], replaced = [] } = tray.useValue();
   const leftOut = isImport(chosen) ? [] : chosen.filter(isExtra);
   return (
     <Page
@@ -24,6 +24,16 @@ export function Adding() {
         <p className="note" role="status">
           Left out, unless you add a spreadsheet that names them: {someNames(leftOut)}. Sound, video and images can also
           be attached on a recording’s own page.
+        </p>
+      )}
+      {litter.length > 0 && (
+        <p className="note" role="status">
+          Passed over, as hidden or temporary files: {someNames(litter)}.
+        </p>
+      )}
+      {replaced.length > 0 && (
+        <p className="note" role="status">
+          Chosen again, in place of the earlier file of the same name: {someNames(replaced)}.
         </p>
       )}
       {isImport(chosen) ? <Import /> : chosen.some(isCapture) && <Captures />}
@@ -51,10 +61,10 @@ function DropZone({ roomy }: { roomy: boolean }) {
   const [error, setError] = useState<Error | null>(null);
   const over = useFileDrop((dropped) => {
     setError(null);
-    fromDrop(dropped).then(choose, setError);
+    fromDrop(dropped).then(choose).catch(setError);
   });
 
-  const onFiles = (files: File[]) => choose(fromChooser(files));
+  const onFiles = (files: File[]) => choose(fromChooser(files)).then(() => setError(null), setError);
   return (
     <div className="adding-drop" data-over={over} data-roomy={roomy}>
       <strong>Drop files or a folder here</strong>
@@ -68,8 +78,8 @@ function DropZone({ roomy }: { roomy: boolean }) {
       </div>
       {roomy && (
         <p className="note">
-          BVH captures, a ZIP of them, and at most one spreadsheet (CSV or Excel). A spreadsheet needs a column{" "}
-          <code>file</code>, and may have <code>title</code>, <code>dance</code>, <code>performer</code>,{" "}
+          BVH captures, a ZIP of them, and a spreadsheet (CSV, Excel, OpenDocument or text). A spreadsheet needs a
+          column <code>file</code>, and may have <code>title</code>, <code>dance</code>, <code>performer</code>,{" "}
           <code>country</code>, <code>licence</code> and many more: an export has them all. Files named under{" "}
           <code>audio</code>, <code>video</code> or <code>image</code> are attached.
         </p>

@@ -1,10 +1,10 @@
 import { useState } from "react";
+import { Button } from "../../design/controls";
 import { count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Controls } from "../forms/Control";
 import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
 import { toTyped } from "../forms/values";
-import { Button } from "../parts";
 import { fileSize, howMany } from "../words";
 import { isCapture } from "./picking";
 import { changeTray, setChosen, tray, uploadChosen } from "./tray";
@@ -45,7 +45,7 @@ export function Captures() {
                 <input
                   dir="auto"
                   maxLength={500}
-                  placeholder={each.file.name.slice(0, -4).replaceAll("_", " ")}
+                  placeholder="Optional. Visitors never see the file’s name."
                   value={each.title ?? ""}
                   onChange={({ target }) =>
                     changeTray({ chosen: all.with(all.indexOf(each), { ...each, title: target.value }) })

@@ -1,8 +1,8 @@
 import { useState } from "react";
-import { Check } from "../../design/controls";
+import { Button, Check } from "../../design/controls";
 import { caption, count } from "../../design/format";
 import { Section } from "../../design/Page";
-import { Button, Fault, Progress } from "../parts";
+import { Fault, Progress } from "../parts";
 import { fileSize } from "../words";
 import { isCapture, isExtra, someNames } from "./picking";
 import { importChosen, setChosen, tray } from "./tray";

@@ -1,11 +1,10 @@
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
-import { Tabs } from "../../design/controls";
+import { Button, Tabs } from "../../design/controls";
 import { count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { useViewState } from "../../shell/useViewState";
-import { Button } from "../parts";
 import { useOverview } from "../requests";
 
 import { howMany } from "../words";

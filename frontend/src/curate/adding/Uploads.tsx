@@ -1,11 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
+import { Button } from "../../design/controls";
 import { caption, count } from "../../design/format";
 import { Section } from "../../design/Page";
-import { Action, Button, Fault, Progress } from "../parts";
+import { Action, Fault, Progress } from "../parts";
 import { allMatching, editMany, inBatches } from "../recordings/many";
 import { RecordingLine } from "../recordings/RecordingLine";
-import { FRESH, POLL_MILLISECONDS, type Row } from "../requests";
+import { POLL_MILLISECONDS, type Row } from "../requests";
 import { fileSize } from "../words";
 import { changeTray, chooseAgain, dropWaiting, isUnsent, type Upload } from "./tray";
 
@@ -37,7 +38,6 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
   const { data: rows = {}, error } = useQuery({
     queryKey: ["uploaded"],
     queryFn: () => fetchRows(latest.current),
-    ...FRESH,
     gcTime: 0,
     refetchInterval: ({ state }) => unsettled(state.data) && POLL_MILLISECONDS / 2,
   });

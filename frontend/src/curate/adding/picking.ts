@@ -1,16 +1,24 @@
+import type { Schemas } from "../../api/client";
+
 /** A chosen file. `path` has its folders, by which a spreadsheet may name it. */
 export interface Picked {
   file: File;
   path: string;
 }
 
-export const isCapture = ({ path }: Picked) => /\.bvh$/i.test(path);
-export const isSheet = ({ path }: Picked) => /\.(csv|tsv|xlsx)$/i.test(path);
-const isArchive = ({ path }: Picked) => /\.zip$/i.test(path);
-/** Sound, video or any other file, which is of use only where a spreadsheet names it. */
-export const isExtra = (picked: Picked) => !(isCapture(picked) || isSheet(picked) || isArchive(picked));
-/** What operating systems and office programs leave beside people's files. */
-export const isLitter = ({ path }: Picked) => /(^|\/)(\.|~\$|__MACOSX|Thumbs\.db$|desktop\.ini$)/.test(path);
+/** An extra is sound, video or any other file, which is of use only where a spreadsheet names it. */
+export type Sort = "litter" | "capture" | "sheet" | "archive" | "extra";
+
+export function sortOf(path: string, { litter, capture_endings, sheet_endings }: Schemas["Vocabulary"]): Sort {
+  const endsIn = (endings: string[]) => endings.some((ending) => path.toLowerCase().endsWith(ending));
+  if (new RegExp(litter).test(path)) return "litter";
+  if (endsIn(capture_endings)) return "capture";
+  if (endsIn(sheet_endings)) return "sheet";
+  return endsIn([".zip"]) ? "archive" : "extra";
+}
+
+export const isCapture = ({ sort }: { sort: Sort }) => sort === "capture";
+export const isExtra = ({ sort }: { sort: Sort }) => sort === "extra";
 
 const NAMES_SHOWN = 6;
 

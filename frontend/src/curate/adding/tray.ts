@@ -1,9 +1,10 @@
-import type { Schemas } from "../../api/client";
-import { formData, type Recording, refresh, sendFiles } from "../requests";
-import { createStore } from "../store";
-import { isCapture, isExtra, isLitter, isSheet, type Picked } from "./picking";
+import { refresh } from "../../api/actions";
+import { queryClient, type Schemas } from "../../api/client";
+import { createStore } from "../../shell/store";
+import { formData, type Recording, sendFiles, vocabulary } from "../requests";
+import { isCapture, isExtra, type Picked, type Sort, sortOf } from "./picking";
 
-type Chosen = Picked & { title?: string };
+type Chosen = Picked & { sort: Sort; title?: string };
 
 export interface Upload extends Chosen {
   key: number;
@@ -21,6 +22,9 @@ interface Tray {
   /** What is true of all the chosen captures, by the catalogue's columns. */
   cells: Upload["cells"];
   uploads: Upload[];
+  /** What the last choice passed over, and the earlier files whose places it took. */
+  litter?: Picked[];
+  replaced?: Picked[];
   importing?: { share: number; dryRun: boolean; stop: () => void };
   report?: Schemas["ImportReport"];
   importError?: Error;
@@ -36,23 +40,26 @@ export const tray = createStore<Tray>(
 export const changeTray = (changes: Partial<Tray>) => tray.set({ ...tray.get(), ...changes });
 
 /** Another choice of files makes the last dry run's report untrue. */
-export const setChosen = (chosen: Chosen[]) => changeTray({ chosen, report: undefined, importError: undefined });
+export const setChosen = (chosen: Chosen[]) =>
+  changeTray({ chosen, litter: undefined, replaced: undefined, report: undefined, importError: undefined });
 
 /** Whether a spreadsheet is among the files, or may be, inside a ZIP. */
-export const isImport = (chosen: Picked[]) => chosen.some((each) => !isCapture(each) && !isExtra(each));
+export const isImport = (chosen: Chosen[]) => chosen.some((each) => !isCapture(each) && !isExtra(each));
 
-export function choose(picked: Picked[]) {
-  const added = picked.filter((each) => !isLitter(each));
+export async function choose(picked: Picked[]) {
+  const words = await queryClient.ensureQueryData(vocabulary);
+  const sorted = picked.map((each) => ({ ...each, sort: sortOf(each.path, words) }));
+  const added = sorted.filter(({ sort }) => sort !== "litter");
+  const paths = new Set(added.map(({ path }) => path));
+  // A spreadsheet that came in a folder is chosen again by itself, after mending.
+  const isReplaced = ({ path, file, sort }: Chosen) => paths.has(path) || (sort === "sheet" && paths.has(file.name));
   const { chosen } = tray.get();
-  // A spreadsheet that is chosen again, after mending, takes the place of the one before it. Others may be attachments.
-  const [before, after] = [chosen.filter(isSheet), added.filter(isSheet)];
-  const replaced = (old: Picked) =>
-    after.some((each) => each.file.name === old.file.name || (before.length === 1 && after.length === 1));
-  const kept = chosen.filter((each) => !(isSheet(each) && replaced(each)));
-  const byPath = new Map([...kept, ...added].map((each) => [each.path, each]));
   setChosen(
-    [...byPath.values()].sort((one, other) => one.path.localeCompare(other.path, undefined, { numeric: true })),
+    [...chosen.filter((each) => !isReplaced(each)), ...added].sort((one, other) =>
+      one.path.localeCompare(other.path, undefined, { numeric: true }),
+    ),
   );
+  changeTray({ litter: sorted.filter(({ sort }) => sort === "litter"), replaced: chosen.filter(isReplaced) });
 }
 
 let keys = 0;
@@ -74,7 +81,7 @@ export function chooseAgain(refused: Upload) {
   const { chosen, uploads } = tray.get();
   const batch = uploads.filter((each) => each.refusal && each.cells === refused.cells);
   changeTray({ cells: refused.cells, uploads: uploads.filter((each) => !batch.includes(each)) });
-  setChosen([...chosen, ...batch.map(({ file, path, title }) => ({ file, path, title }))]);
+  setChosen([...chosen, ...batch.map(({ file, path, sort, title }) => ({ file, path, sort, title }))]);
 }
 
 export function dropWaiting() {

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "react";
 import { api } from "../../api/client";
+import { Button } from "../../design/controls";
 import { Facts } from "../../design/Page";
-import { Button } from "../parts";
-import { FRESH, type Values } from "../requests";
+import type { Values } from "../requests";
 import { type Draft, withoutField } from "./drafts";
 import type { Specs } from "./fields";
 import { Shown } from "./Shown";
@@ -19,7 +19,7 @@ interface Props {
 
 export function Conflict({ specs, record, draft, changed, onDraft }: Props) {
   const query = { record_id: String(record.id), limit: 20 };
-  const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } }, FRESH);
+  const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } });
   const authors = changed.map((name) => history.data?.items.find((change) => name in change.after)?.author);
   const panel = useRef<HTMLDivElement>(null);
   useEffect(() => {

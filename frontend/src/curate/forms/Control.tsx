@@ -1,10 +1,9 @@
 import { type ChangeEvent, useId } from "react";
-import { Check, Field } from "../../design/controls";
+import { Button, Check, Field } from "../../design/controls";
 import { capitalised } from "../../design/format";
-import { Button } from "../parts";
-import { type NamedKind, useNamedList } from "../requests";
+import { type NamedKind, useNamedList, useVocabulary } from "../requests";
 import { spoken } from "../words";
-import { JOINTS, type Spec, type Specs } from "./fields";
+import type { Spec, Specs } from "./fields";
 import { LinkPicker } from "./LinkPicker";
 import { LANGUAGES } from "./languages";
 import type { Pair, Typed } from "./values";
@@ -158,6 +157,7 @@ function FieldFault({ children }: { children: string }) {
 }
 
 function Joints({ spec, value, onChange, error }: Props<Pair[]>) {
+  const joints = useVocabulary()?.joints;
   const mapping = Object.fromEntries(value);
   function specOf(joint: string): Spec {
     const label = capitalised(spoken(joint));
@@ -179,7 +179,7 @@ function Joints({ spec, value, onChange, error }: Props<Pair[]>) {
       </summary>
       <p className="note">Which of the file’s joints is each part of the body? {spec.hint}</p>
       <div>
-        {JOINTS.map((joint) => (
+        {joints?.map((joint) => (
           <Text
             key={joint}
             spec={specOf(joint)}

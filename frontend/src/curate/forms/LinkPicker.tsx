@@ -1,7 +1,8 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+import { useAction } from "../../api/actions";
 import { caption, count } from "../../design/format";
 import { Fault } from "../parts";
-import { createRecord, type Named, type NamedKind, useAction, useNamed, useNamedList } from "../requests";
+import { createRecord, type Named, type NamedKind, useNamed, useNamedList } from "../requests";
 import { NOUNS, nameOf } from "../words";
 
 interface Props {
@@ -50,7 +51,7 @@ export function LinkPicker({ label, kind, value, onChange, hint, required, exist
   }));
   if (q && !existingOnly && answered && !add.isPending) {
     const note = `as ${exact.length ? "another" : "a new"} ${NOUNS[kind]}`;
-    options.push({ key: "new", name: `Add “${q}”`, note, take: add.mutate });
+    options.push({ key: "new", name: `Add “${q}”`, note, take: add.run });
   }
 
   // A name that was typed but not chosen would otherwise be dropped in silence.
@@ -105,7 +106,7 @@ export function LinkPicker({ label, kind, value, onChange, hint, required, exist
               aria-selected={index === active}
               onMouseDown={(event) => {
                 event.preventDefault();
-                option.take();
+                if (event.detail < 2) option.take();
               }}
             >
               {option.name} <small>{option.note}</small>

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
+import { refresh, useAction } from "../../api/actions";
 import { hasStatus } from "../../api/client";
-import { Button, Fault } from "../parts";
-import { fetchRecord, type Kind, refresh, type Saved, saveRecord, useAction, type Values } from "../requests";
+import { Button } from "../../design/controls";
+import { Fault } from "../parts";
+import { fetchRecord, type Kind, type Saved, saveRecord, type Values } from "../requests";
 import { Conflict } from "./Conflict";
 import { Controls } from "./Control";
-import { type Draft, drafts, keepDraft, withoutField } from "./drafts";
+import { type Draft, drafts, formOf, keepDraft, withoutField } from "./drafts";
 import type { Specs } from "./fields";
 import { fromTyped, same, type Typed, toTyped } from "./values";
 
@@ -24,6 +26,7 @@ function faultsByField(error: Error | null, specs: Specs): Record<string, string
 interface FormProps {
   /** Names the draft. */
   id: string;
+  owner?: Draft["owner"];
   specs: Specs;
   record: Values;
   /** Is given only the fields that were typed in, and returns the record as it then is. */
@@ -33,7 +36,7 @@ interface FormProps {
   children?: (fill: (name: string, value: Typed) => void) => ReactNode;
 }
 
-export function Form({ id, specs, record, save, verb = "Save", children }: FormProps) {
+export function Form({ id, owner, specs, record, save, verb = "Save", children }: FormProps) {
   const draft: Draft | undefined = drafts.useValue()[id];
   const saving = useAction(async (sent: Draft) => {
     const typed = Object.entries(sent.typed);
@@ -49,7 +52,13 @@ export function Form({ id, specs, record, save, verb = "Save", children }: FormP
 
   function fill(name: string, value: Typed) {
     const { base, typed } = drafts.get()[id] ?? { base: record, typed: {} };
-    const next = { base, typed: { ...typed, [name]: value }, address: location.pathname + location.search };
+    const next = {
+      base,
+      typed: { ...typed, [name]: value },
+      address: location.pathname + location.search,
+      specs,
+      owner,
+    };
     keepDraft(
       id,
       !saving.isPending && same(value, toTyped(specs[name], record[name])) ? withoutField(next, name) : next,
@@ -66,7 +75,7 @@ export function Form({ id, specs, record, save, verb = "Save", children }: FormP
       className="workshop-form"
       onSubmit={(event) => {
         event.preventDefault();
-        if (draft && !changed.length && !saving.isPending) saving.mutate(draft);
+        if (draft && !changed.length) saving.run(draft);
       }}
     >
       {draft && changed.length > 0 && (
@@ -101,7 +110,7 @@ export function Form({ id, specs, record, save, verb = "Save", children }: FormP
   );
 }
 
-interface RecordFormProps extends Omit<FormProps, "id" | "save"> {
+interface RecordFormProps extends Omit<FormProps, "id" | "owner" | "save"> {
   kind: Kind;
   record: Saved;
 }
@@ -120,6 +129,6 @@ export function RecordForm({ kind, ...form }: RecordFormProps) {
       return saveRecord(kind, latest, values);
     }
   }
-  const id = `${record.id} ${Object.keys(specs)[0]}`;
-  return <Form key={id} id={id} save={save} {...form} />;
+  const id = formOf(record.id, specs);
+  return <Form key={id} id={id} owner={{ kind, id: record.id }} save={save} {...form} />;
 }

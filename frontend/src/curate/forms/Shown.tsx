@@ -1,4 +1,4 @@
-import { hasStatus } from "../../api/client";
+import { isGone } from "../../api/client";
 import { type NamedKind, useNamed } from "../requests";
 import { NOUNS, nameOf } from "../words";
 import type { Spec } from "./fields";
@@ -6,7 +6,7 @@ import { type Typed, toWords } from "./values";
 
 export function LinkedName({ kind, id }: { kind: NamedKind; id: string }) {
   const { data, error } = useNamed(kind, id);
-  return data ? nameOf(data) : hasStatus(error, 404) ? `a ${NOUNS[kind]} that is gone` : "…";
+  return data ? nameOf(data) : isGone(error) ? `a ${NOUNS[kind]} that is gone` : "…";
 }
 
 /** A field's value, in words. */

@@ -1,17 +1,30 @@
+import "../workshop.css";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { Link, useLocation, useSearch } from "wouter";
-import { Button } from "../parts";
-import { drafts, keepDraft } from "./drafts";
+import { isGone } from "../../api/client";
+import { Button } from "../../design/controls";
+import { fetchRecord, mergedInto, type Recording } from "../requests";
+import { type Draft, drafts, keepDraft } from "./drafts";
+import { Stranded } from "./Stranded";
 
-/** A pseudonym that was typed and left unsaved must not be taken for one that is in force. */
-export function Unsaved() {
+/** What has been typed into forms that are out of sight. */
+export default function Unsaved() {
+  return Object.entries(drafts.useValue()).map(([form, draft]) => <Left key={form} form={form} draft={draft} />);
+}
+
+function Left({ form, draft }: { form: string; draft: Draft }) {
+  const { owner, address } = draft;
   const [[path], search] = [useLocation(), useSearch()];
-  const tabOf = (query: string) => new URLSearchParams(query).get("tab");
-  const left = Object.entries(drafts.useValue()).find(([, { address }]) => {
-    const there = new URL(address, location.href);
-    return there.pathname !== path || tabOf(there.search) !== tabOf(search);
+  const { data: fate } = useQuery({
+    queryKey: ["fate", owner],
+    queryFn: owner ? () => fateOf(owner) : skipToken,
   });
-  if (!left) return null;
-  const [form, { address }] = left;
+  if (fate?.gone) return <Stranded form={form} draft={draft} kept={fate.kept} />;
+
+  const tabOf = (query: string) => new URLSearchParams(query).get("tab");
+  const there = new URL(address, location.href);
+  if (there.pathname === path && tabOf(there.search) === tabOf(search)) return null;
+  // A pseudonym that was typed and left unsaved must not be taken for one that is in force.
   return (
     <div className="row workshop-unsaved" role="status">
       You left changes unsaved on another page. <Link href={address}>Go back to them</Link>
@@ -20,4 +33,14 @@ export function Unsaved() {
       </Button>
     </div>
   );
+}
+
+async function fateOf({ kind, id, attachment }: NonNullable<Draft["owner"]>) {
+  try {
+    const { attachments } = (await fetchRecord(kind, id)) as Partial<Recording>;
+    return { gone: Boolean(attachment) && !attachments?.some((each) => each.id === attachment) };
+  } catch (error) {
+    if (!isGone(error)) throw error;
+    return { gone: true, kept: mergedInto(error) };
+  }
 }

@@ -38,12 +38,6 @@ const formation = choice("Formation", { "": "Not given", solo: "Solo", couple: "
 const GENDERS = { "": "Not given", female: "Female", male: "Male", mixed: "Mixed", other: "Other" };
 const LICENCES = ["CC0 1.0", "CC BY 4.0", "CC BY-SA 4.0", "CC BY-NC 4.0", "CC BY-NC-ND 4.0", "All rights reserved"];
 
-const LIMBS = ["collar", "shoulder", "elbow", "wrist", "hip", "knee", "ankle", "toe"];
-export const JOINTS = [
-  ...["pelvis", "spine", "chest", "neck", "head"],
-  ...LIMBS.flatMap((joint) => [`left_${joint}`, `right_${joint}`]),
-];
-
 export const RIGHTS = group("Rights", {
   licence: { label: "Licence or rights statement", offered: LICENCES },
   credit: prose("Credit"),

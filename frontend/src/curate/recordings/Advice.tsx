@@ -2,13 +2,12 @@ import { Link } from "wouter";
 import { api } from "../../api/client";
 import { count } from "../../design/format";
 import { Action } from "../parts";
-import { byId, FRESH, POLL_MILLISECONDS, type Recording, saveRecord } from "../requests";
+import { byId, POLL_MILLISECONDS, type Recording, saveRecord } from "../requests";
 import { overlap } from "./Duplicates";
 
 /** What the rest of the collection says of a recording: which dance it may be, and whether it is here already. */
 export function Advice({ recording }: { recording: Recording }) {
   const { data, error } = api.useQuery("get", "/api/v1/curation/recordings/{id}/suggestions", byId(recording.id), {
-    ...FRESH,
     refetchInterval: ({ state }) => state.data?.state === "pending" && 2 * POLL_MILLISECONDS,
   });
   if (!data) return error && <p className="note">No dance could be suggested just now.</p>;

@@ -1,10 +1,11 @@
 import { useState } from "react";
+import { Button } from "../../design/controls";
 import { count } from "../../design/format";
 import type { Playhead } from "../../player/playhead";
 import { CORRECTIONS } from "../forms/fields";
 import { LinkPicker } from "../forms/LinkPicker";
 import { RecordForm } from "../forms/RecordForm";
-import { Button, Confirm } from "../parts";
+import { Confirm } from "../parts";
 import { type Recording, saveRecord, useNamed } from "../requests";
 
 export function Corrections({ recording, playhead }: { recording: Recording; playhead: Playhead }) {

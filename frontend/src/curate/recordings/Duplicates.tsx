@@ -5,10 +5,9 @@ import { caption } from "../../design/format";
 import { Page } from "../../design/Page";
 import { Empty } from "../../design/states";
 import { Action, Paged, useCursor } from "../parts";
-import { FRESH } from "../requests";
 
 const useDuplicates = (query: { cursor?: string; limit: number }) =>
-  api.useQuery("get", "/api/v1/curation/duplicates", { params: { query } }, FRESH);
+  api.useQuery("get", "/api/v1/curation/duplicates", { params: { query } });
 
 export function overlap({ agreement, offset }: Schemas["LikelyDuplicate"]): string {
   const shift = Math.abs(offset) >= 0.1 && `shifted by ${Math.abs(offset).toFixed(1)} s`;

@@ -1,11 +1,12 @@
 import { useState } from "react";
+import { useAction } from "../../api/actions";
 import { client, type Schemas } from "../../api/client";
 import { FileButton } from "../../design/files";
 import { caption } from "../../design/format";
 import { ATTACHMENT, pick } from "../forms/fields";
 import { Form } from "../forms/RecordForm";
 import { Confirm, Fault, Progress } from "../parts";
-import { byId, formData, type Recording, sendFiles, useAction, type Values } from "../requests";
+import { byId, formData, type Recording, sendFiles, type Values } from "../requests";
 import { fileSize } from "../words";
 
 export function Files({ recording }: { recording: Recording }) {
@@ -40,7 +41,7 @@ export function Files({ recording }: { recording: Recording }) {
         {replace.isPending ? (
           <Progress share={share} label="Sending the capture" />
         ) : (
-          <FileButton onFiles={replace.mutate}>Replace the capture</FileButton>
+          <FileButton onFiles={replace.run}>Replace the capture</FileButton>
         )}
         <Fault error={replace.error} />
       </div>
@@ -51,13 +52,13 @@ export function Files({ recording }: { recording: Recording }) {
         is; notation and facial captures only if visitors may download it.
       </p>
       {attachments.map((attachment) => (
-        <Attachment key={attachment.id} attachment={attachment} />
+        <Attachment key={attachment.id} recording={id} attachment={attachment} />
       ))}
       <div className="row">
         {attach.isPending ? (
           <Progress share={share} label="Sending the attachments" />
         ) : (
-          <FileButton multiple onFiles={attach.mutate}>
+          <FileButton multiple onFiles={attach.run}>
             Attach files
           </FileButton>
         )}
@@ -67,7 +68,7 @@ export function Files({ recording }: { recording: Recording }) {
   );
 }
 
-function Attachment({ attachment }: { attachment: Schemas["CuratedAttachment"] }) {
+function Attachment({ recording, attachment }: { recording: string; attachment: Schemas["CuratedAttachment"] }) {
   const { id, version, kind, file_name, url } = attachment;
   const save = async (values: Values) =>
     (
@@ -93,7 +94,13 @@ function Attachment({ attachment }: { attachment: Schemas["CuratedAttachment"] }
           <p>The file is deleted from the museum, and the history cannot bring it back.</p>
         </Confirm>
       </div>
-      <Form id={id} specs={timed ? ATTACHMENT : pick(ATTACHMENT, "title", "kind")} record={attachment} save={save} />
+      <Form
+        id={id}
+        owner={{ kind: "recordings", id: recording, attachment: id }}
+        specs={timed ? ATTACHMENT : pick(ATTACHMENT, "title", "kind")}
+        record={attachment}
+        save={save}
+      />
     </section>
   );
 }

@@ -1,8 +1,8 @@
 import type { Schemas } from "../../api/client";
+import { Button } from "../../design/controls";
 import { clock, count } from "../../design/format";
 import { Facts } from "../../design/Page";
 import type { Playhead } from "../../player/playhead";
-import { Button } from "../parts";
 import type { Recording } from "../requests";
 
 export function Quality({ recording, playhead }: { recording: Recording; playhead: Playhead }) {

@@ -14,7 +14,7 @@ import { RecordForm } from "../forms/RecordForm";
 import { LinkedName } from "../forms/Shown";
 import { RecordHistory } from "../History";
 import { Action, Missing } from "../parts";
-import { byId, FRESH, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
+import { byId, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
 import { Access, Delete } from "./Access";
 import { Advice } from "./Advice";
 import { Corrections } from "./Corrections";
@@ -33,7 +33,6 @@ const TABS = {
 
 export function RecordingPage({ id }: { id: string }) {
   const query = api.useQuery("get", "/api/v1/curation/recordings/{id}", byId(id), {
-    ...FRESH,
     refetchInterval: ({ state: { data } }) =>
       data?.state === "pending" ? POLL_MILLISECONDS / 2 : Boolean(data?.pending_jobs) && 2 * POLL_MILLISECONDS,
   });
@@ -41,7 +40,7 @@ export function RecordingPage({ id }: { id: string }) {
   const playhead = usePlayhead({ autoplay: true });
 
   const recording = query.data;
-  if (!recording) return <Missing query={query} />;
+  if (!recording) return <Missing kind="recordings" query={query} />;
 
   return (
     <Page eyebrow={<Marks row={recording} />} title={recording.title} actions={<Status recording={recording} />}>

@@ -1,15 +1,15 @@
-import { useMutation } from "@tanstack/react-query";
+import { keepPreviousData, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
-import { Check, Tabs } from "../../design/controls";
+import { Button, Check, Tabs } from "../../design/controls";
 import { Page } from "../../design/Page";
 import { Empty } from "../../design/states";
 import { useViewState } from "../../shell/useViewState";
 import { DESCRIPTION } from "../forms/fields";
 import { LinkPicker } from "../forms/LinkPicker";
-import { Button, Fault, Paged, Search, useCursor } from "../parts";
-import { FRESH_LIST, POLL_MILLISECONDS, type Row, useOverview } from "../requests";
+import { Fault, Paged, Search, useCursor } from "../parts";
+import { POLL_MILLISECONDS, type Row, useOverview } from "../requests";
 import { DuplicatesLink } from "./Duplicates";
 import { allMatching, type Filters } from "./many";
 import { RecordingLine } from "./RecordingLine";
@@ -114,7 +114,7 @@ export function RecordingList({ filters }: { filters: Filters }) {
     "/api/v1/curation/recordings",
     { params: { query: { ...filters, cursor } } },
     {
-      ...FRESH_LIST,
+      placeholderData: keepPreviousData,
       refetchInterval: ({ state }) => state.data?.items.some((row) => row.state === "pending") && POLL_MILLISECONDS,
     },
   );

@@ -1,12 +1,13 @@
 import { useState } from "react";
+import { refresh } from "../../api/actions";
 import { client, hasStatus } from "../../api/client";
-import { Check } from "../../design/controls";
+import { Button, Check } from "../../design/controls";
 import { count } from "../../design/format";
 import { Control } from "../forms/Control";
 import { CORRECTIONS, DESCRIPTION, pick, RIGHTS, type Specs } from "../forms/fields";
 import { fromTyped, type Typed, toTyped } from "../forms/values";
-import { Action, Button, Confirm } from "../parts";
-import { byId, type Row, refresh, type Values } from "../requests";
+import { Action, Confirm } from "../parts";
+import { byId, type Row, type Values } from "../requests";
 import { howMany } from "../words";
 import { editMany, stepThrough } from "./many";
 

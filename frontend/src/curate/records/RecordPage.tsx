@@ -19,7 +19,7 @@ export function RecordPage({ kind, id }: { kind: NamedKind; id: string }) {
   const query = useNamed(kind, id);
   const [view, setView] = useViewState({ tab: "record", cursor: "" });
   const record = query.data;
-  if (!record) return <Missing query={query} />;
+  if (!record) return <Missing kind={kind} query={query} />;
 
   const tabs = {
     record: "Record",

@@ -1,7 +1,8 @@
 import "./recording.css";
-import { createElement, Suspense, useCallback, useState } from "react";
+import { createElement, lazy, Suspense, useCallback, useState } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
+import { drafts } from "../../curate/forms/drafts";
 import { SyntheticMark } from "../../design/cards";
 import { Check } from "../../design/controls";
 import { caption, clock } from "../../design/format";
@@ -22,9 +23,19 @@ import { useRecording } from "./useRecording";
 
 type Detail = Schemas["RecordingDetail"];
 
+const Unsaved = lazy(() => import("../../curate/forms/Unsaved"));
+
 export default function Recording() {
   const { query, preview } = useRecording();
-  if (!query.data) return <Unavailable query={query} />;
+  const typing = Object.keys(drafts.useValue()).length > 0;
+  if (!query.data) {
+    return (
+      <>
+        {typing && query.error && <Unsaved />}
+        <Unavailable query={query} />
+      </>
+    );
+  }
   return <RecordingPage key={query.data.id} recording={query.data} preview={preview} />;
 }
 
