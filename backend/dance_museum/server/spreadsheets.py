@@ -9,6 +9,8 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 # Text that already starts with apostrophes gains one too, so that `unguarded` gives back exactly what was written.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# An xlsx writes as _x000D_ what XML cannot hold, and so also the underscore of a text that looks like that.
+_ESCAPED_IN_XLSX = re.compile(r"[\x00-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def guarded(cell: object) -> object:
@@ -36,6 +38,7 @@ def write_xlsx(rows: Iterable[Sequence[str]]) -> bytes:
     sheet.freeze_panes = "A2"
 
     def text_cell(text: str) -> object:
+        text = _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
         if not text.startswith(("=", "#")):
             return text or None
         cell = WriteOnlyCell(sheet, text)

@@ -604,7 +604,7 @@ export interface paths {
         put?: never;
         /**
          * Import files
-         * @description Import up to 5,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them.
+         * @description Import up to 5,000 files: captures, ZIPs, and at most one catalogue (text or a workbook) that describes them.
          */
         post: operations["import_files"];
         delete?: never;

@@ -1,30 +1,20 @@
 """Where an import's rows and files come from. An upload can name only the files that came with it."""
 
 import posixpath
-import re
-import unicodedata
-import zipfile
-import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import IO
 
-from dance_museum.server.catalogue.fields import one_line
-from dance_museum.server.curation.importing import sheets
-from dance_museum.server.curation.importing.sheets import NotACatalogue, Row, Sheet, read_sheet
+from dance_museum.server.curation.importing.catalogues import Candidates, attached_names
+from dance_museum.server.curation.importing.paths import is_capture, is_litter, name_key, parts
+from dance_museum.server.curation.importing.sheets import Row, Sheet, is_sheet
+from dance_museum.server.curation.importing.zips import Unpacker, is_zip
 from dance_museum.server.curation.originals import Incoming
-from dance_museum.server.errors import Refusal, TooLarge
+from dance_museum.server.errors import Refusal
 
-CAPTURE_ENDINGS = (".bvh",)
-#: What operating systems and office programs leave beside people's files. The browser uses this pattern too.
-LITTER = r"(^|[/\\])(\.(?!\.?([/\\]|$))|~\$|__MACOSX|([Tt]humbs\.db|[Dd]esktop\.ini)$)"
-MAX_ZIP_MEMBERS = 200_000
-#: A ZIP may unpack to this many times its size (a BVH packs 3 to 20 times), and always to `FREELY_UNPACKED_BYTES`.
-MAX_ZIP_RATIO = 100
-FREELY_UNPACKED_BYTES = 100_000_000
+#: A note names this many files, and counts the others.
+NAMES_SHOWN = 50
 
 
 @dataclass
@@ -34,22 +24,61 @@ class Delivery:
     find: Callable[[str], Incoming | None]
     #: The same for attachments, where they may come from fewer places.
     find_attachment: Callable[[str], Incoming | None] | None = None
+    #: The paths of all that came besides the catalogue and the given files.
+    besides: Callable[[list[Incoming]], list[str]] | None = None
+    #: The note's words for files that no row names.
+    unnamed: str = "Not in the catalogue, and so left out"
+
+    def left_out(self, failed: Collection[int] = ()) -> list[str]:
+        """Notes that account for each file which came and was not used. `failed` holds the numbers of rows."""
+        if self.besides is None:
+            return []
+        used: list[Incoming] = []
+        lost: list[Incoming] = []
+        for row in self.sheet.rows:
+            # A failed row's own line names its capture.
+            if capture := _found(self.find, row.cells.get("file", "")):
+                used.append(capture)
+            (lost if row.number in failed else used).extend(self._attachments(row))
+        unused = self.besides(used)
+        unnamed = set(self.besides(used + lost) if lost else unused)
+        groups: dict[tuple[int, str], list[str]] = defaultdict(list)
+        for path in unused:
+            groups[self._reason(path, path in unnamed)].append(path)
+        return [note(reason, paths) for (_, reason), paths in sorted(groups.items())]
+
+    def _attachments(self, row: Row) -> Iterator[Incoming]:
+        for name in attached_names(row):
+            if (file := _found(self.find_attachment or self.find, name)) and same_name(name, file.name):
+                yield file
+
+    def _reason(self, path: str, unnamed: bool) -> tuple[int, str]:
+        """With its place in the report. Captures have a note of their own, so that other files do not crowd them."""
+        if not unnamed:
+            return 2, "Attached only by rows that failed, and so left out"
+        if is_litter(path):
+            return 4, "Hidden or system files, which are always left out"
+        if is_sheet(path):
+            return 0, "Not read as a catalogue, so no pseudonym, status or other cell of theirs was applied"
+        return 1 if is_capture(path) else 3, self.unnamed
 
 
-def _parts(path: str) -> list[str]:
-    return posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/")).split("/")
+def _found(find: Callable[[str], Incoming | None], name: str) -> Incoming | None:
+    with suppress(Refusal, OSError):
+        return find(name) if name and "://" not in name else None
+    return None
+
+
+def note(reason: str, paths: list[str]) -> str:
+    paths = sorted(paths)
+    shown, rest = ", ".join(paths[:NAMES_SHOWN]), paths[NAMES_SHOWN:]
+    endings = Counter(posixpath.splitext(path)[1].lower() or "with no ending" for path in rest).most_common(5)
+    kinds = ", ".join(f"{count:,} {ending}" for ending, count in endings)
+    return f"{reason}: {shown} and {len(rest):,} more ({kinds})." if rest else f"{reason}: {shown}."
 
 
 def same_name(written: str, name: str) -> bool:
-    return one_line(_parts(written)[-1]).casefold() == name.casefold()
-
-
-def is_capture(path: str) -> bool:
-    return path.lower().endswith(CAPTURE_ENDINGS)
-
-
-def is_litter(path: str) -> bool:
-    return re.search(LITTER, path) is not None
+    return name_key(written) == name.casefold()
 
 
 class Bundle:
@@ -60,15 +89,15 @@ class Bundle:
         self.by_name: dict[str, list[Incoming]] = defaultdict(list)
         self.named_as: dict[int, list[str]] = {}
         for file in files:
-            self.by_name[_parts(file.path)[-1].casefold()].append(file)
+            self.by_name[parts(file.path)[-1].casefold()].append(file)
 
     def find(self, written: str) -> Incoming | None:
-        wanted = _parts(written)
+        wanted = parts(written)
         alike = self.by_name.get(wanted[-1].casefold()) or self.by_name.get(f"{wanted[-1]}.bvh".casefold(), [])
-        beside_sheet = _parts(posixpath.join(self.folder, *wanted))
+        beside_sheet = parts(posixpath.join(self.folder, *wanted))
         # Browsers drop folders, and a sheet may hold its author's whole path: the shorter must end the longer.
-        found = [file for file in alike if _parts(file.path) == beside_sheet] or [
-            file for file in alike if _same_folders(wanted, _parts(file.path))
+        found = [file for file in alike if parts(file.path) == beside_sheet] or [
+            file for file in alike if _same_folders(wanted, parts(file.path))
         ]
         if len(found) > 1:
             raise Refusal(f"“{written}” could be {' or '.join(file.path for file in found[:3])}. Give its folder too.")
@@ -83,84 +112,36 @@ def _same_folders(one: list[str], other: list[str]) -> bool:
 
 def from_files(files: Iterable[Incoming], stack: ExitStack) -> Delivery:
     """The catalogue among these files and ZIPs or, with none, a row for each capture."""
-    loose = [
-        member
-        for file in files
-        for member in (_unzipped(file, stack) if file.name.lower().endswith(".zip") else [file])
-        if not is_litter(member.path)
-    ]
+    candidates = Candidates()
+    came = _unpacked(list(files), candidates, Unpacker(stack))
+    loose = [file for file in came if not is_litter(file.path)]
     captures = sorted((file for file in loose if is_capture(file.path)), key=lambda file: file.path)
-    if catalogue := _catalogue(loose, needed=not captures):
-        sheet, folder = catalogue
-        return Delivery(_with_unlisted(sheet, captures), Bundle(loose, folder).find)
+    catalogue = candidates.choose(needed=not captures)
+
+    def besides(used: list[Incoming]) -> list[str]:
+        taken = {id(file) for file in (*used, catalogue and catalogue[0])}
+        return [file.path for file in came if id(file) not in taken]
+
+    if catalogue:
+        file, sheet = catalogue
+        return Delivery(sheet, Bundle(loose, "/".join(parts(file.path)[:-1])).find, besides=besides)
     if not captures:
-        raise Refusal("There is no BVH file, and no CSV or xlsx catalogue, in what was given.")
+        raise Refusal("There is no BVH file, and no catalogue, in what was given.")
     by_path = {file.path: file for file in captures}
     if len(by_path) < len(captures):
         raise Refusal("Two files have the same name. Rename one, or send them in a ZIP with their folders.")
-    notes = [f"{file.name} has no “file” column, so it was left out." for file in loose if _is_sheet(file)]
-    return Delivery(Sheet([Row(number, {"file": path}) for number, path in enumerate(by_path, 1)], notes), by_path.get)
+    sheet = Sheet([Row(number, {"file": path}) for number, path in enumerate(by_path, 1)])
+    return Delivery(sheet, by_path.get, besides=besides, unnamed="Not captures, and no catalogue attaches them")
 
 
-def _is_sheet(file: Incoming) -> bool:
-    return file.name.lower().endswith(sheets.ENDINGS)
-
-
-def _catalogue(files: list[Incoming], needed: bool) -> tuple[Sheet, str] | None:
-    candidates = [file for file in files if _is_sheet(file)]
-    named_so = [file for file in candidates if file.name.lower().startswith(("catalogue.", "catalog."))]
-    found, others = [], []
-    for file in named_so or candidates:
-        try:
-            found.append((file, read_sheet(file)))
-        except NotACatalogue as other:
-            others.append(other)
-    if others and not found and (needed or named_so):
-        raise others[0]
-    if len(found) > 1:
-        raise Refusal(
-            f"There are several catalogues: {', '.join(file.path for file, _ in found)}. Import one at a time."
-        )
-    return (found[0][1], "/".join(_parts(found[0][0].path)[:-1])) if found else None
-
-
-def _with_unlisted(sheet: Sheet, captures: list[Incoming]) -> Sheet:
-    listed = {_parts(row.cells.get("file", ""))[-1].casefold().removesuffix(".bvh") for row in sheet.rows}
-    if unlisted := [file.name for file in captures if _parts(file.path)[-1].casefold()[:-4] not in listed]:
-        more = f" and {len(unlisted) - 5} more" if len(unlisted) > 5 else ""
-        sheet.notes.append(f"Not in the catalogue, and so left out: {', '.join(unlisted[:5])}{more}.")
-    return sheet
-
-
-def _unzipped(file: Incoming, stack: ExitStack) -> list[Incoming]:
-    """Members are read from the archive when needed. Nothing is unpacked to disk, so no name can lead outside it."""
-    try:
-        archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise Refusal(f"{file.name} is not a ZIP file, or is cut short.") from None
-    members = [member for member in archive.infolist() if not member.is_dir()]
-    if len(members) > MAX_ZIP_MEMBERS:
-        raise TooLarge(f"{file.name} holds more than {MAX_ZIP_MEMBERS:,} files.")
-    if sum(member.file_size for member in members) > max(FREELY_UNPACKED_BYTES, MAX_ZIP_RATIO * file.size):
-        raise TooLarge(f"{file.name} would unpack to more than {MAX_ZIP_RATIO} times its size.")
-    return [Incoming(_member_name(member), member.file_size, partial(_member, archive, member)) for member in members]
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    """macOS and Linux write names in UTF-8 without saying so, and zipfile then reads them as code page 437."""
-    if not member.flag_bits & 0x800:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
-
-
-@contextmanager
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
-    # zipfile bounds what it inflates by a member's stated size, but not what bzip2 or LZMA give it.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.flag_bits & 1:
-        raise Refusal(f"{member.filename} is encrypted, or packed by an unusual method. Make a plain ZIP.")
-    try:
-        with archive.open(member) as stream:
-            yield stream
-    except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise Refusal(f"{member.filename} is damaged inside its ZIP.") from None
+def _unpacked(files: list[Incoming], candidates: Candidates, unpacker: Unpacker, depth: int = 1) -> list[Incoming]:
+    """The files, with each ZIP's members in its place, unless it is empty or a catalogue attaches it."""
+    wanted = [file for file in files if not is_litter(file.path)]
+    candidates.add(wanted)
+    zips = [file for file in wanted if is_zip(file.path)]
+    if not zips:
+        return files
+    attached = candidates.attached()
+    opened = {id(file): unpacker.members(file, depth) for file in zips if name_key(file.path) not in attached}
+    members = [member for inside in opened.values() for member in inside]
+    return [file for file in files if not opened.get(id(file))] + _unpacked(members, candidates, unpacker, depth + 1)

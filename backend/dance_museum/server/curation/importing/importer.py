@@ -57,9 +57,8 @@ def run_import(
             batch, size = [], 0
     reports += importer.take(batch)
     session.rollback()
-    return ImportReport(
-        dry_run=dry_run, notes=delivery.sheet.notes, rows=sorted(reports, key=lambda report: report.row)
-    )
+    notes = delivery.sheet.notes + delivery.left_out({row.row for row in reports if row.outcome == "failed"})
+    return ImportReport(dry_run=dry_run, notes=notes, rows=sorted(reports, key=lambda report: report.row))
 
 
 def add_recording(

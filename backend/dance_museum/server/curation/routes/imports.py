@@ -61,7 +61,7 @@ class BulkImport(BaseModel):
 def import_files(
     session: Database, curator: Curator, form: Annotated[BulkImport, Form(media_type="multipart/form-data")]
 ) -> ImportReport:
-    """Import up to 5,000 files: captures, ZIPs, and at most one catalogue (CSV or xlsx) that describes them."""
+    """Import up to 5,000 files: captures, ZIPs, and at most one catalogue (text or a workbook) that describes them."""
     with ExitStack() as stack:
         delivery = from_files(map(Incoming.of_upload, form.files), stack)
         return run_import(session, delivery, curator.name, publish=form.publish, dry_run=form.dry_run)

@@ -5,7 +5,7 @@ from pydantic import Field
 from dance_museum.motion import JOINTS
 from dance_museum.server.accounts.access import curators_router
 from dance_museum.server.catalogue.views import View
-from dance_museum.server.curation.importing import delivery, sheets
+from dance_museum.server.curation.importing import paths, sheets
 
 router = curators_router("")
 
@@ -27,8 +27,8 @@ class Vocabulary(View):
 def read_vocabulary() -> Vocabulary:
     """How the museum tells files apart by their names, and the joints that a mapping may name."""
     return Vocabulary(
-        litter=delivery.LITTER,
+        litter=paths.LITTER,
         sheet_endings=list(sheets.ENDINGS),
-        capture_endings=list(delivery.CAPTURE_ENDINGS),
+        capture_endings=list(paths.CAPTURE_ENDINGS),
         joints=list(JOINTS),
     )

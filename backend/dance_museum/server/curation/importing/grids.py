@@ -1,0 +1,89 @@
+"""Reading a workbook or delimited text into its filled rows, whatever they are about."""
+
+import csv
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dance_museum.server.errors import Refusal, TooLarge
+from dance_museum.server.spreadsheets import unguarded
+
+#: How a ZIP (xlsx, ods) and a compound file (xls) begin.
+WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+MAX_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_SECONDS = 300
+#: A workbook is read within this much memory, and this much more for each of its bytes, up to the most.
+MEMORY, MEMORY_PER_BYTE, MAX_MEMORY = 200_000_000, 100, 1_500_000_000
+
+
+@dataclass(slots=True)
+class Line:
+    """`number` is the row's as a spreadsheet shows it. `cells` holds those that are filled, by column from 0."""
+
+    number: int
+    cells: dict[int, str]
+    #: In delimited text, the number of cells with the empty ones.
+    width: int | None = None
+    faults: dict[int, str] = field(default_factory=dict)
+
+
+@dataclass
+class Grid:
+    title: str
+    lines: list[Line]
+    hidden: bool = False
+
+
+def unreadable(name: str) -> Refusal:
+    return Refusal(
+        f"{name} cannot be read: it is damaged, has a password, or is not an xlsx, xls or ods workbook. "
+        "Save it as xlsx or as “CSV UTF-8”."
+    )
+
+
+def workbook_grids(data: bytes, name: str) -> list[Grid]:
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise TooLarge(f"{name} unpacks to more than {MAX_UNPACKED_BYTES / 1e6:.0f} MB.")
+    too_large = TooLarge(
+        f"{name} is too large to read. If it seems small, a cell far below or beside the others is filled: "
+        "press Ctrl+End to find it, or copy the rows into a new workbook."
+    )
+    memory = min(MEMORY + MEMORY_PER_BYTE * len(data), MAX_MEMORY)
+    program = [sys.executable, "-P", str(Path(__file__).with_name("workbook_program.py")), str(memory), str(MAX_BYTES)]
+    # Writing a backtrace needs memory, and can hang where there is none.
+    environment = os.environ | {"RUST_BACKTRACE": "0"}
+    try:
+        done = subprocess.run(program, input=data, capture_output=True, timeout=MAX_SECONDS, env=environment)
+    except subprocess.TimeoutExpired:
+        raise too_large from None
+    if done.returncode:
+        raise too_large if re.search(rb"(?i)memory|cell limit", done.stderr) else unreadable(name)
+    grids: list[Grid] = []
+    for said in map(json.loads, io.BytesIO(done.stdout)):
+        if isinstance(said, dict):
+            grids.append(Grid(lines=[], **said))
+        else:
+            number, cells, faults = said
+            grids[-1].lines.append(Line(number, {column: _plain(text) for column, text in cells}, faults=dict(faults)))
+    return grids
+
+
+def delimited_lines(text: Iterable[str], separator: str) -> Iterator[Line]:
+    for number, cells in enumerate(csv.reader(text, delimiter=separator, skipinitialspace=True), 1):
+        if "".join(cells).strip():
+            filled = {column: _plain(unguarded(cell)) for column, cell in enumerate(cells) if cell.strip()}
+            yield Line(number, filled, len(cells))
+
+
+def _plain(text: str) -> str:
+    return text.strip().replace("\r\n", "\n").replace("\r", "\n")
