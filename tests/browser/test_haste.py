@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from dance_museum.choreography import dance_bvh
 from tests.support.accessibility import serious_faults
+from tests.support.attachments import photograph
 from tests.support.museums import opened
-from tests.support.pressing import button, field, follow, press
+from tests.support.pressing import button, confirm, field, follow, press, save
 from tests.support.servers import Site
 
 
@@ -98,6 +99,7 @@ def test_text_typed_for_a_deleted_record_stays_on_view(visit, colleague):
     typed = page.get_by_role("alert", name="What you typed")
     expect(typed).to_contain_text(re.compile("was deleted.*StoryTold by a grandmother."))
     assert serious_faults(page) == []
+    expect(page.get_by_role("listitem").filter(has_text="Deleted")).to_contain_text("Name: Short-lived")
     follow(page, "Performers")
     press(typed, "Discard it")
     expect(typed).to_have_count(0)
@@ -133,3 +135,97 @@ def test_every_chosen_file_is_accounted_for(visit, colleague):
     expect(page.get_by_role("region", name="Import").locator(".workshop-title")).to_have_text(sheets)
     field(page, "Choose files").set_input_files(file("catalogue.CSV"))
     expect(page.get_by_text(re.compile("Chosen again.*catalogue.CSV"))).to_be_visible()
+
+
+def test_text_typed_for_a_merged_record_is_carried_over(visit, colleague):
+    kept = create(colleague, "dances", name="Syrtos", story="The first story.")
+    duplicate = create(colleague, "dances", name="Sirtos")
+    page = visit(f"dances/{duplicate}")
+    type_in(page, "Story", "Typed with care.")
+    colleague.post(f"/curation/dances/{kept}/merge", json={"duplicate_id": duplicate}).raise_for_status()
+    press(page, "Save")
+    expect(page.get_by_role("alert", name="What you typed")).to_contain_text("Typed with care.")
+    expect(page.get_by_role("listitem").filter(has_text="Merged")).to_contain_text("Into Syrtos")
+    assert button(page, "Restore…").count() == 0
+
+    press(page, "Carry it over to the dance that was kept")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("The first story.*Typed with care"))
+    press(page, "Go on with what I typed")
+    save(page)
+    assert colleague.get(f"/curation/dances/{kept}").json()["story"] == "Typed with care."
+    page.forgive(410)
+
+
+def test_a_restore_lists_all_that_it_undoes(visit, colleague):
+    def edit(**values):
+        version = colleague.get(path).json()["version"]
+        colleague.patch(path, json={"version": version, **values}).raise_for_status()
+
+    path = f"/curation/recordings/{upload(colleague, 3, title='First', licence='CC0 1.0')}"
+    edit(title="Second")
+    edit(licence="Reserved", downloadable=True)
+    page = visit(f"{path.removeprefix('/curation/')}?tab=history")
+    press(page.get_by_role("listitem").filter(has_text="Second"), "Restore…")
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("row", name="Licence")).to_contain_text("Reservedby MariaCC0 1.0")
+    expect(dialog).to_contain_text("stay as they are now: Visitors may download")
+    assert serious_faults(page) == []
+
+    edit(community_notice="Not for advertising.")
+    press(dialog, "Restore")
+    expect(dialog.get_by_role("alert")).to_be_visible()
+    expect(dialog.get_by_role("row", name="notice")).to_contain_text("Not for advertising.")
+    assert colleague.get(path).json()["title"] == "Second"
+    confirm(page, "Restore")
+    assert colleague.get(path).json()["title"] == "First"
+    page.forgive(409)
+
+
+def test_an_untitled_upload_goes_to_the_chosen_namesake(visit, colleague):
+    _, colombian = (create(colleague, "dances", name="Salsa", country=country) for country in ("Cuba", "Colombia"))
+    page = visit("add")
+    field(page, "Choose files").set_input_files(file("Given_Family_02.bvh", dance_bvh("salsa", 1, 0.5)))
+    field(page, "Dance").fill("salsa")
+    field(page, "Which dance?").select_option(label="Salsa (Colombia · 0 recordings)")
+    press(page, "Upload 1 capture")
+    follow(page, "Given_Family_02.bvh")
+    expect(page.get_by_text("No title: visitors see “Salsa”")).to_be_visible()
+    assert colleague.get(f"/curation/recordings/{page.url.rpartition('/')[2]}").json()["dance_id"] == colombian
+
+
+def test_an_attachment_is_private_until_it_is_shown(visit, colleague):
+    id = upload(colleague, 4)
+    page = visit(f"recordings/{id}?tab=files")
+
+    def state_of(name):
+        return page.get_by_role("region", name=name).locator(".mark")
+
+    field(page, "Attach files").set_input_files(file("consent.jpg", photograph()))
+    expect(state_of("consent.jpg")).to_have_text("Private")
+    field(page, "Show the next files to visitors").check()
+    field(page, "Attach files").set_input_files([file("dress.jpg", photograph()), file("broken.jpg")])
+    expect(state_of("dress.jpg")).to_have_text("Public")
+    expect(state_of("broken.jpg")).to_have_text("Not shown")
+    expect(field(page, "Show the next files to visitors")).not_to_be_checked()
+    assert len(colleague.get(f"/recordings/{id}").json()["attachments"]) == 1
+    assert serious_faults(page) == []
+
+
+def test_a_dry_run_says_what_goes_public_and_whose_record_changes(visit, colleague):
+    upload(colleague, 5, identifier="known", dance="Hora", region="Muntenia")
+    sheet = "file,identifier,dance,region,status\nshown.bvh,,,,published\nkept.bvh,,,,draft\n"
+    page = visit("add")
+    takes = [file(name, dance_bvh("polka", seed, 0.5)) for seed, name in enumerate(("shown.bvh", "kept.bvh"), 6)]
+    field(page, "Choose files").set_input_files([file("catalogue.csv", sheet.encode()), *takes])
+    press(page, "Check what would happen")
+    expect(page.get_by_text("This import makes 1 recording public: row 2.")).to_be_visible()
+    expect(page.get_by_role("row").filter(has_text="Goes public")).to_contain_text(["shown.bvh"])
+    assert serious_faults(page) == []
+
+    press(page, "Start again")
+    header, *rows = colleague.get("/curation/catalogue.csv").text.splitlines()
+    [row] = (row.replace("Muntenia", "Oltenia") for row in rows if "Muntenia" in row)
+    field(page, "Choose files").set_input_files(file("export.csv", f"{header}\n{row}\n".encode()))
+    press(page, "Check what would happen")
+    expect(page.get_by_text("This import puts no recording on show.")).to_be_visible()
+    expect(page.locator(".workshop-change")).to_have_text(re.compile("Hora.*region: Muntenia Oltenia"))

@@ -6,14 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from sqlalchemy import delete
 
 from dance_museum.choreography import dance, dance_bvh
 from dance_museum.motion import Body, write_bvh
-from dance_museum.server.database import open_session
-from dance_museum.server.jobs.tables import Job
 from tests.support.accessibility import serious_faults
-from tests.support.museums import opened
+from tests.support.museums import opened, withhold_jobs
 from tests.support.servers import Site
 from tests.support.stage import settle
 
@@ -42,16 +39,10 @@ def lab(tmp_path_factory):
         museum.work("learn")
         origin = museum.visitor.get(f"/recordings/{leader}/qualities").json()["qualities"]["origin"]
         token = museum.curator.headers["Authorization"]
-        withhold_other_jobs()
+        withhold_jobs()
     with Site(data_dir=folder) as site:
         recordings = f"{site.url}/recordings"
         yield SimpleNamespace(duet=f"{recordings}/{leader}", short=f"{recordings}/{short}", origin=origin, token=token)
-
-
-def withhold_other_jobs():
-    """Training the similarity model would only slow these tests."""
-    with open_session() as session, session.begin():
-        session.execute(delete(Job))
 
 
 def visit(page, address):

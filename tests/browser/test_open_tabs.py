@@ -30,10 +30,9 @@ def page(page):
     page.forgive(410)
 
 
-def withdraw(served, id):
+def edit(served, id, **values):
     version = served.curator.get(f"/curation/recordings/{id}").json()["version"]
-    edit = {"version": version, "status": "withdrawn"}
-    served.curator.patch(f"/curation/recordings/{id}", json=edit).raise_for_status()
+    served.curator.patch(f"/curation/recordings/{id}", json={"version": version, **values}).raise_for_status()
 
 
 def search(page, served):
@@ -81,7 +80,7 @@ def test_a_withdrawn_recording_is_gone_when_the_visitor_comes_back(still, served
     open_view(still, served)
     listed = still.locator(".card-title, .rings-list li > a:first-child")
     address = listed.first.get_attribute("href")
-    come_back(still, lambda: withdraw(served, address.split("/")[2]))
+    come_back(still, lambda: edit(served, address.split("/")[2], status="withdrawn"))
     expect(listed.first).not_to_have_attribute("href", address)
     assert still.locator(f"a[href='{address}']").count() == 0
 
@@ -102,3 +101,20 @@ def test_a_curators_own_change_leaves_nothing_in_memory(still, served):
     follow(page, "Collection")
     expect(page.get_by_text("One moment…")).to_be_visible()
     assert page.locator(".card").count() == 0
+
+
+def test_a_curator_is_told_what_is_not_public_and_everybody_of_a_notice(still, served):
+    notice = "Ask the village first."
+    example = served.curator.get("/motifs").json()["items"][0]
+    id = example["examples"][0]["recording"]["id"]
+    other = served.curator.get(f"/recordings/{id}/similar").json()["items"][0]["id"]
+    edit(served, id, community_notice=notice)
+    still.goto(f"{served.url}/motifs/{example['aspect']}-{example['number']}")
+    expect(still.get_by_text(notice).first).to_be_visible()
+
+    edit(served, id, status="withdrawn")
+    still.set_extra_http_headers(served.bearer)
+    for path in (f"compare?a={other}&b={id}", f"search?recording={id}", f"recordings/{id}/neighbours"):
+        still.goto(f"{served.url}/{path}")
+        expect(still.get_by_text("Withdrawn: not public").first).to_be_visible()
+        expect(still.get_by_text(notice)).to_be_visible()

@@ -1,6 +1,4 @@
-import io
 import re
-import wave
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -12,6 +10,7 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.motion import quaternions, write_bvh
 from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, Body
 from tests.support.accessibility import serious_faults
+from tests.support.attachments import silence
 from tests.support.museums import opened
 from tests.support.servers import Site
 from tests.support.stage import COUNT_GPU_USE, drawn_time, expect_moment, ivory, picture, settle
@@ -31,14 +30,6 @@ def semaphore():
     return write_bvh(replace(body, rotations=rotations))
 
 
-def silence(seconds):
-    content = io.BytesIO()
-    with wave.open(content, "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
-        sound.writeframes(bytes(16000 * seconds))
-    return content.getvalue()
-
-
 @pytest.fixture(scope="module")
 def shown(tmp_path_factory):
     """The addresses of a small served museum's recordings."""
@@ -56,8 +47,9 @@ def shown(tmp_path_factory):
         museum.curator.post(
             f"/curation/recordings/{ids['music']}/attachments",
             files={"file": ("tune.wav", silence(9))},
-            data={"offset": MUSIC_OFFSET},
+            data={"offset": MUSIC_OFFSET, "public": True},
         ).raise_for_status()
+        museum.work("remove_metadata")
         link = museum.curator.put(f"/curation/recordings/{ids['draft']}/preview").json()["preview_url"]
     with Site(data_dir=folder) as site:
         addresses = {name: f"{site.url}/recordings/{id}" for name, id in ids.items()}

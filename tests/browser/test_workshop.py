@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from dance_museum.choreography import dance_bvh
 from tests.support.accessibility import serious_faults
+from tests.support.attachments import photograph, silence
 from tests.support.pressing import button, confirm, field, follow, pick, press, save
 from tests.support.servers import Site
 from tests.support.stage import drawn_time
@@ -83,7 +84,7 @@ def fieldwork(tmp_path):
     )
     (folder / "salsa.bvh").write_bytes(dance_bvh("salsa", 1, 4))
     (folder / "notes.bvh").write_text("Ask about the second verse.")
-    (folder / "village.jpg").write_bytes(b"a photograph")
+    (folder / "village.jpg").write_bytes(photograph())
     (folder / "catalogue.csv").write_text(CATALOGUE.format(salsa="slasa.bvh"))
     return folder
 
@@ -137,13 +138,15 @@ def test_a_folklorist_publishes_a_corrected_collection(curator, site, fieldwork)
     assert (rig["joints"], rig["recordings"]) == ({"head": "head"}, 1)
 
     press(page, "Files")
-    field(page, "Attach files").set_input_files({"name": "tune.mp3", "mimeType": "audio/mpeg", "buffer": b"sound"})
+    field(page, "Attach files").set_input_files({"name": "tune.wav", "mimeType": "audio/wav", "buffer": silence(3)})
     field(page, "Offset (seconds)").fill("1.5")
+    field(page, "Visitors see this file").check()
     save(page)
+    expect(page.get_by_text("Visitors get it once")).to_be_visible()
     press(page, "Access")
     press(page, "Make a preview link")
     preview = page.locator("pre").inner_text().removeprefix(site.url)
-    assert public(site, preview).json()["attachments"][0]["offset"] == 1.5
+    assert public(site, preview).json()["attachments"][0]["offset"] == pytest.approx(1.5 + 0.5, abs=0.05)
     assert public(site, preview.partition("?")[0]).status_code == 404
 
     press(page, "Record")
@@ -267,7 +270,7 @@ def test_two_curators_lose_nothing(curator, site):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     press(page, "Withdraw")
     expect(button(page, "Publish")).to_be_visible()
-    assert on_show(site).keys() == {"b"}
+    assert on_show(site).keys() == {"Polka"}
     follow(page, "Recordings")
     expect(page.get_by_text("Withdrawn", exact=True)).to_be_visible()
     field(page, "Select all").check()
@@ -303,7 +306,7 @@ def test_a_hasty_enter_adds_no_duplicate_and_a_deleted_recording_is_not_listed_a
     page.request.post(f"{site.url}/api/v1/curation/dances", data={"name": "Polka"})
     page.request.post(f"{site.url}/api/v1/recordings", multipart={"file": capture("slip.bvh", "polka")})
     page.goto(f"{site.url}/curate/recordings")
-    follow(page, "slip")
+    follow(page, "slip.bvh")
 
     held = []
     page.route("**/curation/dances?*", lambda route: held.append(route))

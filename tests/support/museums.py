@@ -10,7 +10,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 from filelock import FileLock
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.server import database, jobs, settings, subjects
@@ -106,6 +106,12 @@ def opened(**values):
             broker.flush()
             database.engine().dispose()
             settings.reload()
+
+
+def withhold_jobs():
+    """Drop the pending jobs before a museum is served, where training the similarity model would only slow a test."""
+    with database.open_session() as session, session.begin():
+        session.execute(delete(Job))
 
 
 @pytest.fixture(scope="session")

@@ -63,7 +63,7 @@ function Pair({ comparison }: { comparison: Schemas["Comparison"] }) {
     >
       <Duet playhead={playhead}>
         {SIDES.map((side, index) => {
-          const { id, title, dance, performer, motion_url, poster_url, synthetic } = comparison[side];
+          const { id, title, dance, performer, motion_url } = comparison[side];
           return (
             <Side
               key={side}
@@ -71,8 +71,7 @@ function Pair({ comparison }: { comparison: Schemas["Comparison"] }) {
               playhead={playhead}
               offset={index * ahead}
               label={title}
-              poster={poster_url}
-              synthetic={synthetic}
+              recording={comparison[side]}
               colours={[figureColour(index)]}
             >
               <Link href={`/recordings/${id}`}>{title}</Link>

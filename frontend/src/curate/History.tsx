@@ -5,24 +5,25 @@ import { capitalised } from "../design/format";
 import { Page } from "../design/Page";
 import { Empty } from "../design/states";
 import { Erase } from "./Erase";
-import { ATTACHMENT, FIELDS, type Specs } from "./forms/fields";
-import { Shown } from "./forms/Shown";
+import { specsOf } from "./forms/fields";
+import { LinkedName, Shown } from "./forms/Shown";
 import { toTyped, toWords } from "./forms/values";
-import { Confirm, Paged, useCursor } from "./parts";
-import { byId, type Kind, type Saved, useIsAdministrator } from "./requests";
+import { Paged, useCursor } from "./parts";
+import { Restore } from "./Restore";
+import { byId, type Kind, type NamedKind, useIsAdministrator } from "./requests";
 import { moment, NOUNS } from "./words";
 
 type Change = Schemas["Change"];
 
-/** Restoring never changes who sees what. */
-const NEVER_RESTORED = ["status", "downloadable", "details_public", "pseudonym"];
-
 /** The changes of one record or of all, each with the `action` that it offers. */
-function Changes({ of, action }: { of?: Saved; action: (change: Change) => ReactNode }) {
-  const query = { record_id: of?.id, cursor: useCursor(), limit: 30 };
+function Changes({ of, action }: { of?: string; action: (change: Change) => ReactNode }) {
+  const query = { record_id: of, cursor: useCursor(), limit: 30 };
   const history = api.useQuery("get", "/api/v1/curation/history", { params: { query } });
   return (
-    <Paged query={history} empty={<Empty title="Nothing has happened yet" />}>
+    <Paged
+      query={history}
+      empty={<Empty title={of ? "The history holds nothing of it" : "Nothing has happened yet"} />}
+    >
       {(changes) => (
         <ol className="workshop-history">
           {changes.map((change) => (
@@ -49,50 +50,24 @@ export function HistoryPage() {
 }
 
 /** The history still describes what was deleted, so consent can be withdrawn for that too. */
-function EraseDeleted({ change: { kind, record_id, before } }: { change: Change }) {
+function EraseDeleted({ change: { kind, record_id, name } }: { change: Change }) {
   if (!useIsAdministrator() || (kind !== "recording" && kind !== "performer")) return null;
   const erase = () => client.POST(`/api/v1/curation/${kind}s/{id}/erase`, byId(record_id));
   return (
-    <Erase name={String(before.title ?? before.name)} look="quiet small" act={erase}>
+    <Erase name={name} look="quiet small" act={erase}>
       <p>All that the history holds of this {kind} goes. So do other dancers’ recordings from the same files.</p>
     </Erase>
   );
 }
 
-export function RecordHistory({ record }: { record: Saved }) {
-  const restore = (id: number) =>
-    client.POST("/api/v1/curation/history/{id}/restore", {
-      params: { path: { id } },
-      body: { version: record.version },
-    });
-  return (
-    <Changes
-      of={record}
-      action={(change) =>
-        Object.keys(change.before).some((name) => !NEVER_RESTORED.includes(name)) && (
-          <Confirm
-            label="Restore…"
-            look="small"
-            title="Go back to before this change?"
-            verb="Restore"
-            act={() => restore(change.id)}
-          >
-            <Differences change={change} />
-            <p>
-              This change and every later one are undone. Status, downloads, pseudonym and the privacy of personal
-              details stay as they are now. The history keeps everything, so you can come back.
-            </p>
-          </Confirm>
-        )
-      }
-    />
-  );
+export function RecordHistory({ id }: { id: string }) {
+  return <Changes of={id} action={(change) => change.restorable && <Restore change={change} />} />;
 }
 
 function Heading({ change, named }: { change: Change; named?: boolean }) {
   const kind = `${change.kind}s` as Kind;
-  const name = change.name || String(change.before.title ?? change.before.name ?? "");
-  const href = change.name && kind in NOUNS && `/curate/${kind}/${change.record_id}?tab=history`;
+  const { name } = change;
+  const href = name && change.action !== "erased" && kind in NOUNS && `/curate/${kind}/${change.record_id}?tab=history`;
   return (
     <p>
       {capitalised(change.action)}{" "}
@@ -108,8 +83,21 @@ function Heading({ change, named }: { change: Change; named?: boolean }) {
   );
 }
 
-function Differences({ change: { kind, action, before, after } }: { change: Change }) {
-  const specs: Specs = { ...(FIELDS[`${kind}s` as Kind] ?? ATTACHMENT), file_name: { label: "File" } };
+function Differences({ change }: { change: Change }) {
+  const { kind, action, before, after } = change;
+  const specs = specsOf(kind);
+  if (action === "deleted") return <LastDescription change={change} />;
+  if (after.merged_into) {
+    const [kinds, id] = [`${kind}s` as NamedKind, String(after.merged_into)];
+    return (
+      <p className="note">
+        Into{" "}
+        <Link href={`/curate/${kinds}/${id}`}>
+          <LinkedName kind={kinds} id={id} />
+        </Link>
+      </p>
+    );
+  }
   const names = Object.keys(specs).filter((name) => name in after);
   const lines = names.map((name) => {
     const spec = specs[name];
@@ -136,4 +124,17 @@ function Differences({ change: { kind, action, before, after } }: { change: Chan
     );
   }
   return action === "created" ? null : lines;
+}
+
+function LastDescription({ change: { kind, before } }: { change: Change }) {
+  return Object.entries(specsOf(kind)).map(([name, spec]) => {
+    const value = toTyped(spec, before[name]);
+    // A recording's performance goes with its last dancer, and has a line of its own.
+    if (!before[name] || !toWords(spec, value) || name === "performance_id") return null;
+    return (
+      <p key={name} className="note workshop-change">
+        {spec.label}: <Shown spec={spec} value={value} />
+      </p>
+    );
+  });
 }

@@ -21,6 +21,11 @@ const WORK: Record<string, string> = {
   "style tree": "Grow the tree of style",
   cast_films: "Plan the evolution films",
   cut_film: "Cut an evolution film",
+  remove_metadata: "Make an attachment’s copy without metadata",
+  mend_body: "Read a capture whose motion was lost",
+  find_old_readings: "Look for captures that an older version read",
+  read_with_new_reader: "Read a capture with this version",
+  forget_erased: "Remove what was made from erased recordings",
   rebuild: "Make all derived data again",
   check: "Check the stored files",
   truncate_log: "Wipe the last traces of an erasure",
@@ -58,17 +63,21 @@ export function Jobs() {
   );
 }
 
+/** A file's job is named by its hash, and serves every recording that was made from it. */
+const addressOf = ({ subject, title }: Schemas["JobView"]) =>
+  /^[0-9a-f]{64}$/.test(subject)
+    ? `/curate/recordings?${new URLSearchParams({ q: title })}`
+    : `/curate/recordings/${subject}`;
+
 function Job({ job }: { job: Schemas["JobView"] }) {
-  const { id, kind, subject, title, state, message, progress, attempts, created_at } = job;
+  const { id, kind, title, state, message, progress, attempts, created_at } = job;
   const retry = () => client.POST("/api/v1/curation/jobs/{id}/retry", { params: { path: { id } } });
   return (
     <li>
       <div>
         <span className="workshop-title">{work(kind)}</span>
         {title && (
-          <p className="note">
-            <Link href={`/curate/recordings/${subject}`}>{title}</Link>
-          </p>
+          <p className="note">{kind === "remove_metadata" ? title : <Link href={addressOf(job)}>{title}</Link>}</p>
         )}
         <p className="note">{caption(`Asked for ${moment(created_at)}`, attempts > 1 && `attempt ${attempts}`)}</p>
         {message && <p className={state === "failed" ? "workshop-fault" : "note"}>{message}</p>}

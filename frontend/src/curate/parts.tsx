@@ -1,13 +1,8 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { Link } from "wouter";
 import { useAction } from "../api/actions";
-import { isGone } from "../api/client";
 import { Button, Field, useDraft } from "../design/controls";
-import { Page } from "../design/Page";
 import { Loaded, type Query } from "../design/states";
-import { Unavailable } from "../shell/Unavailable";
 import { useViewState } from "../shell/useViewState";
-import { type Kind, mergedInto } from "./requests";
 
 export function Fault({ error }: { error: Error | null }) {
   if (!error) return null;
@@ -41,7 +36,7 @@ interface DialogProps {
 }
 
 /** A button, and the dialog that it opens. */
-function Dialog({ label, look, title, children }: DialogProps) {
+export function Dialog({ label, look, title, children }: DialogProps) {
   const [open, setOpen] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -83,7 +78,15 @@ export function Confirm({ label, title, ...confirmation }: Confirmation & { labe
   );
 }
 
-function Question({ verb, act, look, ready = true, word, children, close }: Confirmation & { close: () => void }) {
+export function Question({
+  verb,
+  act,
+  look,
+  ready = true,
+  word,
+  children,
+  close,
+}: Confirmation & { close: () => void }) {
   const action = useAction(act);
   const [typed, setTyped] = useState("");
   return (
@@ -170,20 +173,4 @@ export function Progress({ share, label }: { share: number; label: string }) {
       {share < 1 && `${Math.floor(share * 100)}%`}
     </span>
   );
-}
-
-/** Stands in for a record's page until the record has come, or if it is gone. */
-export function Missing({ kind, query }: { kind: Kind; query: Query<unknown> }) {
-  if (!isGone(query.error)) return <Unavailable query={query} />;
-  const kept = mergedInto(query.error);
-  if (kept) {
-    return (
-      <Page title="This record was merged into another">
-        <Link href={`/curate/${kind}/${kept}`} className="button">
-          Open the record that was kept
-        </Link>
-      </Page>
-    );
-  }
-  return <Page title="This record is not here" lede="It may have been deleted." />;
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../api/client";
-import { caption, clock } from "./format";
+import { capitalised, caption, clock } from "./format";
 import { Swatch } from "./Legend";
 import { useDanceColours } from "./useDanceColours";
 
@@ -13,26 +13,34 @@ export function SyntheticMark() {
   );
 }
 
-export function Poster({ url, synthetic }: { url: string; synthetic?: boolean }) {
+/** Not every list of recordings gives a status: those that do not hold published ones only. */
+export type Marked = Partial<Pick<Schemas["RecordingSummary"], "synthetic" | "status">>;
+
+/** That a recording is synthetic, or is seen here by a curator or in a preview only. */
+export function Marks({ of: { synthetic, status = "published" } }: { of: Marked }) {
+  if (!synthetic && status === "published") return null;
+  return (
+    <span className="marks">
+      {synthetic && <SyntheticMark />}
+      {status !== "published" && <span className="mark warning">{capitalised(status)}: not public</span>}
+    </span>
+  );
+}
+
+export function Poster({ url, ...marked }: Marked & { url: string }) {
   return (
     <div className="poster on-stage">
       <img src={url} alt="" loading="lazy" />
-      {synthetic && <SyntheticMark />}
+      <Marks of={marked} />
     </div>
   );
 }
 
 /** One item of a `<ul className="cards">`. Children are further lines of its label. */
-export function Card(props: {
-  href: string;
-  title: string;
-  poster: string;
-  synthetic?: boolean;
-  children?: ReactNode;
-}) {
+export function Card(props: Marked & { href: string; title: string; poster: string; children?: ReactNode }) {
   return (
     <li className="card">
-      <Poster url={props.poster} synthetic={props.synthetic} />
+      <Poster url={props.poster} synthetic={props.synthetic} status={props.status} />
       <Link href={props.href} className="card-title">
         {props.title}
       </Link>
@@ -42,10 +50,16 @@ export function Card(props: {
 }
 
 export function RecordingCard(props: { recording: Schemas["RecordingSummary"]; href?: string; children?: ReactNode }) {
-  const { id, title, dance, performer, duration, poster_url, synthetic } = props.recording;
+  const { id, title, dance, performer, duration, poster_url, synthetic, status } = props.recording;
   const colourOf = useDanceColours();
   return (
-    <Card href={props.href ?? `/recordings/${id}`} title={title} poster={poster_url} synthetic={synthetic}>
+    <Card
+      href={props.href ?? `/recordings/${id}`}
+      title={title}
+      poster={poster_url}
+      synthetic={synthetic}
+      status={status}
+    >
       <p className="note">
         {dance && <Swatch colour={colourOf(dance.id)} />}
         {caption(dance?.name, performer?.name, clock(duration))}

@@ -2,15 +2,14 @@ import { api, type Schemas } from "../api/client";
 import { Legend } from "../design/Legend";
 import { Facts } from "../design/Page";
 import { Empty, Loaded } from "../design/states";
+import { dancerName } from "../design/Terms";
 import { useViewState } from "../shell/useViewState";
-import { address, type Bench, percent } from "./bench";
+import { about, address, type Bench, percent } from "./bench";
 import { Curve } from "./lanes";
 import { ClassTable, Gauge, Numbers, Together } from "./parts";
 import { Plot, Quantified, useRecurrence } from "./Repetition";
 
 type Dancer = Schemas["RecordingSummary"];
-
-const nameOf = (dancer: Dancer) => dancer.performer?.name ?? dancer.title;
 
 export function Partners(bench: Bench) {
   const { recording, preview } = bench;
@@ -18,6 +17,8 @@ export function Partners(bench: Bench) {
   const partner = recording.partners.find(({ id }) => id === view.partner) ?? recording.partners[0];
   const pair = { a: recording.id, b: partner.id, preview };
   const query = api.useQuery("get", "/api/v1/synchrony", { params: { query: pair } });
+  const theirs = api.useQuery("get", "/api/v1/recordings/{id}", about({ recording: partner, preview }, {})).data;
+  const downloadable = recording.downloadable && theirs?.downloadable;
   return (
     <>
       {recording.partners.length > 1 && (
@@ -28,7 +29,7 @@ export function Partners(bench: Bench) {
         >
           {recording.partners.map((dancer) => (
             <option key={dancer.id} value={dancer.id}>
-              With {nameOf(dancer)}
+              With {dancerName(dancer)}
             </option>
           ))}
         </select>
@@ -42,7 +43,7 @@ export function Partners(bench: Bench) {
               bench={bench}
               partner={partner}
               found={found}
-              download={recording.downloads.length ? address("synchrony.csv", pair) : undefined}
+              download={downloadable ? address("synchrony.csv", pair) : undefined}
             />
           )
         }
@@ -54,7 +55,7 @@ export function Partners(bench: Bench) {
 function Synchrony(props: { bench: Bench; partner: Dancer; found: Schemas["SynchronyView"]; download?: string }) {
   const { bench, partner, found } = props;
   const { entrainment, lag } = found;
-  const names: [string, string] = [nameOf(bench.recording), nameOf(partner)];
+  const names: [string, string] = [dancerName(bench.recording), dancerName(partner)];
   const plot = useRecurrence(bench, { against: partner.id });
   const seconds = (value: number) => `${value.toFixed(2)} s`;
   return (
@@ -69,13 +70,15 @@ function Synchrony(props: { bench: Bench; partner: Dancer; found: Schemas["Synch
         span={bench.span}
         label="In step"
         values={found.each_second ?? []}
+        from={found.a_start ?? 0}
         rate={1}
         top={1}
         say={percent}
         gap="Too few accents"
+        beyond="Not dancing together"
       >
-        How exactly the two dancers' accents fall together: 0% is chance, and 100% a mirror image. Over the whole dance
-        it is {percent(found.index ?? 0)}.
+        How exactly the two dancers' accents fall together: 0% is chance, and 100% a mirror image. Over all that they
+        dance together it is {percent(found.index ?? 0)}.
       </Curve>
       <div>
         <Together pairs={found.events ?? {}} sides={names} />

@@ -16,7 +16,7 @@ export interface Bench {
 
 /** The parameters of a route under the recording. */
 export function about<Query extends object>(
-  { recording, preview }: Pick<Bench, "recording" | "preview">,
+  { recording, preview }: { recording: { id: string }; preview?: string },
   query: Query,
 ) {
   return { params: { path: { id: recording.id }, query: { ...query, preview } } };
@@ -34,6 +34,6 @@ export const spoken = (name: string) => name.replace("hand_tip", "hand").replace
 
 type Table = NonNullable<operations["download_qualities"]["parameters"]["query"]>["table"];
 
-/** The address of a table, if the recording's rights let this viewer download it. */
+/** The address of a table, if the recording's rights let visitors download it. */
 export const sheet = ({ recording, preview }: Bench, table: Table) =>
   recording.downloads.length ? address(`recordings/${recording.id}/qualities.csv`, { table, preview }) : undefined;

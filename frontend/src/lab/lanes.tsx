@@ -49,6 +49,8 @@ interface CurveProps extends Timed {
   say: (value: number) => string;
   /** What a gap means. */
   gap?: string;
+  /** What it means that the playhead is before the series or past it. By default its nearer end holds. */
+  beyond?: string;
   guessed?: boolean;
   children?: ReactNode;
 }
@@ -65,6 +67,7 @@ export function Curve(props: CurveProps) {
     .y0(1)
     .y1((value) => 1 - 0.96 * Math.min(1, (value ?? 0) / top));
   const say = (time: number) => {
+    if (props.beyond && (time < from || time > from + (values.length + 1) / rate)) return props.beyond;
     const value = valueAt(values, rate, time - from);
     return value === null ? (props.gap ?? "Not measurable") : props.say(value);
   };

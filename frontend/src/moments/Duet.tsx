@@ -1,6 +1,8 @@
 import "./moments.css";
 import type { ReactNode } from "react";
-import { SyntheticMark } from "../design/cards";
+import type { Schemas } from "../api/client";
+import { Marks } from "../design/cards";
+import { Terms } from "../design/Terms";
 import type { Playhead } from "../player/playhead";
 import { Stage, type StageProps } from "../player/Stage";
 import { shortcuts, Transport } from "../player/Transport";
@@ -15,15 +17,20 @@ export function Duet({ playhead, children }: { playhead: Playhead; children: Rea
   );
 }
 
-/** One side of a duet. Its children are its caption. */
-export function Side({ synthetic, children, ...stage }: StageProps & { synthetic?: boolean; children: ReactNode }) {
+type SideProps = StageProps & { recording?: Schemas["RecordingSummary"]; children: ReactNode };
+
+/** One side of a duet: a recording, or the visitor's own capture. Its children are its caption. */
+export function Side({ recording, children, ...stage }: SideProps) {
   return (
     <figure className="duet-side">
       <div className="duet-stage">
-        <Stage trails {...stage} />
-        {synthetic && <SyntheticMark />}
+        <Stage trails poster={recording?.poster_url} {...stage} />
+        {recording && <Marks of={recording} />}
       </div>
-      <figcaption>{children}</figcaption>
+      <figcaption>
+        {children}
+        {recording && <Terms dancers={[recording]} />}
+      </figcaption>
     </figure>
   );
 }

@@ -1,7 +1,7 @@
 import "./moments.css";
 import { createContext, type ReactNode, use, useEffect, useRef, useState } from "react";
 import type { Schemas } from "../api/client";
-import { SyntheticMark } from "../design/cards";
+import { Marks } from "../design/cards";
 import { presetOrbit, survey } from "../player/camera";
 import { Dancer } from "../player/motion";
 import { figureColour } from "../player/Stage";
@@ -90,7 +90,7 @@ export function Moment({ recording, start, end, mirrored }: MomentProps) {
     <div className="poster moment on-stage">
       <img src={recording.poster_url} alt="" loading="lazy" decoding="async" />
       <canvas ref={element} className={mirrored ? "mirrored" : undefined} />
-      {recording.synthetic && <SyntheticMark />}
+      <Marks of={recording} />
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { api, type Schemas } from "../api/client";
 import { caption, count } from "../design/format";
 import { Legend } from "../design/Legend";
 import { Page, Section } from "../design/Page";
+import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
 import { Moment } from "../moments/Troupe";
 import { momentLink, spanText } from "../moments/timing";
@@ -37,6 +38,7 @@ function MotifPage(path: { aspect: "motion" | "style"; number: number }) {
                 {example.recording.title}
               </Link>
               <p className="note">{caption(example.recording.dance?.name, spanText(example))}</p>
+              <Terms dancers={[example.recording]} />
             </li>
           ))}
         </ul>

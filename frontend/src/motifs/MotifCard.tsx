@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import type { Schemas } from "../api/client";
 import { caption, count } from "../design/format";
+import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
 import { Moment } from "../moments/Troupe";
 
@@ -27,6 +28,7 @@ export function MotifCard({ motif }: { motif: Schemas["Motif"] }) {
       <p className="note">
         {caption(firstFew(motif.countries, motif.country_count), count(motif.recordings, "recording"))}
       </p>
+      {motif.examples[0] && <Terms dancers={[motif.examples[0].recording]} />}
     </li>
   );
 }

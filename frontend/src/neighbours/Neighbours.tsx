@@ -5,12 +5,13 @@ import { Link, useParams } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
 import { api, type Schemas } from "../api/client";
 import { UNTIL_ANALYSED, Unranked, useWeight, WeightSlider } from "../design/Alike";
-import { SyntheticMark } from "../design/cards";
+import { Marks } from "../design/cards";
 import { Check } from "../design/controls";
 import { caption } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Page } from "../design/Page";
 import { Empty, Loaded, Loading } from "../design/states";
+import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
 import { Unavailable } from "../shell/Unavailable";
 import { useViewState } from "../shell/useViewState";
@@ -51,8 +52,8 @@ export default function Neighbours() {
         title={`Around ${centre.title}`}
         lede={
           <>
-            {caption(centre.dance?.name, centre.dance?.country, centre.performer?.name)}{" "}
-            {centre.synthetic && <SyntheticMark />}
+            {caption(centre.dance?.name, centre.dance?.country, centre.performer?.name)} <Marks of={centre} />
+            <Terms dancers={[centre]} />
           </>
         }
       >
@@ -146,7 +147,7 @@ function Room(props: {
               <span className="note">
                 <Swatch colour={colourOf(other.dance?.id)} />
                 {caption(other.dance?.name, other.same_performer ? "★ same performer" : other.performer?.name)}{" "}
-                {other.synthetic && <SyntheticMark />}
+                <Marks of={other} />
               </span>
               {centre.status === "published" && (
                 <Link

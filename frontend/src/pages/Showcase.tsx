@@ -4,11 +4,12 @@ import { Link } from "wouter";
 import { api, type Schemas } from "../api/client";
 import { SyntheticMark } from "../design/cards";
 import { caption } from "../design/format";
+import { Terms } from "../design/Terms";
 import { usePlayhead } from "../player/playhead";
 import { Stage } from "../player/Stage";
 import { PlayButton } from "../player/Transport";
 import { prepareTheatre } from "../player/useTheatre";
-import { staging } from "./recording/staging";
+import { castOf, staging } from "./recording/staging";
 
 prepareTheatre();
 
@@ -57,6 +58,9 @@ function Dancing({ recording, actions }: { recording: Schemas["RecordingDetail"]
           </small>
         </span>
         {actions}
+        <div className="showcase-terms">
+          <Terms dancers={castOf(recording)} show={["credit", "notice"]} />
+        </div>
       </figcaption>
     </figure>
   );

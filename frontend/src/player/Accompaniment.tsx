@@ -27,7 +27,7 @@ interface AccompanimentProps {
   url: string;
   title: string;
   video: boolean;
-  /** The time in the file at which the capture begins. */
+  /** The time in the file at which the dancer's motion begins. */
   offset: number;
 }
 

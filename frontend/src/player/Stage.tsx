@@ -2,7 +2,7 @@ import "./stage.css";
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { survey } from "./camera";
 import type { Overlay } from "./marks";
-import { Dancer, type Motion } from "./motion";
+import { Dancer } from "./motion";
 import type { Playhead } from "./playhead";
 import { type Source, useMotions } from "./useMotions";
 import { useOrbit } from "./useOrbit";
@@ -15,6 +15,8 @@ export const figureColour = (index: number) => FIGURE_COLOURS[index % FIGURE_COL
 export interface StageProps {
   /** One stream for each dancer. Several share the space in which they were captured. */
   sources: Source[];
+  /** The second of their performance at which each stream begins. The playhead keeps the first one's time. */
+  starts?: number[];
   playhead: Playhead;
   /** What is danced, for those who cannot see it. */
   label: string;
@@ -34,18 +36,23 @@ export interface StageProps {
   inert?: boolean;
 }
 
-function castOf(motions: Motion[]) {
-  const dancers = motions.map((motion) => new Dancer(motion, motions[0]));
-  return { motions, dancers, floor: survey(dancers) };
-}
-
 /** Dancers on a lit floor, without controls. It fills its parent, and draws only when something has changed. */
 export function Stage(props: StageProps) {
-  const { playhead, label, poster, offset = 0, camera = "audience", follow = true, mirror = false, inert } = props;
+  const {
+    playhead,
+    starts,
+    label,
+    poster,
+    offset = 0,
+    camera = "audience",
+    follow = true,
+    mirror = false,
+    inert,
+  } = props;
   const { motions, error: motionError } = useMotions(props.sources);
   const { theatre, error: theatreError } = useTheatre();
   const element = useRef<HTMLDivElement>(null);
-  const cast = useRef<ReturnType<typeof castOf>>(undefined);
+  const cast = useRef<{ dancers: Dancer[]; floor: ReturnType<typeof survey> }>(undefined);
   const draw = useRef<() => void>(undefined);
   const request = useRef(0);
 
@@ -63,9 +70,14 @@ export function Stage(props: StageProps) {
       if (!stage || !theatre || !motions) return;
       const box = stage.getBoundingClientRect();
       if (box.width < 1 || box.height < 1 || box.bottom < 0 || box.top > innerHeight) return;
-      const known = cast.current?.motions;
-      if (!cast.current || known?.length !== motions.length || motions.some((each, index) => each !== known[index])) {
-        cast.current = castOf(motions);
+      const known = cast.current?.dancers;
+      const wanted = motions.map(
+        (motion, index) => new Dancer(motion, motions[0], starts && starts[index] - starts[0]),
+      );
+      const isKnown = ({ motion, entry }: Dancer, index: number) =>
+        motion === known?.[index].motion && entry === known[index].entry;
+      if (!cast.current || known?.length !== wanted.length || !wanted.every(isKnown)) {
+        cast.current = { dancers: wanted, floor: survey(wanted) };
       }
       const { dancers, floor } = cast.current;
       const density = Math.min(devicePixelRatio, 2);
@@ -92,7 +104,7 @@ export function Stage(props: StageProps) {
     redraw();
   });
 
-  const duration = Math.max(0, ...(motions ?? []).map((motion) => motion.duration - offset));
+  const duration = motions ? Math.max(0, motions[0].duration - offset) : 0;
   // The dance waits for its theatre, so that its opening is seen. Without one, lanes and music still play.
   const ready = Boolean(theatre ?? theatreError);
   useEffect(() => (ready ? playhead.cover(duration) : undefined), [playhead, duration, ready]);

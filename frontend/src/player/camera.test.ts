@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { followed } from "./camera";
-import { Dancer } from "./motion";
+import { Dancer, onStage } from "./motion";
 
-function walker(x: (time: number) => number) {
+function walker(x: (time: number) => number, entry = 0) {
   const frames = 240;
-  return new Dancer({
+  const motion = {
     frames,
     frameRate: 24,
     duration: 10,
@@ -13,7 +13,8 @@ function walker(x: (time: number) => number) {
     skeleton: { joints: 0, names: [], parents: [], offsets: [] },
     root: Float32Array.from({ length: frames * 3 }, (_, index) => (index % 3 ? 0 : x(index / 3 / 24))),
     rotations: new Float32Array(),
-  });
+  };
+  return new Dancer(motion, motion, entry);
 }
 
 test("the camera keeps up with a runner", () => {
@@ -29,4 +30,20 @@ test("the camera stands between two dancers", () => {
   const { centre, spread } = followed([walker(() => 1), walker(() => 3)], 5);
   expect(centre[0]).toBeCloseTo(2);
   expect(spread).toBeCloseTo(1);
+});
+
+test.each([
+  [4, [3.9], [4, 9]],
+  [-4, [6.1, 10], [0, 6]],
+])("a partner who begins at %d s dances on the first dancer's clock, and only then", (entry, absent, present) => {
+  const [first, partner] = [walker(() => 0), walker((time) => time, entry)];
+  expect(partner.root(5)[0]).toBeCloseTo(5 - entry);
+  for (const time of absent) expect(onStage([first, partner], time)).toEqual([first]);
+  for (const time of present) expect(onStage([first, partner], time)).toEqual([first, partner]);
+});
+
+test("the camera leaves no room for a partner who has not come on", () => {
+  const cast = [walker(() => 1), walker(() => 3, 6)];
+  expect(followed(cast, 2).centre[0]).toBeCloseTo(1);
+  expect(followed(cast, 8).centre[0]).toBeCloseTo(2);
 });

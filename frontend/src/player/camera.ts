@@ -1,4 +1,4 @@
-import type { Dancer } from "./motion";
+import { type Dancer, onStage } from "./motion";
 import { add, clamp, mean, rotate, scaled, type Vector } from "./vectors";
 
 /** Where the camera is: radians round from the dancers' front and up from level, and how far it has closed in. */
@@ -47,7 +47,9 @@ export function followed(cast: Dancer[], time: number): Subject {
   let [centre, spread, total]: [Vector, number, number] = [[0, 0, 0], 0, 0];
   for (let sample = Math.ceil((time - reach) / step); sample * step < time + reach; sample++) {
     const weight = Math.cos((((sample * step - time) / reach) * Math.PI) / 2) ** 4;
-    const roots = cast.map((dancer) => dancer.root(sample * step));
+    const roots = onStage(cast, clamp(sample * step, 0, cast[0].motion.duration)).map((dancer) =>
+      dancer.root(sample * step),
+    );
     const middle = mean(roots);
     centre = add(centre, middle, weight);
     spread += weight * Math.max(...roots.map((root) => floorDistance(root, middle)));
@@ -59,7 +61,7 @@ export function followed(cast: Dancer[], time: number): Subject {
 /** The whole floor that the dancers use, and the direction in which they mostly face, in radians from +Z. */
 export function survey(cast: Dancer[]): Subject & { front: number } {
   const times = Array.from({ length: 200 }, (_, index) => (index / 199) * cast[0].motion.duration);
-  const roots = cast.flatMap((dancer) => times.map((time) => dancer.root(time)));
+  const roots = times.flatMap((time) => onStage(cast, time).map((dancer) => dancer.root(time)));
   const middle = (axis: number) => {
     const places = roots.map((root) => root[axis]);
     return (Math.min(...places) + Math.max(...places)) / 2;

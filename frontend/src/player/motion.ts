@@ -34,7 +34,7 @@ export function decodeMotion(buffer: ArrayBuffer): Motion {
   };
 }
 
-/** One of a performance's dancers, placed in the space of the first of them. */
+/** One of a performance's dancers, placed in the space and the time of the first of them. */
 export class Dancer {
   private readonly turn: Quaternion;
   private readonly shift: Vector;
@@ -43,6 +43,8 @@ export class Dancer {
   constructor(
     readonly motion: Motion,
     first: Motion = motion,
+    /** The first dancer's second at which this motion begins. */
+    readonly entry = 0,
   ) {
     const [own, space] = [motion.placement, first.placement];
     this.turn = aboutUp(own.heading - space.heading);
@@ -50,9 +52,15 @@ export class Dancer {
     this.scale = own.scale / space.scale;
   }
 
+  /** Whether there is motion for this moment, to within half a frame. */
+  isOnStage(time: number): boolean {
+    const { duration, frameRate } = this.motion;
+    return Math.abs(time - this.entry - duration / 2) <= duration / 2 + 0.5 / frameRate;
+  }
+
   private sample(values: Float32Array, time: number, start: number, length: number): number[] {
     const { frames, frameRate } = this.motion;
-    const frame = clamp(time * frameRate, 0, frames - 1);
+    const frame = clamp((time - this.entry) * frameRate, 0, frames - 1);
     const width = values.length / frames;
     const [before, after] = [Math.floor(frame) * width + start, Math.ceil(frame) * width + start];
     const sampled = [];
@@ -82,3 +90,7 @@ export class Dancer {
     return { rotations, positions, scale: this.scale };
   }
 }
+
+/** The first dancer, and those partners who are dancing at this moment. */
+export const onStage = (cast: Dancer[], time: number) =>
+  cast.filter((dancer, index) => !index || dancer.isOnStage(time));

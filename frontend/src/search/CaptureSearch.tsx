@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import { client, type Schemas } from "../api/client";
 import { Alike, useWeight } from "../design/Alike";
 import { Failure, Loading } from "../design/states";
+import { Terms } from "../design/Terms";
 import { decodeMotion, type Motion } from "../player/motion";
 import { Player } from "../player/Player";
 import { usePlayhead } from "../player/playhead";
@@ -48,7 +49,7 @@ export function CaptureSearch(props: { file: File; number: number; phrase: boole
       ) : (
         <div className="search-results">
           <Own motion={motion} />
-          <Alike query={query} />
+          <Alike query={query} remarks={(other) => <Terms dancers={[other]} />} />
         </div>
       )}
     </div>

@@ -8,6 +8,7 @@ import { caption, roundTime } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Section } from "../design/Page";
 import { Loaded } from "../design/states";
+import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
 import { Duet, DuetChoice, Side } from "../moments/Duet";
 import { Moment, Troupe } from "../moments/Troupe";
@@ -23,7 +24,7 @@ const SETTLE_MILLISECONDS = 500;
 type Match = Schemas["PhraseMatch"];
 
 interface PhrasesProps {
-  own: { source: Source; title: string; duration: number; poster?: string; synthetic?: boolean };
+  own: { source: Source; title: string; duration: number; recording?: Schemas["RecordingSummary"] };
   queryKey: unknown[];
   find: (span: Span) => Promise<Schemas["PhraseMatches"] | undefined>;
 }
@@ -35,10 +36,10 @@ export function PhraseOfRecording({
   recording: Schemas["RecordingSummary"];
   preview?: string;
 }) {
-  const { id, title, duration, synthetic } = recording;
+  const { id, title, duration } = recording;
   return (
     <Phrases
-      own={{ source: recording.motion_url, title, duration, poster: recording.poster_url, synthetic }}
+      own={{ source: recording.motion_url, title, duration, recording }}
       queryKey={["phrases", id]}
       find={async (span) => {
         const params = { path: { id }, query: { ...span, preview } };
@@ -80,13 +81,7 @@ export function Phrases({ own, queryKey, find }: PhrasesProps) {
   return (
     <div>
       <Duet playhead={playhead}>
-        <Side
-          sources={[own.source]}
-          playhead={playhead}
-          label={own.title}
-          poster={own.poster}
-          synthetic={own.synthetic}
-        >
+        <Side sources={[own.source]} playhead={playhead} label={own.title} recording={own.recording}>
           <span>{own.title}</span>
           <span className="note">{spanText(phrase)}</span>
         </Side>
@@ -119,6 +114,7 @@ export function Phrases({ own, queryKey, find }: PhrasesProps) {
                         distances && `Distance ${match.distance.toFixed(2)}`,
                       )}
                     </p>
+                    <Terms dancers={[match.recording]} />
                   </li>
                 ))}
               </ol>
@@ -150,8 +146,7 @@ function Echo({ leader, phrase, match }: { leader: Playhead; phrase: Span; match
       sources={[recording.motion_url]}
       playhead={playhead}
       label={recording.title}
-      poster={recording.poster_url}
-      synthetic={recording.synthetic}
+      recording={recording}
       mirror={match.mirrored}
       colours={[figureColour(1)]}
     >

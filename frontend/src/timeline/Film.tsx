@@ -4,6 +4,7 @@ import { Poster } from "../design/cards";
 import { caption, clock } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Failure, Loading } from "../design/states";
+import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
 import { Player } from "../player/Player";
 import { usePlayheadValue } from "../player/playhead";
@@ -42,6 +43,7 @@ function Screening({ film: { scenes, joins, motion_url, note } }: { film: FilmVi
           <p className="eyebrow">{dance?.first_known || "Date not known"}</p>
           <p className="film-dance">{dance?.name}</p>
           <p className="note">{caption(dance && placeOf(dance), recording.synthetic && "Synthetic study")}</p>
+          <Terms dancers={[recording]} />
         </div>
       </Player>
       <ol className="film-scenes" aria-label="Scenes">
@@ -61,6 +63,7 @@ function Screening({ film: { scenes, joins, motion_url, note } }: { film: FilmVi
             >
               The recording
             </Link>
+            <Terms dancers={[scene.recording]} />
           </li>
         ))}
       </ol>

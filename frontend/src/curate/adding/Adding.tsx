@@ -16,7 +16,7 @@ export function Adding() {
   return (
     <Page
       title="Add to the collection"
-      lede="Bring captures by themselves, or with a spreadsheet that describes them. They stay private until you publish them."
+      lede="Bring captures by themselves, or with a spreadsheet that describes them. A recording stays private until you publish it, in the workshop or by its row’s status."
       actions={<Export />}
     >
       {!importing && <DropZone roomy={!chosen.length && !uploads.length && !report} />}

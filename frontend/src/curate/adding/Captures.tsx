@@ -6,6 +6,7 @@ import { Controls } from "../forms/Control";
 import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
 import { toTyped } from "../forms/values";
 import { fileSize, howMany } from "../words";
+import { Namesakes } from "./Namesakes";
 import { isCapture } from "./picking";
 import { changeTray, setChosen, tray, uploadChosen } from "./tray";
 
@@ -25,6 +26,13 @@ export function Captures() {
   const { chosen: all, cells } = tray.useValue();
   const chosen = all.filter(isCapture);
   const [titles, setTitles] = useState(FIRST_TITLES);
+
+  function setCell(name: string, value: string | boolean) {
+    // A choice among namesakes holds only for the name that it was made for.
+    const { [`${name}_id`]: _, ...others } = cells;
+    changeTray({ cells: { ...others, [name]: value } });
+  }
+
   return (
     <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
       <form
@@ -73,8 +81,20 @@ export function Captures() {
           <Controls
             specs={SHARED}
             typed={(name) => toTyped(SHARED[name], cells[name])}
-            onChange={(name, value) => changeTray({ cells: { ...cells, [name]: value as string | boolean } })}
+            onChange={(name, value) => setCell(name, value as string | boolean)}
           />
+          {Object.entries(SHARED).map(
+            ([name, { kind }]) =>
+              kind && (
+                <Namesakes
+                  key={name}
+                  kind={kind}
+                  name={String(cells[name] ?? "")}
+                  value={String(cells[`${name}_id`] ?? "")}
+                  onChange={(id) => setCell(`${name}_id`, id)}
+                />
+              ),
+          )}
           <div className="row workshop-save" data-unsaved>
             <Button type="submit" look="primary">
               Upload {count(chosen.length, "capture")}

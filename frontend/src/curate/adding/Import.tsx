@@ -1,16 +1,14 @@
-import { useState } from "react";
 import { Button, Check } from "../../design/controls";
 import { caption, count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Fault, Progress } from "../parts";
 import { fileSize } from "../words";
 import { isCapture, isExtra, someNames } from "./picking";
-import { importChosen, setChosen, tray } from "./tray";
+import { changeTray, importChosen, setChosen, tray } from "./tray";
 
 /** Chosen files among which is a spreadsheet or a ZIP: a dry run, and then the import. */
 export function Import() {
-  const { chosen, report, importing, importError } = tray.useValue();
-  const [publish, setPublish] = useState(false);
+  const { chosen, report, importing, importError, publish = false } = tray.useValue();
   const captures = chosen.filter(isCapture).length;
   const extras = chosen.filter(isExtra);
   const bytes = chosen.reduce((sum, { file }) => sum + file.size, 0);
@@ -57,7 +55,7 @@ export function Import() {
             <Check
               checked={publish}
               onChange={(checked) => {
-                setPublish(checked);
+                changeTray({ publish: checked });
                 setChosen(chosen);
               }}
             >
@@ -65,11 +63,11 @@ export function Import() {
             </Check>
             <div className="row">
               {sound > 0 ? (
-                <Button look="primary" onClick={() => importChosen({ dryRun: false, publish })}>
+                <Button look="primary" onClick={() => importChosen({ dryRun: false })}>
                   Import {count(sound, "row")}
                 </Button>
               ) : (
-                <Button look="primary" onClick={() => importChosen({ dryRun: true, publish })}>
+                <Button look="primary" onClick={() => importChosen({ dryRun: true })}>
                   Check what would happen
                 </Button>
               )}

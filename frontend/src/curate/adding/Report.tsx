@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
 import { Button, Tabs } from "../../design/controls";
-import { count } from "../../design/format";
+import { capitalised, count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { useViewState } from "../../shell/useViewState";
 import { useOverview } from "../requests";
@@ -12,20 +12,33 @@ import { howMany } from "../words";
 type Line = Schemas["RowReport"];
 
 const ROWS_AT_ONCE = 100;
-const DONE = { failed: "Refused", added: "Added", updated: "Updated", unchanged: "Unchanged" };
-const FORESEEN = { failed: "To mend", added: "To add", updated: "To update", unchanged: "Unchanged" };
+const NUMBERS_SHOWN = 20;
+const DONE = {
+  failed: "Refused",
+  added: "Added",
+  updated: "Updated",
+  unchanged: "Unchanged",
+  publishes: "Made public",
+};
+const FORESEEN = {
+  failed: "To mend",
+  added: "To add",
+  updated: "To update",
+  unchanged: "Unchanged",
+  publishes: "Goes public",
+};
 
 export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["ImportReport"] }) {
   const [view, setView] = useViewState({ rows: "all" });
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const names = dry_run ? FORESEEN : DONE;
-  const having = (outcome: string) => rows.filter((row) => row.outcome === outcome);
+  const having = (tab: string) => rows.filter((row) => (tab === "publishes" ? row.publishes : row.outcome === tab));
   const tabs: Record<string, string> = { all: `All rows (${howMany(rows)})` };
   for (const [outcome, name] of Object.entries(names)) {
     if (having(outcome).length) tabs[outcome] = `${name} (${howMany(having(outcome))})`;
   }
   const tab = view.rows in tabs ? view.rows : "all";
-  const urgency = (row: Line) => (row.outcome === "failed" ? 2 : row.message ? 1 : 0);
+  const urgency = (row: Line) => (row.outcome === "failed" ? 3 : row.publishes ? 2 : row.message ? 1 : 0);
   const shown = tab === "all" ? rows.toSorted((one, other) => urgency(other) - urgency(one)) : having(tab);
   const lede = dry_run
     ? "Nothing has been changed yet. You can mend the spreadsheet and choose it again: the captures stay chosen."
@@ -34,6 +47,7 @@ export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["
   return (
     <Section title={dry_run ? "What would happen" : "What was imported"} lede={lede}>
       <div className="stack">
+        <Publicity rows={rows} dryRun={dry_run} />
         {!dry_run && <Reading />}
         {notes.map((note) => (
           <p key={note} className="panel workshop-notice">
@@ -51,7 +65,7 @@ export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["
           </thead>
           <tbody>
             {shown.slice(0, limit).map((row) => (
-              <ReportLine key={row.row} row={row} outcome={names[row.outcome]} />
+              <ReportLine key={row.row} row={row} names={names} />
             ))}
           </tbody>
         </table>
@@ -65,7 +79,28 @@ export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["
   );
 }
 
-function ReportLine({ row, outcome }: { row: Line; outcome: string }) {
+/** What the import puts before visitors. */
+function Publicity({ rows, dryRun }: { rows: Line[]; dryRun: boolean }) {
+  const published = rows.filter((row) => row.publishes).map((row) => row.row);
+  const changed = rows.filter((row) => row.public && !row.publishes && row.outcome === "updated").length;
+  const more = published.length - NUMBERS_SHOWN;
+  const numbers = published.slice(0, NUMBERS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return (
+    <p className={published.length ? "panel workshop-notice" : undefined} role="status">
+      {published.length ? (
+        <strong>
+          This import {dryRun ? "makes" : "made"} {count(published.length, "recording")} public: row
+          {published.length > 1 && "s"} {numbers}.
+        </strong>
+      ) : (
+        `This import ${dryRun ? "puts" : "put"} no recording on show.`
+      )}
+      {changed > 0 && ` It ${dryRun ? "changes" : "changed"} ${count(changed, "recording")} that visitors already see.`}
+    </p>
+  );
+}
+
+function ReportLine({ row, names }: { row: Line; names: typeof DONE }) {
   const failed = row.outcome === "failed";
   return (
     <tr>
@@ -78,11 +113,14 @@ function ReportLine({ row, outcome }: { row: Line; outcome: string }) {
         )}
       </td>
       <td>
-        <span className={failed ? "workshop-fault" : undefined}>{outcome}</span>
+        <span className={failed ? "workshop-fault" : undefined}>{names[row.outcome]}</span>{" "}
+        {row.public && (
+          <span className={row.publishes ? "mark warning" : "mark"}>{row.publishes ? names.publishes : "On show"}</span>
+        )}
         {row.message && <p>{row.message}</p>}
-        {row.changes.map(({ column, before, after }) => (
-          <p key={column} className="note workshop-change">
-            {column}: {before && <del>{before}</del>} <ins>{after || <i>blank</i>}</ins>
+        {row.changes.map(({ record, column, before, after }) => (
+          <p key={record + column + after} className="note workshop-change">
+            {capitalised(record)}, {column}: {before && <del>{before}</del>} <ins>{after || <i>blank</i>}</ins>
           </p>
         ))}
       </td>

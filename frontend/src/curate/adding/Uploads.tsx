@@ -45,7 +45,8 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
   const known = Object.values(rows).flatMap((row) => row ?? []);
   const uploaded = new Set(ids);
   const ready = known.filter((row) => row.state === "ready");
-  const drafts = ready.filter((row) => row.status === "draft");
+  const drafts = ready.filter((row) => row.status === "draft" && uploaded.has(row.id));
+  const further = known.filter((row) => !uploaded.has(row.id));
   const unsent = uploads.filter(isUnsent).length;
   const failed = known.filter((row) => row.state === "failed").length + uploads.length - ids.length - unsent;
   const reading =
@@ -78,8 +79,20 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
           if (row === null) return null;
           return row ? <RecordingLine key={upload.key} row={row} /> : <OnItsWay key={upload.key} upload={upload} />;
         })}
-        {known.map((row) => !uploaded.has(row.id) && <RecordingLine key={row.id} row={row} />)}
       </ul>
+      {further.length > 0 && (
+        <>
+          <p className="panel workshop-notice">
+            These files hold further dancers. Each arrives as a draft without performer, licence, credit or downloads,
+            and is published only once you choose it yourself.
+          </p>
+          <ul className="workshop-lines" aria-label="Further dancers">
+            {further.map((row) => (
+              <RecordingLine key={row.id} row={row} />
+            ))}
+          </ul>
+        </>
+      )}
     </Section>
   );
 }

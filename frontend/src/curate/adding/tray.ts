@@ -25,6 +25,8 @@ interface Tray {
   /** What the last choice passed over, and the earlier files whose places it took. */
   litter?: Picked[];
   replaced?: Picked[];
+  /** Whether an import is to publish each recording. */
+  publish?: boolean;
   importing?: { share: number; dryRun: boolean; stop: () => void };
   report?: Schemas["ImportReport"];
   importError?: Error;
@@ -41,7 +43,14 @@ export const changeTray = (changes: Partial<Tray>) => tray.set({ ...tray.get(), 
 
 /** Another choice of files makes the last dry run's report untrue. */
 export const setChosen = (chosen: Chosen[]) =>
-  changeTray({ chosen, litter: undefined, replaced: undefined, report: undefined, importError: undefined });
+  changeTray({
+    chosen,
+    publish: chosen.length > 0 && tray.get().publish,
+    litter: undefined,
+    replaced: undefined,
+    report: undefined,
+    importError: undefined,
+  });
 
 /** Whether a spreadsheet is among the files, or may be, inside a ZIP. */
 export const isImport = (chosen: Chosen[]) => chosen.some((each) => !isCapture(each) && !isExtra(each));
@@ -104,8 +113,8 @@ async function sendWaiting() {
   refresh();
 }
 
-export async function importChosen(options: { dryRun: boolean; publish: boolean }) {
-  const { dryRun, publish } = options;
+export async function importChosen({ dryRun }: { dryRun: boolean }) {
+  const { publish = false } = tray.get();
   const form = formData({ dry_run: dryRun, publish });
   for (const { file, path } of tray.get().chosen) form.append("files", file, path);
   const controller = new AbortController();
@@ -116,7 +125,7 @@ export async function importChosen(options: { dryRun: boolean; publish: boolean 
       onProgress,
       signal: controller.signal,
     });
-    changeTray({ report, ...(!dryRun && { chosen: [] }) });
+    changeTray({ report, ...(!dryRun && { chosen: [], publish: false }) });
   } catch (error) {
     changeTray({ importError: error as Error });
   }

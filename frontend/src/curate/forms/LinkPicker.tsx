@@ -1,9 +1,8 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import { useAction } from "../../api/actions";
-import { caption, count } from "../../design/format";
 import { Fault } from "../parts";
-import { createRecord, type Named, type NamedKind, useNamed, useNamedList } from "../requests";
-import { NOUNS, nameOf } from "../words";
+import { createRecord, type NamedKind, useNamed, useNamedList } from "../requests";
+import { about, NOUNS, nameOf } from "../words";
 
 interface Props {
   label: string;
@@ -17,9 +16,6 @@ interface Props {
   existingOnly?: boolean;
   otherThan?: string;
 }
-
-const about = (record: Named) =>
-  caption("country" in record && caption(record.country, record.region), count(record.recordings, "recording"));
 
 /** Finds one of any number of records by name, or adds it. */
 export function LinkPicker({ label, kind, value, onChange, hint, required, existingOnly, otherThan }: Props) {

@@ -15,6 +15,8 @@ export interface Spec {
   kind?: NamedKind;
   /** Values to offer: common wordings, or a file's joints. */
   offered?: string[];
+  /** What a number stands for when it is left empty, if not for null. */
+  blank?: number;
   /** The mapping that holds for joints which are left blank. */
   found?: Record<string, string>;
 }
@@ -43,11 +45,14 @@ export const RIGHTS = group("Rights", {
   credit: prose("Credit"),
   community_notice: prose("Community’s notice", "In the community’s own words. It is shown apart from the licence."),
   downloadable: check("Visitors may download the motion", "Otherwise they can only watch it."),
-  synthetic: check("A program generated this dance", "It is then marked as a synthetic study."),
+  synthetic: check(
+    "A program generated this dance",
+    "It is then marked as a synthetic study, as is every other dancer of its file.",
+  ),
 });
 
 export const DESCRIPTION = {
-  title: { label: "Title", required: true },
+  title: { label: "Title", hint: "If it is empty, visitors see the dance’s name." },
 
   dance_id: { label: "Dance", control: "link", kind: "dances" },
   performer_id: { label: "Performer", control: "link", kind: "performers" },
@@ -70,9 +75,19 @@ export const CORRECTIONS = {
     "": "Let the museum tell",
     ...Object.fromEntries(["+Y", "+Z", "+X", "-Y", "-Z", "-X"].map((axis) => [axis, axis])),
   }),
-  frame_rate: number("Frames per second", "If the dancer is too slow or too fast."),
+  frame_rate: number(
+    "Frames per second",
+    "If the dancer is too slow or too fast. It holds for every dancer of the file.",
+  ),
   trim_start: number("Start at (seconds)"),
   trim_end: number("End at (seconds)"),
+  starts_at: {
+    ...number(
+      "File begins at (seconds)",
+      "On the performance’s clock, if the partners’ files were started at different moments. A trim needs no change here.",
+    ),
+    blank: 0,
+  },
   mirror: check("Swap left and right"),
   joints: { label: "Joint mapping", control: "joints" },
 } satisfies Specs;
@@ -87,7 +102,11 @@ export const ATTACHMENT = {
     facial_capture: "Facial capture",
     other: "Other",
   }),
-  offset: number("Offset (seconds)", "The time in this file at which the capture begins."),
+  offset: {
+    ...number("Offset (seconds)", "The time in this file at which the whole capture begins, before any trim."),
+    blank: 0,
+  },
+  public: check("Visitors see this file"),
 } satisfies Omit<Covering<"AttachmentEdit">, "version">;
 
 export const FIELDS: Record<Kind, Specs> = {
@@ -161,6 +180,12 @@ export const FIELDS: Record<Kind, Specs> = {
     },
   } satisfies Covering<"RigFields">,
 };
+
+/** The fields that the history may name for a kind of record, which it gives in the singular. */
+export const specsOf = (kind: string): Specs => ({
+  ...(FIELDS[`${kind}s` as Kind] ?? ATTACHMENT),
+  file_name: { label: "File" },
+});
 
 export const pick = (specs: Specs, ...names: string[]): Specs =>
   Object.fromEntries(names.map((name) => [name, specs[name]]));

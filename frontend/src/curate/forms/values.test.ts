@@ -18,3 +18,7 @@ test("languages are shown by name and sent as codes", () => {
   expect(typed).toEqual(["Greek", "Hebrew", "pt-BR", "yue", ""].map((language) => ["Χορός", language]));
   expect(fromTyped(spec, typed)).toEqual(names);
 });
+
+test("an emptied start on the performance's clock is its beginning", () => {
+  expect(fromTyped(FIELDS.recordings.starts_at, " ")).toBe(0);
+});

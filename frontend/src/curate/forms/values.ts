@@ -35,7 +35,7 @@ export function fromTyped(spec: Spec, typed: Typed): unknown {
   if (typeof typed === "boolean") return typed;
   if (typeof typed === "string") {
     if (spec.control === "lines") return typed.split("\n").filter((line) => line.trim());
-    if (spec.control === "number") return decimal(typed) || null;
+    if (spec.control === "number") return decimal(typed) || (spec.blank ?? null);
     return spec.control === "choice" || spec.control === "link" ? typed || null : typed;
   }
   const pairs = typed.filter((pair) => pair.join("").trim());

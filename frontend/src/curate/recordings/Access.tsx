@@ -3,6 +3,7 @@ import { Copyable } from "../../design/Copyable";
 import { Erase } from "../Erase";
 import { Action, Confirm } from "../parts";
 import { byId, leaveFor, type Recording, saveRecord } from "../requests";
+import { titleOf } from "../words";
 
 const SEEN_BY = {
   draft: "Only curators, and whoever has its preview link.",
@@ -12,10 +13,11 @@ const SEEN_BY = {
 
 const leave = () => leaveFor("recordings");
 
-export function Delete({ recording: { id, title, status }, look }: { recording: Recording; look: string }) {
+export function Delete({ recording, look }: { recording: Recording; look: string }) {
+  const { id, status } = recording;
   const remove = () => client.DELETE("/api/v1/curation/recordings/{id}", byId(id)).then(leave);
   return (
-    <Confirm label="Delete…" look={look} title={`Delete “${title}”?`} verb="Delete for good" act={remove}>
+    <Confirm label="Delete…" look={look} title={`Delete “${titleOf(recording)}”?`} verb="Delete for good" act={remove}>
       <p>Its capture file and attachments are deleted too. The history keeps its description, but cannot restore it.</p>
       {status === "published" && <p>To take it off show and keep everything, withdraw it instead.</p>}
     </Confirm>
@@ -23,7 +25,7 @@ export function Delete({ recording: { id, title, status }, look }: { recording: 
 }
 
 export function Access({ recording }: { recording: Recording }) {
-  const { id, title, status, preview_url } = recording;
+  const { id, status, preview_url } = recording;
 
   return (
     <>
@@ -48,7 +50,10 @@ export function Access({ recording }: { recording: Recording }) {
       <h2>Remove it</h2>
       <div className="row">
         <Delete recording={recording} look="danger" />
-        <Erase name={title} act={() => client.POST("/api/v1/curation/recordings/{id}/erase", byId(id)).then(leave)}>
+        <Erase
+          name={titleOf(recording)}
+          act={() => client.POST("/api/v1/curation/recordings/{id}/erase", byId(id)).then(leave)}
+        >
           <p>
             Every recording made from this file goes, other dancers’ too, with all files, analyses and history. Only the
             file’s checksum stays, so that no import brings it back. The performer’s own record stays: erase that on its

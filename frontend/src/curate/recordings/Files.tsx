@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useAction } from "../../api/actions";
 import { client, type Schemas } from "../../api/client";
+import { Check } from "../../design/controls";
 import { FileButton } from "../../design/files";
 import { caption } from "../../design/format";
 import { ATTACHMENT, pick } from "../forms/fields";
@@ -13,48 +14,47 @@ export function Files({ recording }: { recording: Recording }) {
   const { id, version, attachments } = recording;
   const path = `/curation/recordings/${id}`;
   const [share, onProgress] = useState(0);
+  const [shown, setShown] = useState(false);
   const replace = useAction(([file]: File[]) =>
     sendFiles(`${path}/file?version=${version}`, formData({ file }), { method: "PUT", onProgress }),
   );
   const attach = useAction(async (files: File[]) => {
     for (const [index, file] of files.entries()) {
-      await sendFiles(`${path}/attachments`, formData({ file }), {
+      await sendFiles(`${path}/attachments`, formData({ file, public: shown }), {
         onProgress: (sent) => onProgress((index + sent) / files.length),
       });
     }
+    setShown(false);
   });
   return (
     <>
       <h2>The capture</h2>
-      <p>
-        <a href={`/api/v1${path}/file`} download>
-          {recording.file_name}
-        </a>{" "}
-        <span className="note">{fileSize(recording.size)}</span>
-      </p>
-      <p className="note">
-        Another file takes its place under the same address, with the same record and corrections. The history can bring
-        this one back.
-        {recording.dancers > 1 && " If the new file also holds several dancers, the others take it too."}
-      </p>
+      {recording.sha256 ? (
+        <Capture recording={recording} />
+      ) : (
+        <p className="note">This recording has no capture yet.</p>
+      )}
       <div className="row">
         {replace.isPending ? (
           <Progress share={share} label="Sending the capture" />
         ) : (
-          <FileButton onFiles={replace.run}>Replace the capture</FileButton>
+          <FileButton onFiles={replace.run}>{recording.sha256 ? "Replace the capture" : "Add a capture"}</FileButton>
         )}
         <Fault error={replace.error} />
       </div>
 
       <h2>Attachments</h2>
       <p className="note">
-        Sound and video play along with the dancer. Images are shown in its record. These are public once the recording
-        is; notation and facial captures only if visitors may download it.
+        Each file is private until you say that visitors see it. Sound and video then play along with the dancer, and
+        images are shown in its record, as copies without their metadata. Other files are offered only as downloads.
       </p>
       {attachments.map((attachment) => (
-        <Attachment key={attachment.id} recording={id} attachment={attachment} />
+        <Attachment key={attachment.id} recording={recording} attachment={attachment} />
       ))}
       <div className="row">
+        <Check checked={shown} onChange={setShown}>
+          Show the next files to visitors
+        </Check>
         {attach.isPending ? (
           <Progress share={share} label="Sending the attachments" />
         ) : (
@@ -68,13 +68,61 @@ export function Files({ recording }: { recording: Recording }) {
   );
 }
 
-function Attachment({ recording, attachment }: { recording: string; attachment: Schemas["CuratedAttachment"] }) {
+function Capture({ recording }: { recording: Recording }) {
+  const { id, file_name, size, dancers, downloadable, original_withheld } = recording;
+  return (
+    <>
+      <p>
+        <a href={`/api/v1/curation/recordings/${id}/file`} download>
+          {file_name}
+        </a>{" "}
+        <span className="note">{size !== null && fileSize(size)}</span>
+      </p>
+      {downloadable && (
+        <p className="note">
+          {original_withheld
+            ? `Visitors may download the motion, but not this file. ${original_withheld}`
+            : "Visitors may download this file, under another name."}
+        </p>
+      )}
+      <p className="note">
+        Another file takes its place under the same address, with the same record and corrections. The history can bring
+        this one back.
+        {dancers > 1 && " If the new file also holds several dancers, the others take it too."}
+      </p>
+    </>
+  );
+}
+
+type Attached = { recording: Recording; attachment: Schemas["CuratedAttachment"] };
+
+/** Who gets the attachment, as it is saved. */
+function Audience({ recording, attachment }: Attached) {
+  const say = (mark: string, look: string, words: string) => (
+    <p className="note workshop-marks" role="status">
+      <span className="mark" data-mark={look}>
+        {mark}
+      </span>
+      {words}
+    </p>
+  );
+  if (!attachment.public) return say("Private", "draft", "Only curators see it.");
+  if (attachment.state === "failed") return say("Not shown", "failed", attachment.failure);
+  if (attachment.state === "pending") return say("Being prepared", "pending", "A copy without metadata is being made.");
+  if (!["audio", "video", "image"].includes(attachment.kind) && !recording.downloadable) {
+    return say("Not shown", "draft", "Visitors get it only if they may download the motion.");
+  }
+  const when = recording.status === "published" ? "" : " once the recording is published, and in its preview";
+  return say("Public", "published", `Visitors get it${when}.`);
+}
+
+function Attachment({ recording, attachment }: Attached) {
   const { id, version, kind, file_name, url } = attachment;
   const save = async (values: Values) =>
     (
       await client.PATCH("/api/v1/curation/attachments/{id}", {
         ...byId(id),
-        body: { ...values, ...(values.offset === null && { offset: 0 }), version },
+        body: { ...values, version },
       })
     ).data as Values;
   const timed = kind === "audio" || kind === "video" || kind === "facial_capture";
@@ -94,10 +142,11 @@ function Attachment({ recording, attachment }: { recording: string; attachment: 
           <p>The file is deleted from the museum, and the history cannot bring it back.</p>
         </Confirm>
       </div>
+      <Audience recording={recording} attachment={attachment} />
       <Form
         id={id}
-        owner={{ kind: "recordings", id: recording, attachment: id }}
-        specs={timed ? ATTACHMENT : pick(ATTACHMENT, "title", "kind")}
+        owner={{ kind: "recordings", id: recording.id, attachment: id }}
+        specs={timed ? ATTACHMENT : pick(ATTACHMENT, "title", "kind", "public")}
         record={attachment}
         save={save}
       />

@@ -3,9 +3,9 @@ import { Link } from "wouter";
 import { SyntheticMark } from "../../design/cards";
 import { caption, clock, count } from "../../design/format";
 import type { Row } from "../requests";
-import { STATUSES } from "../words";
+import { STATUSES, titleOf, untitled } from "../words";
 
-const STATES = { pending: "Being read", ready: "Ready", failed: "Failed" };
+const STATES = { pending: "Being read", ready: "Ready", failed: "Failed", none: "No capture" };
 
 export function Marks({ row }: { row: Row }) {
   return (
@@ -34,9 +34,11 @@ export function RecordingLine({ row, children }: { row: Row; children?: ReactNod
       <div className="workshop-thumbnail">{row.poster_url && <img src={row.poster_url} alt="" loading="lazy" />}</div>
       <div>
         <Link href={`/curate/recordings/${row.id}`} className="workshop-title">
-          {row.title}
+          {titleOf(row)}
         </Link>
-        <p className="note">{caption(row.dance_name, row.performer_name, duration, row.file_name, company)}</p>
+        <p className="note">
+          {caption(untitled(row), row.dance_name, row.performer_name, duration, row.title && row.file_name, company)}
+        </p>
         {row.state === "failed" && <p className="workshop-fault">{row.failure}</p>}
       </div>
       <Marks row={row} />

@@ -4,23 +4,24 @@ import { Link } from "wouter";
 import { api, client } from "../../api/client";
 import { Tabs } from "../../design/controls";
 import { Page } from "../../design/Page";
-import { Loaded, Loading } from "../../design/states";
-import { Player } from "../../player/Player";
+import { Empty, Loaded, Loading } from "../../design/states";
 import { type Playhead, usePlayhead } from "../../player/playhead";
 import { useViewState } from "../../shell/useViewState";
-
 import { DESCRIPTION, FIELDS } from "../forms/fields";
 import { RecordForm } from "../forms/RecordForm";
 import { LinkedName } from "../forms/Shown";
 import { RecordHistory } from "../History";
-import { Action, Missing } from "../parts";
+import { Missing } from "../Missing";
+import { Action } from "../parts";
 import { byId, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
+import { titleOf, untitled } from "../words";
 import { Access, Delete } from "./Access";
 import { Advice } from "./Advice";
 import { Corrections } from "./Corrections";
 import { Files } from "./Files";
 import { Quality } from "./Quality";
 import { Marks } from "./RecordingLine";
+import { Rehearsal } from "./Rehearsal";
 
 const TABS = {
   record: "Record",
@@ -34,16 +35,24 @@ const TABS = {
 export function RecordingPage({ id }: { id: string }) {
   const query = api.useQuery("get", "/api/v1/curation/recordings/{id}", byId(id), {
     refetchInterval: ({ state: { data } }) =>
-      data?.state === "pending" ? POLL_MILLISECONDS / 2 : Boolean(data?.pending_jobs) && 2 * POLL_MILLISECONDS,
+      data?.state === "pending"
+        ? POLL_MILLISECONDS / 2
+        : Boolean(data?.pending_jobs || data?.attachments.some(({ state }) => state === "pending")) &&
+          2 * POLL_MILLISECONDS,
   });
   const [view, setView] = useViewState({ tab: "record", cursor: "" });
   const playhead = usePlayhead({ autoplay: true });
 
   const recording = query.data;
-  if (!recording) return <Missing kind="recordings" query={query} />;
+  if (!recording) return <Missing id={id} kind="recordings" query={query} />;
 
   return (
-    <Page eyebrow={<Marks row={recording} />} title={recording.title} actions={<Status recording={recording} />}>
+    <Page
+      eyebrow={<Marks row={recording} />}
+      title={titleOf(recording)}
+      lede={untitled(recording)}
+      actions={<Status recording={recording} />}
+    >
       <div className="bench">
         <div className="stack">
           <Dancer recording={recording} playhead={playhead} />
@@ -64,7 +73,7 @@ export function RecordingPage({ id }: { id: string }) {
           ) : view.tab === "files" ? (
             <Files recording={recording} />
           ) : view.tab === "history" ? (
-            <RecordHistory record={recording} />
+            <RecordHistory id={id} />
           ) : view.tab === "access" ? (
             <Access recording={recording} />
           ) : (
@@ -98,7 +107,7 @@ function Status({ recording }: { recording: Recording }) {
 }
 
 function Dancer({ recording, playhead }: { recording: Recording; playhead: Playhead }) {
-  const { id, state, failure, title, motion_url, poster_url } = recording;
+  const { id, state, failure, motion_url } = recording;
   const element = useRef<HTMLDivElement>(null);
   // On a phone the dancer is far above the form whose corrections it is about to show.
   useEffect(() => {
@@ -126,13 +135,17 @@ function Dancer({ recording, playhead }: { recording: Recording; playhead: Playh
         </div>
       )}
       {motion_url ? (
-        <Player sources={[motion_url]} playhead={playhead} label={title} poster={poster_url}>
+        <Rehearsal recording={recording} motion={motion_url} playhead={playhead}>
           {state === "pending" && (
             <p className="mark bench-reading" role="status">
               Reading the file again…
             </p>
           )}
-        </Player>
+        </Rehearsal>
+      ) : state === "none" ? (
+        <Empty title="It has no capture yet">
+          <Link href="?tab=files">Add one under Files</Link>
+        </Empty>
       ) : (
         state === "pending" && (
           <div className="on-stage bench-waiting">

@@ -10,6 +10,7 @@ import { DESCRIPTION } from "../forms/fields";
 import { LinkPicker } from "../forms/LinkPicker";
 import { Fault, Paged, Search, useCursor } from "../parts";
 import { POLL_MILLISECONDS, type Row, useOverview } from "../requests";
+import { titleOf } from "../words";
 import { DuplicatesLink } from "./Duplicates";
 import { allMatching, type Filters } from "./many";
 import { RecordingLine } from "./RecordingLine";
@@ -24,6 +25,7 @@ const SHOWN: Record<string, { name: string; filters: Filters }> = {
   withdrawn: { name: "Withdrawn", filters: { status: "withdrawn" } },
   pending: { name: "Being read", filters: { state: "pending" } },
   failed: { name: "Failed", filters: { state: "failed" } },
+  none: { name: "No capture", filters: { state: "none" } },
 };
 
 export function Recordings() {
@@ -152,7 +154,7 @@ export function RecordingList({ filters }: { filters: Filters }) {
               {rows.map((row) => (
                 <RecordingLine key={row.id} row={row}>
                   <Check checked={ids.has(row.id)} onChange={(checked) => toggle([row], checked)}>
-                    <span className="visually-hidden">Select {row.title}</span>
+                    <span className="visually-hidden">Select {titleOf(row)}</span>
                   </Check>
                 </RecordingLine>
               ))}

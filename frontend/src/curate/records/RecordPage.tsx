@@ -9,7 +9,8 @@ import { FIELDS } from "../forms/fields";
 import { LinkPicker } from "../forms/LinkPicker";
 import { RecordForm } from "../forms/RecordForm";
 import { RecordHistory } from "../History";
-import { Confirm, Missing } from "../parts";
+import { Missing } from "../Missing";
+import { Confirm } from "../parts";
 import { RecordingList } from "../recordings/Recordings";
 import { byId, leaveFor, type Named, type NamedKind, useNamed } from "../requests";
 import { NOUNS, nameOf } from "../words";
@@ -19,7 +20,7 @@ export function RecordPage({ kind, id }: { kind: NamedKind; id: string }) {
   const query = useNamed(kind, id);
   const [view, setView] = useViewState({ tab: "record", cursor: "" });
   const record = query.data;
-  if (!record) return <Missing kind={kind} query={query} />;
+  if (!record) return <Missing id={id} kind={kind} query={query} />;
 
   const tabs = {
     record: "Record",
@@ -35,7 +36,7 @@ export function RecordPage({ kind, id }: { kind: NamedKind; id: string }) {
       ) : (
         <div className="workshop-sheet stack">
           {view.tab === "history" ? (
-            <RecordHistory record={record} />
+            <RecordHistory id={id} />
           ) : view.tab === "remove" ? (
             <Removal kind={kind} record={record} />
           ) : (

@@ -1,11 +1,12 @@
 import "./recording.css";
 import type { Schemas } from "../../api/client";
-import { SyntheticMark } from "../../design/cards";
-import { caption } from "../../design/format";
+import { Marks } from "../../design/cards";
 import { Failure, Loading } from "../../design/states";
+import { Terms } from "../../design/Terms";
 import { useLinkedPlayhead } from "../../player/useLinkedPlayhead";
 import { museumName, useTitle } from "../../shell/title";
 import { Performance } from "./Performance";
+import { castOf } from "./staging";
 import { useRecording } from "./useRecording";
 
 export default function Embed() {
@@ -28,11 +29,11 @@ function Embedded({ recording }: { recording: Schemas["RecordingDetail"] }) {
             {recording.title}
           </a>
         </h1>
-        {recording.synthetic && <SyntheticMark />}
-        <p className="note credit" title={recording.credit}>
-          {caption(museumName, recording.licence, recording.credit)}
+        <Marks of={recording} />
+        <span className="note">{museumName}</span>
+        <p className="note embed-terms">
+          <Terms dancers={castOf(recording)} show={["notice", "rights"]} />
         </p>
-        {recording.community_notice && <p className="note">{recording.community_notice}</p>}
       </header>
       <Performance recording={recording} playhead={playhead} />
     </>

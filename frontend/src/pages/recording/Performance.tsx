@@ -9,7 +9,7 @@ import { staging } from "./staging";
 type Recording = Schemas["RecordingDetail"];
 
 export const accompaniments = (recording: Recording) =>
-  recording.attachments.filter(({ media_type }) => /^(audio|video)\//.test(media_type));
+  recording.attachments.filter(({ in_place, media_type }) => in_place && /^(audio|video)\//.test(media_type));
 
 export const usePerformanceView = () => useViewState({ ...STANDARD_LOOK, alone: false, media: "" });
 

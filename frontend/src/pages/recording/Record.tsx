@@ -3,12 +3,15 @@ import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
 import { capitalised, caption, clock } from "../../design/format";
 import { Facts, Section } from "../../design/Page";
+import { Terms } from "../../design/Terms";
+import { castOf } from "./staging";
 
 type Detail = Schemas["RecordingDetail"];
 
 /** What the museum knows of a recording, and on what terms it may be used. Children follow the terms. */
 export function Record({ recording, children }: { recording: Detail; children: ReactNode }) {
   const { dance, performer, performance, rig } = recording;
+  const cast = castOf(recording);
   // A draft's dance and performer may have no public page yet.
   const linked = (href: string, name: string) =>
     recording.status === "published" ? <Link href={href}>{name}</Link> : name;
@@ -47,8 +50,8 @@ export function Record({ recording, children }: { recording: Detail; children: R
         <Section title="Rights and credit">
           <Facts
             facts={{
-              Licence: recording.licence || "Not stated",
-              Credit: recording.credit,
+              Licence: <Terms dancers={cast} show={["licence"]} />,
+              Credit: cast.some(({ credit }) => credit) && <Terms dancers={cast} show={["credit"]} />,
               Origin: recording.synthetic && "A synthetic study, made by a program. It documents no person's dancing.",
               Downloads: <Downloads recording={recording} />,
             }}
@@ -61,7 +64,9 @@ export function Record({ recording, children }: { recording: Detail; children: R
 }
 
 function Pictures({ recording }: { recording: Detail }) {
-  const pictures = recording.attachments.filter(({ media_type }) => media_type.startsWith("image/"));
+  const pictures = recording.attachments.filter(
+    ({ in_place, media_type }) => in_place && media_type.startsWith("image/"),
+  );
   return pictures.map(({ id, url, title }) => (
     <figure key={id}>
       <img src={url} alt={title ? "" : `Picture attached to ${recording.title}`} loading="lazy" />
@@ -72,10 +77,12 @@ function Pictures({ recording }: { recording: Detail }) {
 
 function Downloads({ recording: { downloads, attachments } }: { recording: Detail }) {
   if (!downloads.length) return "The rights to this recording do not allow downloads.";
-  const attached = attachments.map(({ url, title, kind }) => ({
-    url,
-    name: title || capitalised(kind.replace("_", " ")),
-  }));
+  const attached = attachments
+    .filter(({ downloadable }) => downloadable)
+    .map(({ url, title, kind }) => ({
+      url,
+      name: title || capitalised(kind.replace("_", " ")),
+    }));
   return (
     <ul className="downloads">
       {[...downloads, ...attached].map(({ url, name }) => (

@@ -3,10 +3,11 @@ import { createElement, lazy, Suspense, useCallback, useState } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
 import { drafts } from "../../curate/forms/drafts";
-import { SyntheticMark } from "../../design/cards";
+import { Marks } from "../../design/cards";
 import { Check } from "../../design/controls";
 import { caption, clock } from "../../design/format";
 import { Swatch } from "../../design/Legend";
+import { dancerName, Terms } from "../../design/Terms";
 import { phraseSearchLink } from "../../moments/timing";
 import type { Overlay } from "../../player/marks";
 import { type Playhead, usePlayheadValue } from "../../player/playhead";
@@ -19,6 +20,7 @@ import { additions } from "./additions";
 import { accompaniments, Performance, usePerformanceView } from "./Performance";
 import { Record } from "./Record";
 import { Similar } from "./Similar";
+import { castOf } from "./staging";
 import { useRecording } from "./useRecording";
 
 type Detail = Schemas["RecordingDetail"];
@@ -63,17 +65,16 @@ function RecordingPage({ recording, preview }: { recording: Detail; preview?: st
           <h1>{recording.title}</h1>
           <p className="note">{caption(performer?.name, dance?.country, recording.performance.date)}</p>
           <p className="row">
-            {recording.synthetic && <SyntheticMark />}
-            {status !== "published" && (
-              <span className="mark">{status === "draft" ? "Draft" : "Withdrawn"}: not public</span>
-            )}
+            <Marks of={recording} />
           </p>
         </header>
         <p className="hall-hint note">Drag to walk round the dancer. Pinch, or hold Ctrl and scroll, to come closer.</p>
         <Performance recording={recording} playhead={playhead} overlay={overlay} />
       </div>
       <div className="page recording">
-        {recording.community_notice && <p className="panel prose community-notice">{recording.community_notice}</p>}
+        <div className="community-notices">
+          <Terms dancers={castOf(recording)} />
+        </div>
         <div className="recording-bar">
           <Company recording={recording} />
           {status === "published" && <Onward recording={recording} playhead={playhead} />}
@@ -101,7 +102,7 @@ function Company({ recording }: { recording: Detail }) {
       {recording.partners.map((partner, index) => (
         <Link key={partner.id} href={`/recordings/${partner.id}`}>
           <Swatch colour={figureColour(index + 1)} />
-          {partner.performer?.name ?? partner.title}
+          {dancerName(partner)} <Marks of={{ status: partner.status }} />
         </Link>
       ))}
       {playable.length > 1 && (

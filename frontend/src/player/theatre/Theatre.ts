@@ -1,7 +1,7 @@
 import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { FIELD_OF_VIEW, followed, frame, type Orbit, type Subject } from "../camera";
 import type { Mark, Overlay } from "../marks";
-import type { Dancer } from "../motion";
+import { type Dancer, onStage } from "../motion";
 import { add, scaled, type Vector } from "../vectors";
 import { channels, GROUND, TRAIL } from "./colours";
 import { Figure, MOST_GLOWS, readSculpture, type Sculpture } from "./figure";
@@ -29,7 +29,7 @@ const TRAILED = ["left_hand_tip", "right_hand_tip", "left_toe_tip", "right_toe_t
 
 function trails(dancer: Dancer, time: number): Mark[] {
   const { frameRate, skeleton } = dancer.motion;
-  const first = Math.max(0, Math.ceil((time - TRAIL_SECONDS) * frameRate));
+  const first = Math.ceil(Math.max(0, dancer.entry, time - TRAIL_SECONDS) * frameRate);
   const times = Array.from({ length: Math.max(0, Math.ceil(time * frameRate) - first) }, (_, index) => first + index);
   const poses = [...times.map((each) => each / frameRate), time].map((each) => dancer.pose(each).positions);
   return TRAILED.map((name) => {
@@ -61,16 +61,15 @@ export class Theatre {
 
   draw({ cast, colours, time, orbit, fixedOn, width, height, ...shown }: Picture) {
     for (const { skin, shadow } of this.figures) skin.visible = shadow.visible = false;
-    const poses = cast.map((dancer) => dancer.pose(time));
+    const colourOf = (dancer: Dancer) => channels(colours[cast.indexOf(dancer)]);
+    const present = onStage(cast, time);
+    const poses = present.map((dancer) => dancer.pose(time));
     let used = 0;
-    for (const [index, pose] of poses.entries()) this.figure(used++).strike(pose, channels(colours[index]), 0);
+    for (const [index, pose] of poses.entries()) this.figure(used++).strike(pose, colourOf(present[index]), 0);
     for (let age = 1; shown.ghosts && age <= GHOSTS && age * GHOST_SECONDS <= time; age++) {
-      for (const [index, dancer] of cast.entries()) {
-        this.figure(used++).strike(
-          dancer.pose(time - age * GHOST_SECONDS),
-          channels(colours[index]),
-          0.55 * 0.74 ** age,
-        );
+      const then = time - age * GHOST_SECONDS;
+      for (const dancer of onStage(present, then)) {
+        this.figure(used++).strike(dancer.pose(then), colourOf(dancer), 0.55 * 0.74 ** age);
       }
     }
 
@@ -87,7 +86,7 @@ export class Theatre {
     this.camera.updateProjectionMatrix();
     this.camera.position.set(...eye);
     this.camera.lookAt(...target);
-    this.ink.draw([...marks, ...(shown.trails ? cast.flatMap((dancer) => trails(dancer, time)) : [])], eye);
+    this.ink.draw([...marks, ...(shown.trails ? present.flatMap((dancer) => trails(dancer, time)) : [])], eye);
 
     if (this.canvas.width !== width || this.canvas.height !== height) this.renderer.setSize(width, height, false);
     this.floor.light(this.renderer, dancers, orbit.turn, halfWidth);

@@ -1,7 +1,9 @@
 import "./chart.css";
 import { type ReactNode, useEffect, useState } from "react";
+import { api } from "../../api/client";
 import { Poster, SyntheticMark } from "../../design/cards";
 import { Swatch } from "../../design/Legend";
+import { Terms } from "../../design/Terms";
 import { Preview } from "../../player/Preview";
 import { posterUrl } from "./Drawing";
 
@@ -29,6 +31,12 @@ export function Exhibit({
     const timer = setTimeout(() => setLingered(id), LINGER_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [id]);
+  const { data } = api.useQuery(
+    "get",
+    "/api/v1/recordings/{id}",
+    { params: { path: { id } } },
+    { enabled: lingered === id },
+  );
   return (
     <div className="exhibit">
       {lingered === id ? (
@@ -42,6 +50,7 @@ export function Exhibit({
           {colour && <Swatch colour={colour} />}
           {note} {synthetic && <SyntheticMark />}
         </p>
+        {data && <Terms dancers={[data]} />}
         {children}
       </div>
     </div>
