@@ -1,3 +1,4 @@
+import pycountry
 import pytest
 from sqlalchemy import select
 
@@ -12,10 +13,25 @@ def dances(museum):
     return {dance["name"]: dance for dance in get(museum, "/lineage")["dances"]}
 
 
-def test_countries_lie_where_they_are():
-    assert locations()["GR"] == pytest.approx((38, 24), abs=1)
-    assert locations()["AR"] == pytest.approx((-32, -65), abs=4)
-    assert kilometres("AT", "CU") == pytest.approx(8700, rel=0.03)
+@pytest.mark.parametrize(
+    ("country", "town", "degrees"),
+    [
+        pytest.param("FR", (47.1, 2.4), 2, id="Bourges, though France has land overseas"),
+        pytest.param("US", (39.0, -95.7), 5, id="Topeka, though the United States has Alaska"),
+        pytest.param("RU", (64.3, 100.2), 5, id="Tura, though Russia crosses the date line"),
+        pytest.param("FJ", (-18.1, 178.4), 0.6, id="Suva, though Fiji does too"),
+        pytest.param("NZ", (-43.5, 172.6), 3, id="Christchurch, though New Zealand does too"),
+        pytest.param("NO", (63.4, 10.4), 2, id="Trondheim, though Norway has Svalbard"),
+        pytest.param("RE", (-21.1, 55.5), 0.3, id="Cilaos, though the atlas draws Reunion as France"),
+    ],
+)
+def test_a_country_lies_in_its_main_land(country, town, degrees):
+    assert locations()[country] == pytest.approx(town, abs=degrees)
+
+
+def test_every_country_has_a_place_and_a_distance():
+    assert set(locations()) == {country.alpha_2 for country in pycountry.countries}
+    assert kilometres("AT", "CU") == pytest.approx(8300, rel=0.03)
     assert kilometres("GR", "GR") == 0
     assert kilometres("GR", None) == pytest.approx(float("nan"), nan_ok=True)
 
