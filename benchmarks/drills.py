@@ -123,7 +123,8 @@ class Drill:
     def under_way(self) -> None:
         eventually(
             lambda: (
-                self.sql("SELECT 1 FROM recordings WHERE state = 'ready'") and len(self.acknowledged) > self.files / 4
+                self.sql("SELECT 1 FROM recordings WHERE reading_state = 'ready'")
+                and len(self.acknowledged) > self.files / 4
             )
         )
 
@@ -201,7 +202,7 @@ def job_that_kills_every_worker(drill: Drill) -> None:
     drill.doomed.add("Poison")
 
     def pending() -> list:
-        return drill.sql(f"SELECT 1 FROM recordings WHERE id = '{id}' AND state = 'pending'")
+        return drill.sql(f"SELECT 1 FROM recordings WHERE id = '{id}' AND reading_state = 'pending'")
 
     while pending():
         drill.kill_worker(f"subject = '{id}'", pending)
@@ -248,8 +249,9 @@ def rehearse(fault: Callable[[Drill], None], production: bool, files: int) -> fl
         visiting.result()
 
         assert sorted(drill.sql("SELECT title FROM recordings")) == sorted(set(drill.acknowledged)), "lost or doubled"
-        assert set(drill.sql("SELECT title FROM recordings WHERE state != 'ready'")) == drill.doomed
-        assert set(drill.sql("SELECT title FROM recordings WHERE state = 'failed' AND failure != ''")) == drill.doomed
+        assert set(drill.sql("SELECT title FROM recordings WHERE reading_state != 'ready'")) == drill.doomed
+        failed = drill.sql("SELECT title FROM recordings WHERE reading_state = 'failed' AND failure != ''")
+        assert set(failed) == drill.doomed
         assert len(drill.sql("SELECT kind FROM jobs")) == len(drill.doomed), drill.sql("SELECT message FROM jobs")
         tree = drill.curator.get("/tree").json()["recordings"]["titles"]
         assert sorted(tree) == sorted(set(drill.acknowledged) - drill.doomed)
