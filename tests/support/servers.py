@@ -12,7 +12,9 @@ import time
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
+import fsspec
 import httpx2
 import psutil
 import psycopg
@@ -89,12 +91,16 @@ class PostgreSQL(_Server):
 
 
 class Redis(_Server):
+    def __init__(self, options=()):
+        super().__init__()
+        self.extra_options = options
+
     def prepare(self):
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
     def start(self):
         command = [require("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen([*command, *self.extra_options], cwd=self.folder, stdout=subprocess.DEVNULL)
         eventually(redis.from_url(self.url).ping, passing=redis.ConnectionError)
 
 
@@ -137,6 +143,13 @@ class S3(_Server):
         self.files = s3fs.S3FileSystem(endpoint_url=endpoint, key=key, secret=secret, use_listings_cache=False)
         eventually(lambda: socket.create_connection(("127.0.0.1", self.port)).close() is None, passing=OSError)
         self.files.mkdir("museum")
+
+    @contextmanager
+    def reachable(self):
+        """Point this process at the store. fsspec reads its own variables only when it is imported."""
+        endpoint = {"s3": {"endpoint_url": self.variables["FSSPEC_S3_ENDPOINT_URL"]}}
+        with patch.dict(os.environ, self.variables), patch.dict(fsspec.config.conf, endpoint):
+            yield
 
 
 def environment(**settings):

@@ -10,18 +10,34 @@ import io
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
 from typing import IO
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
+from dance_museum.server.errors import Refusal
 from dance_museum.server.settings import per_museum, settings
+
+#: What is sent to or fetched from S3 at once. The library's own 50 MB would be held for each open file.
+_BLOCK = 8 << 20
+_CHUNK = 1 << 19
+
+
+def address() -> str:
+    return settings().storage_url or str(settings().local_file("files"))
 
 
 @per_museum
 def _store() -> tuple[fsspec.AbstractFileSystem, str]:
-    # Other processes write to the store too, so a remembered listing would be wrong.
-    return fsspec.url_to_fs(settings().storage_url or str(settings().local_file("files")), use_listings_cache=False)
+    if not address().startswith("s3://"):
+        # Not by way of a URL, in which "::" has a meaning.
+        return LocalFileSystem(), LocalFileSystem._strip_protocol(address())
+    try:
+        # Other processes write to the store too, so a remembered listing would be wrong.
+        return fsspec.url_to_fs(address(), use_listings_cache=False, default_block_size=_BLOCK)
+    except ImportError:
+        raise Refusal('S3 needs the s3 extra: pip install ".[s3]".') from None
 
 
 def _locate(key: str) -> tuple[fsspec.AbstractFileSystem, str]:
@@ -45,10 +61,10 @@ def write(key: str, content: bytes | IO[bytes]) -> None:
     """Store a file durably. Readers see all of it or none."""
     system, path = _locate(key)
     source = io.BytesIO(content) if isinstance(content, bytes) else content
-    if not isinstance(system, LocalFileSystem):
-        with system.open(path, "wb") as target:
-            shutil.copyfileobj(source, target)
-        return
+    (_write_file if isinstance(system, LocalFileSystem) else _write_object)(system, path, source)
+
+
+def _write_file(system: fsspec.AbstractFileSystem, path: str, source: IO[bytes]) -> None:
     system.makedirs(path.rpartition("/")[0], exist_ok=True)
     partial = f"{path}.{uuid.uuid4().hex}.partial"
     try:
@@ -62,6 +78,18 @@ def write(key: str, content: bytes | IO[bytes]) -> None:
             system.rm_file(partial)
 
 
+def _write_object(system: fsspec.AbstractFileSystem, path: str, source: IO[bytes]) -> None:
+    target = system.open(path, "wb")
+    try:
+        shutil.copyfileobj(source, target)
+        target.close()
+    except BaseException:
+        # Closing it, as `with` or the garbage collector would, commits what was written so far.
+        target.closed = True
+        target.discard()
+        raise
+
+
 def read(key: str) -> bytes:
     system, path = _locate(key)
     return system.cat_file(path)
@@ -73,6 +101,15 @@ def open_file(key: str) -> IO[bytes]:
     return system.open(path, "rb")
 
 
+def chunks(key: str, start: int, end: int) -> Iterator[bytes]:
+    """The bytes from `start` up to `end`. No others are fetched."""
+    system, path = _locate(key)
+    with system.open(path, "rb", cache_type="none") as stream:
+        stream.seek(start)
+        for position in range(start, end, _CHUNK):
+            yield stream.read(min(_CHUNK, end - position))
+
+
 def exists(key: str) -> bool:
     system, path = _locate(key)
     return system.exists(path)
@@ -81,11 +118,18 @@ def exists(key: str) -> bool:
 def keys(folder: str) -> list[str]:
     """Every key under a folder."""
     system, path = _locate(folder)
-    return [found.removeprefix(_locate("")[1]) for found in system.find(path)]
+    # Some S3 stores go on listing a folder that has been emptied.
+    files = (name for name, found in system.find(path, detail=True).items() if found["type"] != "directory")
+    return [name.removeprefix(_locate("")[1]) for name in files]
 
 
 def remove(key: str) -> None:
-    """Remove a file, or a folder with all that it holds, if it is there."""
+    """Remove a file, or a folder with all that it holds, if it is there. A refusal raises."""
     system, path = _locate(key)
-    with contextlib.suppress(FileNotFoundError):
-        system.rm(path, recursive=True)
+    if isinstance(system, LocalFileSystem):
+        with contextlib.suppress(FileNotFoundError):
+            system.rm(path, recursive=True)
+    else:
+        # One at a time, because s3fs's `rm` passes over each key that the store refuses.
+        for found in keys(key):
+            system.rm_file(_locate(found)[1])

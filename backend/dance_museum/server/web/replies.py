@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -11,8 +10,6 @@ from fastapi.responses import StreamingResponse
 
 from dance_museum.server import storage
 from dance_museum.server.errors import MissingFile
-
-_CHUNK = 1 << 18
 
 
 def binary(*media_types: str) -> dict[str, Any]:
@@ -71,11 +68,4 @@ def stored_file(request: Request, key: str, tag: str, size: int, media_type: str
             raise HTTPException(416, f"The file has {size} bytes.", {"Content-Range": f"bytes */{size}"})
         status, headers["Content-Range"] = 206, f"bytes {start}-{end - 1}/{size}"
     headers["Content-Length"] = str(end - start)
-    return StreamingResponse(_chunks(key, start, end), status, headers, media_type)
-
-
-def _chunks(key: str, start: int, end: int) -> Iterator[bytes]:
-    with storage.open_file(key) as stream:
-        stream.seek(start)
-        for position in range(start, end, _CHUNK):
-            yield stream.read(min(_CHUNK, end - position))
+    return StreamingResponse(storage.chunks(key, start, end), status, headers, media_type)
