@@ -43,14 +43,14 @@ def _explanation(error: Exception) -> str | None:
         return str(error)
     if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
         return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    if type(error).__module__.startswith("botocore"):
+        return f"The store cannot be used: {error}"
     if isinstance(error, click.ClickException | click.exceptions.Exit):
         return None
 
-    from sqlalchemy.exc import ArgumentError, OperationalError
+    from sqlalchemy.exc import DBAPIError
 
-    if isinstance(error, ArgumentError):
-        return "DANCE_MUSEUM_DATABASE_URL should look like postgresql://user:password@host/database."
-    return f"The database cannot be used: {error.orig}" if isinstance(error, OperationalError) else None
+    return f"The database cannot be used: {error.orig}" if isinstance(error, DBAPIError) else None
 
 
 @click.group(cls=_Commands)

@@ -2,11 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select, text, update
 
 from dance_museum.server import jobs
+from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.tables import Rig
-from dance_museum.server.database import Notes, now, open_session
+from dance_museum.server.database import Notes, engine, now, open_session
 from dance_museum.server.errors import NotFound, Refusal
 from dance_museum.server.jobs import runner
 from dance_museum.server.jobs.kinds import KINDS
@@ -178,3 +179,44 @@ def test_a_job_that_a_commit_hook_asks_for_is_written_whichever_came_first(decla
         jobs.enqueue(session, "probe", "before")
         Asking.of(session)
     assert sorted(rows(Job.subject)) == [("at the commit",), ("before",)]
+
+
+def too_slow_or_wrong(session, running):
+    session.execute(text("SET LOCAL statement_timeout = 1"))
+    session.execute(text("SELECT pg_sleep(5)"))
+
+
+def too_many_values(session, running):
+    session.execute(select(Rig.id).where(Rig.name.in_(["name"] * 300_000)))
+
+
+@pytest.mark.parametrize("handler", [too_slow_or_wrong, too_many_values])
+def test_a_database_error_of_the_jobs_own_making_uses_up_its_attempts(declare, handler):
+    declare("probe", handler)
+    ask("probe")
+    runner.run_next(["probe"])
+    ((attempts, message),) = rows(Job.attempts, Job.message)
+    assert (attempts, message.partition(":")[0]) == (1, "OperationalError")
+
+
+def locked_out(session, running):
+    impatience = {"sqlite": "PRAGMA busy_timeout = 1", "postgresql": "SET LOCAL lock_timeout = 1"}
+    with open_session() as other:
+        changes.lock(other)
+        session.execute(text(impatience[engine().dialect.name]))
+        changes.lock(session)
+
+
+def cut_off_or_full(session, running):
+    fault = {"sqlite": "PRAGMA max_page_count = 1", "postgresql": "SELECT pg_terminate_backend(pg_backend_pid())"}
+    session.execute(text(fault[engine().dialect.name])).all()
+    session.add(Rig(name="large" * 1_000_000))
+    session.flush()
+
+
+@pytest.mark.parametrize("handler", [locked_out, cut_off_or_full])
+def test_a_database_that_is_locked_away_or_full_costs_no_attempt(declare, handler):
+    declare("probe", handler)
+    ask("probe")
+    runner.run_next(["probe"])
+    assert rows(Job.attempts, Job.message) == [(0, "Waiting for the disk or the database")]

@@ -6,16 +6,23 @@ from datetime import UTC, datetime
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
+from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import JSON, DateTime, Dialect, Engine, MetaData, Text, TypeDecorator, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session, SessionTransaction
 
+from dance_museum.server.errors import Refusal
 from dance_museum.server.settings import per_museum, settings
 
 if TYPE_CHECKING:
     from alembic.config import Config
+
+_SQLITE_OUTAGES = ("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+#: SQLSTATEs: a lost connection, deadlock, full disk, too many connections, lock timeout, shutdown and I/O error.
+_POSTGRESQL_OUTAGES = ("08", "40P01", "53100", "53300", "55P03", "57P", "58030")
 
 
 def now() -> datetime:
@@ -58,9 +65,14 @@ class Base(DeclarativeBase):
     }
 
 
+def sqlite_url(name: str) -> str:
+    """The address of a SQLite file in the data folder, whatever signs that folder's name holds."""
+    return f"sqlite:///{quote(str(settings().local_file(name)))}"
+
+
 @per_museum
 def engine() -> Engine:
-    url = make_url(settings().database_url or f"sqlite:///{settings().local_file('museum.sqlite')}")
+    url = make_url(settings().database_url or sqlite_url("museum.sqlite"))
     if url.get_backend_name() != "sqlite":
         return create_engine(url, pool_size=10, max_overflow=30, pool_pre_ping=True, hide_parameters=True)
     # The driver opens a transaction only at the first write, so SQLite reads like PostgreSQL's READ COMMITTED.
@@ -71,6 +83,18 @@ def engine() -> Engine:
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the database was away, full or locked, so that the same statement may well succeed later."""
+    if not isinstance(error, OperationalError):
+        return False
+    if isinstance(error.orig, sqlite3.Error):
+        return getattr(error.orig, "sqlite_errorname", "").startswith(_SQLITE_OUTAGES)
+    if state := getattr(error.orig, "sqlstate", None):
+        return state.startswith(_POSTGRESQL_OUTAGES)
+    # Without a statement, it came of connecting.
+    return error.connection_invalidated or error.statement is None
 
 
 def open_session() -> Session:
@@ -146,5 +170,9 @@ def alembic_config() -> "Config":
 
 def migrate() -> None:
     from alembic import command
+    from alembic.util import CommandError
 
-    command.upgrade(alembic_config(), "head")
+    try:
+        command.upgrade(alembic_config(), "head")
+    except CommandError as error:
+        raise Refusal(f"The database is that of a later release, or of another program: {error}") from None

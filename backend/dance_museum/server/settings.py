@@ -1,13 +1,18 @@
 """Settings, read from DANCE_MUSEUM_* variables."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
 
 T = TypeVar("T")
 
@@ -33,6 +38,39 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().resolve()
+
+    @field_validator("database_url")
+    @classmethod
+    def _database(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        with suppress(ArgumentError, ValueError):
+            url = make_url(address)
+            # Hosting services, and PostgreSQL's own programs, write it both ways.
+            if url.get_backend_name() in ("postgresql", "postgres"):
+                return url.set(drivername="postgresql+psycopg").render_as_string(hide_password=False)
+            if url.drivername == "sqlite" and url.database not in (None, "", ":memory:") and not url.host:
+                return address
+        raise ValueError("It should look like postgresql://user:password@host/database")
+
+    @field_validator("broker_url")
+    @classmethod
+    def _broker(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        with suppress(ValueError):
+            url = urlsplit(address)
+            on_a_host = url.scheme in ("redis", "rediss") and url.port != 0 and re.fullmatch(r"/?\d*", url.path)
+            if on_a_host or url.scheme == "redis+socket":
+                return address
+        raise ValueError("It should look like redis://host:6379/0, or begin with rediss:// for TLS")
+
+    @field_validator("storage_url")
+    @classmethod
+    def _store(cls, address: str | None) -> str | None:
+        if address and re.match(r"[\w+.-]+://", address) and not re.match(r"s3://[^/]|file:///", address):
+            raise ValueError("It should be a folder, or look like s3://bucket/prefix")
+        return address
 
     @field_validator("public_url")
     @classmethod

@@ -1,4 +1,5 @@
 import contextlib
+import ipaddress
 import os
 import signal
 import socket
@@ -24,13 +25,13 @@ def serve(port: int, host: str, demo: bool) -> None:
     from dance_museum.server.jobs import embedded
     from dance_museum.server.settings import settings
 
+    host = host.strip("[]")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise click.ClickException(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from None
     if not os.environ.get("DANCE_MUSEUM_PUBLIC_URL"):
-        reachable = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        os.environ["DANCE_MUSEUM_PUBLIC_URL"] = f"http://{reachable}:{listener.getsockname()[1]}"
+        os.environ["DANCE_MUSEUM_PUBLIC_URL"] = _address(host, listener)
     open_museum()
     tune_for_serving()
     # uvicorn raises the signal again once it has stopped; as an exception, it lets the workers be waited for.
@@ -47,3 +48,11 @@ def serve(port: int, host: str, demo: bool) -> None:
             click.echo(f"Create the administrator with this one-time link: {link}")
         click.echo(f"{settings().name} is open at {settings().public_url} (data in {settings().data_dir})")
         uvicorn.Server(config).run([listener])
+
+
+def _address(host: str, listener: socket.socket) -> str:
+    """Where a browser on this machine finds the site."""
+    bound, port, *_ = listener.getsockname()
+    if ipaddress.ip_address(bound).is_unspecified:
+        host = "::1" if ":" in bound else "127.0.0.1"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

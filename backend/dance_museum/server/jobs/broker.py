@@ -3,9 +3,11 @@
 import contextlib
 import logging
 import sqlite3
+import ssl
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from dance_museum.server.database import sqlite_url
 from dance_museum.server.settings import per_museum, settings
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ def celery_app() -> "Celery":
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         broker_connection_max_retries=None,
+        # Left to itself, kombu accepts any certificate.
+        broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url and url.lower().startswith("rediss:") else None,
         broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5} if url else {},
     )
     return app
@@ -44,7 +48,7 @@ def _embedded_broker() -> str:
 
     # As a transport option, the interval would reach SQLAlchemy's create_engine and fail there.
     Transport.polling_interval = 0.1
-    url = f"sqla+sqlite:///{settings().local_file('broker.sqlite')}"
+    url = f"sqla+{sqlite_url('broker.sqlite')}"
     # kombu creates its tables and queues on first use, which fails if two processes do so at once.
     with FileLock(settings().local_file("broker.lock")), Connection(url) as connection:
         for queue in QUEUES:

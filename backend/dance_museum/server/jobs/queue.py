@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import Select, case, delete, func, select
+from sqlalchemy import Connection, Select, case, column, delete, func, select, table
 from sqlalchemy.orm import Session
 
 from dance_museum.server.database import Notes, Stage, now, upsert
@@ -51,6 +51,13 @@ def enqueue(session: Session, kind: str, subject: str = "", delay: float = 0) ->
     asked[kind, subject] = min(time, asked.get((kind, subject), time))
 
 
+def enqueue_before_upgrade(connection: Connection, kind: str) -> None:
+    """Write a job into an empty table that may still be that of any earlier release, and so takes no later column."""
+    first_columns = ("kind", "subject", "state", "attempts", "message", "created_at", "run_after")
+    rows = table(Job.__tablename__, *(column(name, Job.__table__.c[name].type) for name in first_columns))
+    connection.execute(rows.insert().values((kind, "", "waiting", 0, "", now(), now())))
+
+
 def emit(session: Session, happened: Event, subject: str = "") -> None:
     for kind in KINDS.values():
         if happened in kind.on:
@@ -90,6 +97,6 @@ def running(session: Session, subject: str) -> int:
     return session.execute(select(func.count()).where(Job.state == "running", Job.subject == subject)).scalar_one()
 
 
-def subjects(kind: str) -> Select:
-    """A query for the subjects of the jobs of a kind that wait, run or have failed."""
-    return select(Job.subject).where(Job.kind == kind)
+def subjects(kind: str | None = None) -> Select:
+    """A query for the subjects of the jobs, of a kind or of all, that wait, run or have failed."""
+    return select(Job.subject).where(Job.kind == kind) if kind else select(Job.subject)

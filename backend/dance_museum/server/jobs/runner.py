@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, Select, and_, delete, exists, select, update
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session, aliased
 
-from dance_museum.server.database import now, open_session, upsert
+from dance_museum.server.database import is_outage, now, open_session, upsert
 from dance_museum.server.errors import Refusal, is_disk_full
 from dance_museum.server.jobs.kinds import KINDS, Kind, Running
 from dance_museum.server.jobs.queue import pending
@@ -82,7 +82,7 @@ def run_next(names: Collection[str]) -> bool:
         except Exception as error:
             log.exception("The %s job failed for %r", claimed.kind, claimed.subject)
             session.rollback()
-            if isinstance(error, OperationalError) or is_disk_full(error):
+            if is_outage(error) or is_disk_full(error):
                 # No fault of the job's: it waits, uncounted, until the museum can work again.
                 _wait_again(
                     session, claimed, claimed.attempts - 1, "Waiting for the disk or the database", OUTAGE_SECONDS

@@ -1,14 +1,14 @@
-"""A Celery worker. It drains the job table when woken, and wakes itself when a message was lost."""
+"""A Celery worker. It drains the job table when woken, and twice a second in any case, so it outlasts its broker."""
 
 import logging
 import os
+import signal
+import socket
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from celery import signals
-from celery.worker import state
 from sqlalchemy.orm import Session
 
 from dance_museum.server.database import open_session
@@ -26,60 +26,72 @@ class Worker:
     def __init__(self, queues: Sequence[Queue], heartbeat: Path | None) -> None:
         self.queues, self.heartbeat = queues, heartbeat
         self.kinds = [kind.name for kind in KINDS.values() if kind.queue in queues]
-        self.busy = False
-        self.worked = False
+        self.woken, self.busy = threading.Event(), threading.Lock()
+        self.worked = self.stopping = False
 
     def run(self) -> None:
+        """Run jobs in this thread until a signal comes, and then finish the present one."""
+        # Before any wake-up is sent: two threads that import Celery at once can each find it half loaded.
+        consume = self._consumer()
         with open_session() as session, session.begin():
             emit(session, Event.START)
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, self._stop)
+        for task in (consume, self._watch):
+            threading.Thread(target=task, daemon=True).start()
+        while not self.stopping:
+            self._drain()
+            self.woken.wait(TICK_SECONDS)
+            self.woken.clear()
+
+    def _stop(self, ending: int, _: object) -> None:
+        self.stopping = True
+        # A second signal does not wait for the job.
+        signal.signal(ending, signal.SIG_DFL)
+
+    def _consumer(self) -> Callable[[], None]:
         app = broker.celery_app()
 
         @app.task(name=broker.WORK)
         def work() -> None:
-            self._drain()
+            # Waiting here leaves further messages to workers that are idle.
+            with self.busy:
+                self.woken.set()
 
-        # Celery leaves logging as we set it up only if something listens to this signal.
-        signals.setup_logging.connect(lambda **_: None, weak=False)
-        threading.Thread(target=self._watch, daemon=True).start()
-        # The solo pool, because a forked child hangs once its parent has run torch.
-        app.Worker(
-            hostname=f"{'-'.join(self.queues)}-{os.getpid()}@%h",
+        return app.WorkController(
+            hostname=f"{'-'.join(self.queues)}-{os.getpid()}@{socket.gethostname()}",
             queues=list(self.queues),
             pool="solo",
-            quiet=True,
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
-        ).start()
+        ).start
 
     def _drain(self) -> None:
-        self.busy = True
         try:
-            while state.should_stop is None and runner.run_next(self.kinds):
-                self.worked = True
-        finally:
-            self.busy = False
+            with self.busy:
+                while not self.stopping and runner.run_next(self.kinds):
+                    self.worked = True
+        except Exception as error:
+            log.warning("Could not look for due jobs: %s", error)
 
     def _watch(self) -> None:
-        """Notice what no message announces: lost workers, lost messages, and jobs whose time has come."""
+        """Notice, even during a long job, what no message announces: lost workers, and jobs whose time has come."""
         next_clock = 0.0
         while True:
             time.sleep(TICK_SECONDS)
             try:
                 with open_session() as session:
                     runner.sweep(session)
-                    if not self.busy:
-                        for queue in {kind.queue for kind, _ in runner.due_kinds(session, self.kinds)}:
-                            broker.wake(queue)
                     if time.monotonic() > next_clock:
                         next_clock = time.monotonic() + CLOCK_SECONDS
                         self._keep_time(session)
             except Exception as error:
-                log.warning("Could not look for due jobs: %s", error)
+                log.warning("Could not look for lost jobs: %s", error)
 
     def _keep_time(self, session: Session) -> None:
         clocks.start_scheduled(session)
-        if self.busy or self.worked:
+        if self.busy.locked() or self.worked:
             self.worked = False
             clocks.note_work(session, self.queues)
             broker.forget_consumed()
