@@ -1,7 +1,11 @@
 import hashlib
 import json
+import os
+import shutil
+import sys
 from unittest.mock import Mock
 
+import bagit
 import pytest
 from sqlalchemy import func, select, update
 
@@ -17,7 +21,7 @@ from dance_museum.server.preservation.archive import export_museum, restore_muse
 from dance_museum.server.preservation.rebuilding import KEPT_TABLES
 from dance_museum.server.settings import settings
 from tests.support.museums import opened
-from tests.support.servers import run
+from tests.support.servers import Command, run
 
 
 def filled(museum):
@@ -155,3 +159,18 @@ def test_a_dismissed_duplicate_outlasts_a_restore_and_a_rebuild_but_not_its_file
         other = {"file": ("other.bvh", write_bvh(take.clip(0, 4)))}
         restored.curator.put(f"/curation/recordings/{copy}/file?version=1", files=other).raise_for_status()
         assert reported(restored) == 1
+
+
+@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("setpriv"), reason="needs root and setpriv")
+def test_export_fills_another_users_folder_and_keeps_the_contents_private(museum, tmp_path):
+    museum.upload()
+    mounted = tmp_path / "mounted"
+    mounted.mkdir()
+    mounted.chmod(0o777)
+    shutil.chown(mounted, "nobody")
+    # Without this capability, root is refused a change of mode as anybody else is.
+    program = ["setpriv", "--bounding-set=-fowner", "--inh-caps=-fowner", sys.executable, "-m", "dance_museum"]
+    with Command("export", mounted, program=program, data_dir=settings().data_dir) as export:
+        assert export.process.wait() == 0
+    assert [path.stat().st_mode & 0o777 for path in (mounted, mounted / "data")] == [0o777, 0o700]
+    bagit.Bag(str(mounted)).validate()

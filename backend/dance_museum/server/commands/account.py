@@ -12,10 +12,10 @@ import click
 def account(name: str, role: str | None, token: bool) -> None:
     """Create an account, or reset its password."""
     from dance_museum.server.accounts import credentials
-    from dance_museum.server.commands.startup import open_museum
+    from dance_museum.server.commands.startup import open_database
     from dance_museum.server.database import open_session
 
-    open_museum()
+    open_database()
     with open_session() as session:
         found = credentials.find_account(session, name)
         if token and found is None:

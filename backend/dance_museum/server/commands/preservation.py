@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from dance_museum.server import jobs
-from dance_museum.server.commands.startup import open_museum
+from dance_museum.server.commands.startup import open_database, open_museum, start_up
 from dance_museum.server.commands.waiting import progress_bars, wait_for_analysis
+from dance_museum.server.curation import ownership
 from dance_museum.server.database import now, open_session
 from dance_museum.server.jobs import embedded
 from dance_museum.server.preservation import archive, fixity
@@ -16,7 +17,7 @@ _WAIT = click.option("--wait/--no-wait", default=True, help="Wait for the analys
 
 @click.command()
 def check() -> None:
-    """List changed, missing and orphaned files. Exits with 1 if any is changed or missing."""
+    """List changed, missing and orphaned files. Exits with 1 on damage, or if the database is not theirs."""
     open_museum()
     with open_session() as session:
         findings = fixity.check(session)
@@ -28,6 +29,10 @@ def check() -> None:
         click.echo("Copy damaged originals back from an archive, where each is named by the same SHA-256.", err=True)
     if any(finding.key.startswith("derived/") for finding in damaged):
         click.echo("`dance-museum rebuild` makes the derived files again.", err=True)
+    if any(finding.key.startswith("originals/") and not finding.is_damage for finding in findings):
+        click.echo("An orphaned original may be the only copy of a capture. Move it to a safe place.", err=True)
+    with open_session() as session:
+        ownership.require_current(session)
     sys.exit(1 if damaged else 0)
 
 
@@ -44,7 +49,7 @@ def export(folder: Path) -> None:
 @_WAIT
 def restore(folder: Path, wait: bool) -> None:
     """Fill an empty, stopped museum from an archive."""
-    open_museum(migrate=False)
+    start_up()
     began = now()
     archive.restore_museum(folder)
     _finish("Restored.", wait, began)
@@ -64,7 +69,7 @@ def rebuild(wait: bool) -> None:
 @click.command()
 def migrate() -> None:
     """Bring the database up to this release. `serve` and `worker` do so too."""
-    open_museum()
+    open_database()
 
 
 def _finish(done: str, wait: bool, began: datetime) -> None:

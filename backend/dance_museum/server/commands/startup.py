@@ -33,17 +33,32 @@ def limit_threads(count: int) -> None:
     threadpool_limits(count)
 
 
-def open_museum(migrate: bool = True) -> None:
+def start_up() -> None:
+    """Read the settings and load the subjects."""
     try:
         start_logging()
-        subjects.load()
-        # The modules stay to the end, and walking through them there would take a quarter of a short command's time.
-        gc.freeze()
-        if migrate:
-            with FileLock(settings().local_file("migration.lock")):
-                database.migrate()
     except ValidationError as error:
         fault = error.errors()[0]
-        raise Refusal(f"DANCE_MUSEUM_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None
+        message = fault["msg"].removeprefix("Value error, ")
+        raise Refusal(f"DANCE_MUSEUM_{str(fault['loc'][0]).upper()}: {message}.") from None
+    subjects.load()
+    # The modules stay to the end, and walking through them there would take a quarter of a short command's time.
+    gc.freeze()
+
+
+def open_database() -> None:
+    """For a command that touches no stored file."""
+    start_up()
+    try:
+        with FileLock(settings().local_file("migration.lock")):
+            database.migrate()
     except PermissionError as error:
         raise Refusal(f"{error.filename} cannot be written. Set DANCE_MUSEUM_DATA_DIR to a folder that can.") from None
+
+
+def open_museum() -> None:
+    from dance_museum.server.curation import ownership
+
+    open_database()
+    with database.open_session() as session:
+        ownership.require_own(session)

@@ -1,7 +1,6 @@
 import os
 import sys
 import threading
-import warnings
 from pathlib import Path
 
 import click
@@ -19,15 +18,16 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
     """Run one Celery worker."""
     if supervised:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
-        # Celery's advice to pass --uid is of no use to somebody who ran `serve`.
-        warnings.filterwarnings("ignore", "You're running the worker with superuser")
 
-    from dance_museum.server.commands.startup import limit_threads, open_museum
+    from dance_museum.server.commands.startup import limit_threads, open_museum, start_up
     from dance_museum.server.jobs.kinds import QUEUES
     from dance_museum.server.jobs.worker import Worker
     from dance_museum.server.settings import settings
 
-    open_museum(migrate=not supervised)
+    if supervised:
+        start_up()
+    else:
+        open_museum()
     limit_threads(settings().worker_threads)
     Worker([name for name in QUEUES if queue in (None, name)], heartbeat).run()
 

@@ -7,6 +7,7 @@ from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.attachments import copy_key
 from dance_museum.server.catalogue.tables import CleanCopy, Recording
+from dance_museum.server.curation import ownership
 from dance_museum.server.curation.originals import needed_originals
 from dance_museum.server.curation.tables import FormerFile
 
@@ -16,6 +17,7 @@ JOBS = ("remove_stale_files", "remove_unused_file")
 @jobs.job("remove_stale_files", queue="quick", priority=5)
 def remove_stale_files(session: Session, running: jobs.Running) -> None:
     """Remove what was made from a recording's earlier bodies, or all that was made from a deleted recording."""
+    ownership.before_removing(session)
     id = running.subject
     files = select(Recording.sha256).where(Recording.id == id).union(select(FormerFile.sha256).filter_by(record_id=id))
     if jobs.pending(session, subject=id) > 1 or any(_in_work(session, each) for each in session.scalars(files).all()):
@@ -36,6 +38,7 @@ def _in_work(session: Session, sha256: str | None) -> bool:
 @jobs.job("remove_unused_file", queue="quick", priority=5)
 def remove_unused_file(session: Session, running: jobs.Running) -> None:
     """Remove the original with this SHA-256, and its clean copies, unless a record has it or can be restored to it."""
+    ownership.before_removing(session)
     sha256, needed = running.subject, needed_originals()
     changes.lock(session)
     if session.scalar(select(needed.c.sha256).where(needed.c.sha256 == sha256).limit(1)) is not None:

@@ -1,5 +1,6 @@
 """The whole museum as a BagIt bag (RFC 8493), and back."""
 
+import contextlib
 import json
 import shutil
 from collections.abc import Iterator
@@ -16,11 +17,12 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, DateTime, Integer, MetaData, Table, func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server import spreadsheets, storage
+from dance_museum.server import jobs, spreadsheets, storage
 from dance_museum.server.catalogue.changes import chunked
+from dance_museum.server.curation import ownership
 from dance_museum.server.curation.importing.export import catalogue_rows
 from dance_museum.server.curation.originals import needed_originals
-from dance_museum.server.database import Base, alembic_config, engine, now, open_session
+from dance_museum.server.database import Base, alembic_config, engine, open_session
 from dance_museum.server.errors import Refusal
 from dance_museum.server.preservation.rebuilding import KEPT_TABLES
 from dance_museum.server.settings import settings
@@ -47,8 +49,11 @@ def export_museum(folder: Path) -> int:
         # A backup that looks at the wrong folder must not seem to have worked.
         if not _in_use(connection, Base.metadata.sorted_tables):
             raise Refusal("This museum is empty. Is DANCE_MUSEUM_DATA_DIR, or the database's address, the right one?")
-    (folder / "records").mkdir(parents=True)
-    folder.chmod(0o700)
+    (folder / "records").mkdir(0o700, parents=True)
+    (folder / "catalogue.csv").touch(0o600)
+    # A mounted folder may be another user's. What goes into it is private in any case.
+    with contextlib.suppress(PermissionError):
+        folder.chmod(0o700)
     (folder / "README.txt").write_text(_GUIDE, "utf-8")
     with open_session() as session:
         connection = _snapshot(session)
@@ -66,6 +71,7 @@ def export_museum(folder: Path) -> int:
         _SCHEMA: schema,
     }
     bag = bagit.make_bag(str(folder), about, checksums=["sha256"])
+    (folder / "data").chmod(0o700)
     damaged = [
         sha256
         for sha256, name in names.items()
@@ -85,7 +91,7 @@ def _snapshot(session: Session) -> Connection:
 
 
 def _copy_originals(files: dict[str, str | None], folder: Path) -> dict[str, str]:
-    folder.mkdir()
+    folder.mkdir(0o700)
     names = {}
     for sha256, sent_as in files.items():
         ending = (sent_as or ".bvh").rpartition(".")[2].lower()
@@ -106,10 +112,14 @@ def restore_museum(folder: Path) -> None:
     schema, config = bag.info.get(_SCHEMA), alembic_config()
     if schema not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
         raise Refusal(f"{folder} was not exported by this release of the museum, or by an earlier one.")
+    originals = {file.name.partition(".")[0]: file for file in (folder / "data/originals").glob("*")}
+    with (folder / "data/records/recordings.jsonl").open("rb") as recordings:
+        ids = {json.loads(line)["id"] for line in recordings}
     _clear_if_empty()
-    for file in (folder / "data/originals").glob("*"):
+    ownership.require_room_for(originals.keys() | ids)
+    for sha256, file in originals.items():
         with file.open("rb") as stream:
-            storage.write(storage.original_key(file.name.partition(".")[0]), stream)
+            storage.write(storage.original_key(sha256), stream)
     # The rows go into the tables as they were when the bag was made; the migrations then bring them up to date.
     command.upgrade(config, schema)
     with engine().begin() as connection:
@@ -118,9 +128,7 @@ def restore_museum(folder: Path) -> None:
             if (lines := folder / "data/records" / f"{table.name}.jsonl").is_file():
                 _load(connection, table, lines)
         # In one transaction with the rows: an interrupted restore leaves an empty museum, or one that finishes itself.
-        time = now().replace(tzinfo=None)
-        job = {"kind": "rebuild", "subject": "", "state": "waiting", "attempts": 0, "message": ""}
-        connection.execute(tables.tables["jobs"].insert().values(**job, created_at=time, run_after=time))
+        jobs.enqueue_before_upgrade(connection, "rebuild")
     command.upgrade(config, "head")
 
 

@@ -1,4 +1,4 @@
-"""FileFault stored files that have changed, are missing, or belong to nothing."""
+"""Finding stored files that have changed, are missing, or belong to nothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.attachments import copy_key
 from dance_museum.server.catalogue.bodies import body_key
 from dance_museum.server.catalogue.tables import CleanCopy, Recording
+from dance_museum.server.curation import ownership
 from dance_museum.server.curation.originals import needed_originals, stored_digest
 from dance_museum.server.errors import Refusal
-from dance_museum.server.jobs.tables import Job
 
 
 @dataclass(frozen=True, order=True)
@@ -25,7 +25,7 @@ class FileFault:
 
     @property
     def is_damage(self) -> bool:
-        """An orphan wastes space, and is what an interrupted upload leaves. Nothing is lost by it."""
+        """An orphan harms no record, though it may be the only copy of something."""
         return self.fault != "orphaned"
 
 
@@ -54,7 +54,7 @@ def check(session: Session, report: Callable[[float], None] = lambda fraction: N
             findings.append(FileFault("changed" if digest else "missing", key))
     # Under the lock, an upload's file has its record, or else the job that will remove it.
     changes.lock(session)
-    still_expected, in_use = _expected(session), set(session.scalars(select(Recording.id).union(select(Job.subject))))
+    still_expected, in_use = _expected(session), set(session.scalars(select(Recording.id).union(jobs.subjects())))
     session.rollback()
     orphans = [key for key in stored - expected.keys() - still_expected.keys() if in_use.isdisjoint(key.split("/")[1:])]
     return sorted(
@@ -72,3 +72,4 @@ def scheduled_check(session: Session, running: jobs.Running) -> None:
     if damage := [finding for finding in findings if finding.is_damage]:
         first = f"{damage[0].key} is {damage[0].fault}"
         raise Refusal(f"{len(damage)} stored files are damaged ({first}). `dance-museum check` lists them.")
+    ownership.require_current(session)
