@@ -88,11 +88,16 @@ def test_a_small_workbook_cannot_take_much_memory(make):
         read(make())
 
 
+def test_a_workbook_that_is_truly_large_gets_the_memory_that_it_needs():
+    row = [ods_cell("a.bvh"), ods_cell(None, 'table:number-columns-repeated="200"'), ods_cell("x" * 3000)]
+    assert len(read(ods([["file"]], more=ods_row(row) * 15_000)).rows) == 15_000
+
+
 def test_a_workbook_that_would_unpack_too_far_is_not_opened():
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr("xl/sharedStrings.xml", "<sst/>")
-        archive.infolist()[0].file_size = 600_000_000
+        archive.infolist()[0].file_size = 60_000_000
     with pytest.raises(TooLarge, match="unpacks to more than"):
         read(stream.getvalue())
 

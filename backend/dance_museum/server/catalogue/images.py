@@ -15,6 +15,8 @@ FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "TIFF", "BMP")
 #: In all the frames of an animation together.
 MAX_PIXELS = 80_000_000
 _TOO_LARGE = f"The image has more than {MAX_PIXELS // 10**6} million pixels in all. Attach a smaller one."
+#: What Pillow's readers raise besides OSError.
+_DAMAGE = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError, struct.error)
 
 
 def write_clean_image(original: IO[bytes], target: IO[bytes]) -> str:
@@ -27,7 +29,7 @@ def write_clean_image(original: IO[bytes], target: IO[bytes]) -> str:
             return _write_animation(image, target) if frames > 1 else _write_still(image, target)
     except Image.DecompressionBombError:
         raise TooLarge(_TOO_LARGE) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, IndexError, struct.error) as error:
+    except (OSError, *_DAMAGE) as error:
         # A failing disk or store is not the file's fault.
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise

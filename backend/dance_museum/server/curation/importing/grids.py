@@ -19,10 +19,11 @@ from dance_museum.server.spreadsheets import unguarded
 #: How a ZIP (xlsx, ods) and a compound file (xls) begin.
 WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 MAX_BYTES = 100_000_000
-MAX_UNPACKED_BYTES = 500_000_000
+#: A workbook may unpack to this many times its size, always to the least, and never beyond the most.
+MAX_RATIO, FREELY_UNPACKED_BYTES, MAX_UNPACKED_BYTES = 200, 50_000_000, 500_000_000
 MAX_SECONDS = 300
-#: A workbook is read within this much memory, and this much more for each of its bytes, up to the most.
-MEMORY, MEMORY_PER_BYTE, MAX_MEMORY = 200_000_000, 100, 1_500_000_000
+#: It is read within this much memory, and this much more for each unpacked byte, up to the most.
+MEMORY, MEMORY_PER_BYTE, MAX_MEMORY = 200_000_000, 10, 1_500_000_000
 
 
 @dataclass(slots=True)
@@ -51,14 +52,16 @@ def unreadable(name: str) -> Refusal:
 
 
 def workbook_grids(data: bytes, name: str) -> list[Grid]:
+    unpacked = len(data)
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise TooLarge(f"{name} unpacks to more than {MAX_UNPACKED_BYTES / 1e6:.0f} MB.")
+        unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > (limit := min(max(MAX_RATIO * len(data), FREELY_UNPACKED_BYTES), MAX_UNPACKED_BYTES)):
+        raise TooLarge(f"{name} unpacks to more than {limit / 1e6:.0f} MB. Split it, or save it as “CSV UTF-8”.")
     too_large = TooLarge(
         f"{name} is too large to read. If it seems small, a cell far below or beside the others is filled: "
         "press Ctrl+End to find it, or copy the rows into a new workbook."
     )
-    memory = min(MEMORY + MEMORY_PER_BYTE * len(data), MAX_MEMORY)
+    memory = min(MEMORY + MEMORY_PER_BYTE * unpacked, MAX_MEMORY)
     program = [sys.executable, "-P", str(Path(__file__).with_name("workbook_program.py")), str(memory), str(MAX_BYTES)]
     # Writing a backtrace needs memory, and can hang where there is none.
     environment = os.environ | {"RUST_BACKTRACE": "0"}
