@@ -9,6 +9,7 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.server import storage
 from dance_museum.server.database import Base, open_session
 from dance_museum.server.web import dependencies
+from tests.support import media
 from tests.support.routes import Subject, public_reads
 
 PRIVATE = {
@@ -46,9 +47,10 @@ def add(museum, seed, **cells):
     """A waltz among the demo's waltzes, so that it would be their neighbour, with a song and a note."""
     id = museum.upload(dance_bvh("waltz", seed, 12), name="marker.bvh", **cells)
     museum.work("read", "sign", "measure")
-    song = museum.curator.post(f"/curation/recordings/{id}/attachments", files={"file": ("marker.mp3", b"sound")})
+    song = museum.attach(id, "marker.mp3", media.mp3("Marker artist"), kind="audio")
+    museum.attach(id, "marker.jpg", media.jpeg("Marker form"), title="Marker consent form")
     record = museum.record(id)
-    return Subject(id, record["dance_id"], record["performer_id"], id, song.json()["id"])
+    return Subject(id, record["dance_id"], record["performer_id"], id, song)
 
 
 def walk(museum, subject):

@@ -4,6 +4,8 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.server import storage
 from tests.support.museums import both_databases
 
+pytestmark = both_databases
+
 
 def history(museum, id):
     return museum.curator.get("/curation/history", params={"record_id": id}).json()["items"]
@@ -14,7 +16,6 @@ def restore(museum, id, entry, kind="recordings"):
     museum.curator.post(f"/curation/history/{entry['id']}/restore", json={"version": version}).raise_for_status()
 
 
-@both_databases
 def test_the_second_of_two_edits_is_refused(museum):
     id, other = museum.upload(title="First"), museum.signed_in("second curator")
     seen = museum.record(id)["version"]
@@ -43,7 +44,6 @@ def test_many_are_edited_together_or_not_at_all(museum):
     assert [museum.record(id)["licence"] for id in ids] == ["CC BY 4.0"] * 2
 
 
-@both_databases
 def test_history_restores_fields_and_files_but_never_publishes(museum):
     id = museum.publish(dance_bvh("waltz", 1, 2), title="First")
     first = museum.record(id)
@@ -77,7 +77,8 @@ def test_merging_keeps_recordings_names_and_the_stricter_privacy(museum):
         kept, duplicate = (museum.record(id)[f"{kind}_id"] for id in (one, two))
         merged = museum.curator.post(f"/curation/{kind}s/{kept}/merge", json={"duplicate_id": duplicate}).json()
         assert merged["recordings"] == 2
-        assert museum.curator.get(f"/curation/{kind}s/{duplicate}").status_code == 404
+        gone = museum.curator.get(f"/curation/{kind}s/{duplicate}")
+        assert (gone.status_code, gone.json()["merged_into"]) == (410, kept)
     (dance,) = museum.visitor.get("/dances", params={"q": "zeybek"}).json()["items"]
     assert (dance["name"], dance["story"]) == ("Zeibekiko", "A story")
     (performer,) = museum.visitor.get("/performers").json()["items"]
@@ -95,29 +96,6 @@ def test_a_preview_link_shows_one_draft_until_it_is_revoked(museum):
     assert museum.site.get(shown["motion_url"]).status_code == 404
 
 
-def test_attachments_play_by_range_and_cannot_run_as_pages(museum):
-    id = museum.publish()
-
-    def attach(name, content):
-        form = {"files": {"file": (name, content, "text/html")}, "data": {"offset": "1.5"}}
-        return museum.curator.post(f"/curation/recordings/{id}/attachments", **form).json()
-
-    song, page = attach("song.MP3", b"0123456789"), attach("notation.svg", b"<svg onload='alert(1)'/>")
-    assert (song["kind"], song["offset"]) == ("audio", 1.5)
-    part = museum.site.get(song["url"], headers={"Range": "bytes=2-4"})
-    assert (part.status_code, part.content, part.headers["Content-Range"]) == (206, b"234", "bytes 2-4/10")
-    assert museum.site.get(song["url"], headers={"Range": "bytes=-2"}).content == b"89"
-    assert museum.site.get(song["url"], headers={"Range": "bytes=10-"}).status_code == 416
-
-    assert museum.site.get(page["url"]).status_code == 403
-    museum.edit(id, downloadable=True)
-    headers = museum.site.get(page["url"]).headers
-    assert headers["Content-Type"] == "application/octet-stream"
-    assert headers["Content-Disposition"].startswith("attachment")
-    assert "sandbox" in headers["Content-Security-Policy"]
-
-
-@both_databases
 def test_deleting_keeps_a_file_that_another_recording_needs(museum):
     capture = dance_bvh("waltz", 1, 2)
     one, two = (museum.publish(capture, identifier=name) for name in ("one", "two"))
@@ -135,3 +113,35 @@ def test_a_merge_does_not_stand_in_the_way_of_restoring(museum):
     museum.curator.post(f"/curation/dances/{kept}/merge", json=merge).raise_for_status()
     restore(museum, id, history(museum, id)[1])
     assert (museum.record(id)["title"], museum.record(id)["dance_id"]) == ("First", kept)
+
+
+def test_the_history_names_and_describes_what_was_deleted_or_merged(museum):
+    id, other = museum.upload(name="take 7.bvh", dance="Walz", story="A story"), museum.upload(dance="Waltz")
+    duplicate, kept = (museum.record(each)["dance_id"] for each in (id, other))
+    museum.curator.post(f"/curation/dances/{kept}/merge", json={"duplicate_id": duplicate}).raise_for_status()
+    merged = history(museum, id)[0]
+    refusal = museum.curator.post(f"/curation/history/{merged['id']}/restore", json={"version": 2})
+    assert (merged["action"], merged["restorable"], refusal.status_code) == ("merged", False, 409)
+    museum.curator.delete(f"/curation/recordings/{id}").raise_for_status()
+    assert {(line["name"], line["restorable"]) for line in history(museum, id)} == {("take 7.bvh", False)}
+    assert {line["name"] for line in history(museum, duplicate)} == {"Walz"}
+    assert history(museum, duplicate)[0]["before"]["story"] == "A story"
+
+
+def test_restore_lists_all_that_it_will_undo(museum):
+    id = museum.upload(title="First", licence="CC0 1.0", dance="Waltz")
+    museum.edit(id, title="Second", dance_id=None)
+    later = {"version": 2, "licence": "In Copyright", "community_notice": "Not for play", "status": "published"}
+    museum.signed_in("colleague").patch(f"/curation/recordings/{id}", json=later).raise_for_status()
+    change = history(museum, id)[1]
+    plan = museum.curator.get(f"/curation/history/{change['id']}/restore").json()
+    assert {tuple(line.values()) for line in plan["undone"]} == {
+        ("title", "Second", "First", "head curator"),
+        ("dance_id", None, "Waltz", "head curator"),
+        ("licence", "In Copyright", "CC0 1.0", "colleague"),
+        ("community_notice", "Not for play", "", "colleague"),
+    }
+    assert (plan["kept"], plan["version"], change["restorable"]) == (["status"], 3, True)
+    restore(museum, id, change)
+    assert history(museum, id)[0]["after"].keys() == {line["field"] for line in plan["undone"]}
+    assert museum.curator.post(f"/curation/history/{change['id']}/restore", json={"version": 4}).status_code == 409

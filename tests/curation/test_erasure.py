@@ -1,21 +1,19 @@
 import pytest
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.server import storage
-from dance_museum.server.database import Base, open_session
+from dance_museum.server.curation.tables import HistoryEntry
+from dance_museum.server.database import open_session
 from dance_museum.server.discovery.tables import Generation
 from dance_museum.server.settings import settings
+from tests.support import media
 from tests.support.importing import exported, outcomes, send, two_dancers
-from tests.support.museums import both_databases
+from tests.support.museums import both_databases, everything_stored
+
+pytestmark = both_databases
 
 CAPTURE = dance_bvh("salsa", 5, 4)
-
-
-def everything_stored():
-    with open_session() as session:
-        rows = [row for table in Base.metadata.sorted_tables for row in session.execute(select(table))]
-    return "\n".join(repr(tuple(row)) for row in rows).lower()
 
 
 def generations():
@@ -23,7 +21,6 @@ def generations():
         return set(session.scalars(select(Generation.id)))
 
 
-@both_databases
 def test_erasure_leaves_no_file_detail_or_history_and_retrains(museum):
     museum.publish(title="Stays", performer="Dancer B")
     id = museum.publish(
@@ -34,7 +31,7 @@ def test_erasure_leaves_no_file_detail_or_history_and_retrains(museum):
     performer = museum.record(id)["performer_id"]
     museum.edit(performer, "performers", background="Marker life, revised")
     museum.curator.post(f"/curation/performers/{performer}/merge", json={"duplicate_id": twin})
-    museum.curator.post(f"/curation/recordings/{id}/attachments", files={"file": ("marker.png", b"portrait")})
+    museum.attach(id, "marker.jpg", media.jpeg("Marker"), public=True)
     museum.curator.put(
         f"/curation/recordings/{id}/file?version=1", files={"file": ("marker.bvh", dance_bvh("salsa", 6, 4))}
     )
@@ -49,7 +46,7 @@ def test_erasure_leaves_no_file_detail_or_history_and_retrains(museum):
     museum.work()
     assert "marker" not in everything_stored()
     assert len(storage.keys("originals")) == 1
-    assert not [key for key in storage.keys("") if id in key]
+    assert not [key for key in storage.keys("") if id in key or "copies" in key]
     assert learnt
     assert generations()
     assert learnt.isdisjoint(generations())
@@ -93,17 +90,15 @@ def test_erasure_spares_the_owner_of_a_file_that_was_uploaded_by_mistake(museum)
     assert len(storage.keys("originals")) == 1
 
 
-@both_databases
 def test_a_partners_history_does_not_keep_an_erased_file(museum):
-    id = museum.publish(two_dancers(CAPTURE))
-    (partner,) = museum.visitor.get(f"/recordings/{id}").json()["partners"]
-    replace_file(museum, partner["id"], alone := dance_bvh("polka", 1, 2))
+    id, partner = museum.publish_couple(two_dancers(CAPTURE), name="marker.bvh")
+    replace_file(museum, partner, alone := dance_bvh("polka", 1, 2))
     museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
     museum.work("remove_unused_file")
     assert [storage.read(key) for key in storage.keys("originals")] == [alone]
+    assert "marker" not in everything_stored()
 
 
-@both_databases
 @pytest.mark.parametrize("kind", ["recordings", "performers"])
 def test_what_was_only_deleted_can_still_be_erased(museum, kind):
     id = museum.upload(title="Marker title", performer="Marker name" if kind == "performers" else "Dancer A")
@@ -112,4 +107,29 @@ def test_what_was_only_deleted_can_still_be_erased(museum, kind):
         museum.curator.delete(f"/curation/{each}/{id}").raise_for_status()
     assert "marker" in everything_stored()
     assert [museum.curator.post(f"/curation/{kind}/{ids[kind]}/erase").status_code for _ in range(2)] == [204, 404]
+    assert "marker" not in everything_stored()
+
+
+def test_erasure_and_import_do_not_depend_on_the_history(museum):
+    id = museum.upload(CAPTURE, performer="Marker name", place="Marker town")
+    replace_file(museum, id, dance_bvh("polka", 1, 2))
+    performer = museum.edit(museum.record(id)["performer_id"], "performers", name="Marker name, corrected")["id"]
+    with open_session() as session, session.begin():
+        session.execute(delete(HistoryEntry))
+    send(museum, "file,performer\nwaltz.bvh,Marker name\n")
+    assert museum.record(performer, "performers")["recordings"] == 2
+    museum.work("remove_unused_file")
+    assert len(storage.keys("originals")) == 3
+
+    museum.curator.delete(f"/curation/recordings/{id}").raise_for_status()
+    museum.curator.post(f"/curation/performers/{performer}/erase").raise_for_status()
+    assert "marker" not in everything_stored()
+    assert outcomes(send(museum, files={"a.bvh": CAPTURE})) == ["failed"]
+
+
+def test_a_performer_who_was_renamed_by_a_sheet_is_erased_under_both_names(museum):
+    send(museum, "file,performer,consent\nwaltz.bvh,Marker nmae,Marker consent\npolka.bvh,Marker nmae,\n")
+    send(museum, museum.curator.get("/curation/catalogue.csv").text.replace("nmae", "name"), {})
+    (performer,) = museum.curator.get("/curation/performers").json()["items"]
+    museum.curator.post(f"/curation/performers/{performer['id']}/erase").raise_for_status()
     assert "marker" not in everything_stored()

@@ -8,6 +8,8 @@ from dance_museum.server.curation.importing.columns import COLUMNS
 from tests.support.importing import FILES, exported, outcomes, send, zipped
 from tests.support.museums import both_databases
 
+pytestmark = both_databases
+
 CLEAN = (
     "file,identifier,title,dance,country,first_known,frame_rate\n"
     'waltz.bvh,w,"Wałc, slow",Waltz,Austria,1780s,29.97\n'
@@ -25,7 +27,6 @@ def workbook(rows, merged=()):
     return stream.getvalue()
 
 
-@both_databases
 def test_a_dry_run_saves_nothing_and_a_rerun_updates(museum):
     assert outcomes(send(museum, CLEAN, dry_run=True)) == ["added", "added"]
     assert exported(museum) == []
@@ -38,7 +39,9 @@ def test_a_dry_run_saves_nothing_and_a_rerun_updates(museum):
 
     before, revised = exported(museum), CLEAN.replace("1830s", "1840s").replace("29.97", "(clear)")
     dry = send(museum, revised, dry_run=True)
-    assert dry["rows"][1]["changes"] == [{"column": "first_known", "before": "1830s", "after": "1840s"}]
+    assert dry["rows"][1]["changes"] == [
+        {"record": "the dance “Polka, Czechia”", "column": "first_known", "before": "1830s", "after": "1840s"}
+    ]
     assert exported(museum) == before
     assert send(museum, revised)["rows"] == dry["rows"]
     assert [(row["first_known"], row["frame_rate"]) for row in exported(museum)] == [("1780s", ""), ("1840s", "")]
@@ -142,6 +145,7 @@ AWKWARD = dict.fromkeys(COLUMNS, "=HYPERLINK(\"x\"); 'quoted', Ζ") | {
     **dict.fromkeys(("mirror", "downloadable", "synthetic", "details_public"), "yes"),
     **dict.fromkeys(("frame_rate", "rig_frame_rate", "trim_start", "trim_end", "height_cm", "weight_kg"), "119.88"),
     "performer_age": "40",
+    "starts_at": "-1.5",
 }
 
 
@@ -160,15 +164,6 @@ def test_no_exported_cell_runs_as_a_formula(museum):
     assert not [cell for cell in row.values() if cell.startswith(("=", "+", "-", "@"))]
     book = load_workbook(io.BytesIO(museum.curator.get("/curation/catalogue.xlsx").content))
     assert {cell.data_type for cell in book.active[2] if cell.value} == {"s"}
-
-
-def test_an_old_export_does_not_overwrite_a_later_edit(museum):
-    id = museum.upload(title="Old")
-    sheet = museum.curator.get("/curation/catalogue.csv").text
-    museum.edit(id, title="Newer")
-    (row,) = send(museum, sheet, {}, client=museum.signed_in("second curator"))["rows"]
-    assert "head curator changed title" in row["message"]
-    assert museum.record(id)["title"] == "Newer"
 
 
 def test_an_upload_cannot_reach_outside_itself(museum, tmp_path):

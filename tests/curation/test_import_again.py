@@ -8,6 +8,8 @@ from dance_museum.server.curation.importing import importer
 from tests.support.importing import FILES, exported, outcomes, send, two_dancers, zipped
 from tests.support.museums import both_databases
 
+pytestmark = both_databases
+
 SHEET = (
     "file,identifier,title,dance,country,performer,status,downloadable\n"
     "waltz.bvh,w,Walz,Walz,Australia,Dancer A,published,yes\n"
@@ -19,7 +21,6 @@ def imported(museum, sheet=SHEET, **options):
     return [museum.record(row["recording_id"]) for row in send(museum, sheet, **options)["rows"]]
 
 
-@both_databases
 def test_it_undoes_nothing_that_was_corrected_by_hand(museum):
     waltz, polka = imported(museum)
     museum.edit(waltz["id"], title="Waltz", status="withdrawn", downloadable=False)
@@ -32,7 +33,7 @@ def test_it_undoes_nothing_that_was_corrected_by_hand(museum):
     assert "status stays as head curator" in report["rows"][0]["message"]
 
     (change,) = send(museum, SHEET.replace("w,Walz", "w,Slow waltz"))["rows"][0]["changes"]
-    assert change == {"column": "title", "before": "Waltz", "after": "Slow waltz"}
+    assert change == {"record": "the recording “Waltz”", "column": "title", "before": "Waltz", "after": "Slow waltz"}
 
 
 def test_it_does_not_bring_back_the_name_behind_a_merged_performers_pseudonym(museum):
@@ -44,13 +45,6 @@ def test_it_does_not_bring_back_the_name_behind_a_merged_performers_pseudonym(mu
     assert outcomes(report) == ["unchanged", "unchanged", "added"]
     museum.work("read")
     assert [performer["name"] for performer in museum.visitor.get("/performers").json()["items"]] == ["A dancer"]
-
-
-def test_an_export_older_than_a_renaming_is_refused(museum):
-    waltz, _ = imported(museum)
-    sheet = museum.curator.get("/curation/catalogue.csv").text
-    museum.edit(waltz["performer_id"], "performers", name="Dancer Z")
-    assert outcomes(send(museum, sheet, {})) == ["failed", "unchanged"]
 
 
 def test_an_export_does_not_take_another_file_of_the_same_name(museum):
@@ -78,11 +72,13 @@ def test_naming_a_performance_keeps_what_is_known_of_it(museum):
     assert [(row["performance"], row["place"]) for row in exported(museum)] == [("Ball", "Vienna")]
 
 
-def test_publishing_a_file_publishes_all_its_dancers(museum):
+def test_publishing_a_file_publishes_only_the_dancers_that_have_rows(museum):
     files = {"two.bvh": two_dancers(FILES["waltz.bvh"])}
     send(museum, files=files)
     museum.work("read")
     send(museum, files=files, publish=True)
+    assert [row["status"] for row in exported(museum)] == ["published", "draft"]
+    send(museum, "file,dancer\ntwo.bvh,2\n", files, publish=True)
     assert [row["status"] for row in exported(museum)] == ["published", "published"]
 
 
@@ -112,7 +108,6 @@ def test_a_capture_that_was_withdrawn_and_deleted_is_not_published_again(museum)
     assert [recording["status"] for recording in imported(museum)] == ["draft", "published"]
 
 
-@both_databases
 def test_two_imports_at_once_add_everything_once(museum, monkeypatch):
     monkeypatch.setattr(importer, "BATCH", 1)
     clients = [museum.signed_in(name) for name in ("one", "other")]

@@ -9,6 +9,8 @@ from dance_museum.server.database import open_session
 from tests.support.importing import FILES, outcomes, send
 from tests.support.museums import both_databases
 
+pytestmark = both_databases
+
 SHEET = (
     "file,Sound,Sound offset,video,video_offset,image,notation,facial capture\n"
     'waltz.bvh,tune.mp3,"-1,5",front.mp4; side.mp4,2; 3,a.jpg,score.pdf,face.csv\n'
@@ -23,7 +25,6 @@ def attached(museum, row):
     return [(each["file_name"], each["kind"], each["offset"]) for each in found]
 
 
-@both_databases
 def test_files_are_attached_by_column_and_only_once(museum):
     assert outcomes(send(museum, SHEET, SENT, dry_run=True)) == ["added", "added"]
     assert storage.keys("originals") == []
@@ -48,7 +49,9 @@ def test_a_rerun_updates_an_attachment_and_keeps_its_earlier_file(museum):
     revised, files, stored = SHEET.replace("40", "41"), SENT | {"a.jpg": b"sharper"}, len(storage.keys("originals"))
     dry, (waltz, polka) = send(museum, revised, files, dry_run=True), send(museum, revised, files)["rows"]
     assert dry["rows"] == [waltz, polka]
-    assert polka["changes"] == [{"column": "audio_offset", "before": "40", "after": "41"}]
+    assert polka["changes"] == [
+        {"record": "the attachment “tune.mp3”", "column": "audio_offset", "before": "40", "after": "41"}
+    ]
     assert (waltz["outcome"], len(attached(museum, waltz))) == ("updated", 6)
     assert len(storage.keys("originals")) == stored + 1
 

@@ -15,6 +15,8 @@ from dance_museum.server.preservation.fixity import check
 from tests.support.importing import FILES, exported, send
 from tests.support.museums import both_databases
 
+pytestmark = both_databases
+
 
 @pytest.fixture
 def interrupted(monkeypatch):
@@ -41,7 +43,6 @@ def merge(museum, kind, kept, duplicate):
     museum.curator.post(f"/curation/{kind}/{ids[kept]}/merge", json={"duplicate_id": ids[duplicate]}).raise_for_status()
 
 
-@both_databases
 def test_a_running_import_does_not_bring_back_a_performer_who_is_erased(museum, interrupted):
     museum.upload(performer="Dancer A, misspelt")
 
@@ -80,7 +81,6 @@ def after_each_write(monkeypatch, action):
     monkeypatch.setattr(storage, "write", lambda key, content: (write(key, content), action(key)))
 
 
-@both_databases
 def test_no_writer_waits_while_a_file_is_stored(museum, monkeypatch, database_kind):
     id, stored = museum.upload(), []
 

@@ -2,15 +2,16 @@ import pytest
 
 from dance_museum.choreography import dance_bvh
 from tests.support.importing import send, two_dancers
+from tests.support.museums import both_databases
+
+pytestmark = both_databases
 
 OLD, NEW = (two_dancers(dance_bvh("salsa", seed, 2)) for seed in (1, 2))
 
 
 @pytest.fixture
 def couple(museum):
-    first = museum.publish(OLD, name="old.bvh", identifier="take")
-    [partner] = museum.visitor.get(f"/recordings/{first}").json()["partners"]
-    return first, partner["id"]
+    return museum.publish_couple(OLD, name="old.bvh", identifier="take")
 
 
 def replace(museum, id, name, content):
@@ -31,12 +32,14 @@ def test_a_couples_file_is_replaced_and_restored_for_both(museum, couple, which)
     replace(museum, id, "new.bvh", NEW)
     assert files(museum) == [("new.bvh", 1), ("new.bvh", 2)]
     change, *_ = museum.curator.get(f"/curation/history?record_id={id}").json()["items"]
-    museum.curator.post(f"/curation/history/{change['id']}/restore", json={"version": 2}).raise_for_status()
+    museum.curator.post(
+        f"/curation/history/{change['id']}/restore", json={"version": museum.record(id)["version"]}
+    ).raise_for_status()
     assert files(museum) == [("old.bvh", 1), ("old.bvh", 2)]
 
 
 def test_a_sheet_replaces_it_for_both(museum, couple):
-    send(museum, "file,identifier\nnew.bvh,take", {"new.bvh": NEW})
+    send(museum, f"file,id\nnew.bvh,{couple[0]}", {"new.bvh": NEW})
     assert files(museum) == [("new.bvh", 1), ("new.bvh", 2)]
 
 

@@ -86,7 +86,7 @@ def test_a_clip_too_short_for_a_word_plays_and_says_so(museum):
 
 
 def test_each_root_becomes_a_recording_of_one_performance(museum):
-    id = museum.publish(two_dancers(WALTZ), title="Two", performer="Dancer A")
+    id, _ = museum.publish_couple(two_dancers(WALTZ), title="Two", performer="Dancer A")
     (partner,) = museum.visitor.get(f"/recordings/{id}").json()["partners"]
     assert (partner["title"], partner["performer"]) == ("Two (dancer 2)", None)
 
@@ -128,3 +128,10 @@ def test_a_mapping_saved_on_a_rig_serves_its_later_files(museum):
     later = museum.publish(rig="studio")
     for id in (first, later):
         assert museum.record(id)["reading"]["joints"]["left_wrist"] == read_as["right_wrist"]
+
+
+def test_an_id_chooses_between_namesakes(museum):
+    cuban, _ = (museum.record(museum.upload(dance="Salsa", country=each))["dance_id"] for each in ("Cuba", "USA"))
+    assert museum.record(museum.upload(dance="Salsa", dance_id=cuban))["dance_id"] == cuban
+    for cells in ({"dance": "Salsa"}, {"performer_id": cuban}):
+        assert museum.curator.post("/recordings", files={"file": ("a.bvh", WALTZ)}, data=cells).status_code == 422

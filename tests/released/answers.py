@@ -14,7 +14,9 @@ def answers(site, curator):
         return told[address]
 
     def digest(address):
-        told[address] = hashlib.sha256(site.get(address, headers=curator.headers).raise_for_status().content).hexdigest()
+        told[address] = hashlib.sha256(
+            site.get(address, headers=curator.headers).raise_for_status().content
+        ).hexdigest()
 
     for name in _LISTS:
         ask(curator, f"/curation/{name}?limit=500")

@@ -57,7 +57,9 @@ def fill(museum):
     account = {"name": "assistant", "password": "a long password", "role": "curator"}
     curator.post("/curation/accounts", json=account).raise_for_status()
     files = {"a.bvh": capture(1), "b.bvh": capture(2, "polka"), "c.bvh": capture(3), "film.mp4": media.mp4("Marker")}
-    ids = dict(zip(("waltz", "polka", "draft"), (r["recording_id"] for r in send(museum, SHEET, files)["rows"]), strict=True))
+    ids = dict(
+        zip(("waltz", "polka", "draft"), (r["recording_id"] for r in send(museum, SHEET, files)["rows"]), strict=True)
+    )
     rights = {"licence": "CC BY 4.0", "credit": "Generated", "downloadable": "yes"}
     ids["couple"] = museum.upload(two_dancers(capture(4, "salsa")), title="Salsa", status="published", **rights)
     masked = {"performer": "Given Family", "pseudonym": "Dancer P", "weight_kg": "61", "status": "published"}

@@ -35,7 +35,13 @@ def zipped(files):
 
 
 def two_dancers(bvh):
+    return group(bvh, 2)
+
+
+def group(bvh, dancers):
     hierarchy, motion = bvh.decode().split("MOTION\n")
     *header, rows = motion.split("\n", 2)
-    doubled = [f"{row} {row}" for row in rows.splitlines()]
-    return "\n".join([hierarchy + hierarchy.removeprefix("HIERARCHY") + "MOTION", *header, *doubled]).encode()
+    skeletons = hierarchy + hierarchy.removeprefix("HIERARCHY") * (dancers - 1)
+    return "\n".join(
+        [skeletons + "MOTION", *header, *(" ".join([row] * dancers) for row in rows.splitlines())]
+    ).encode()

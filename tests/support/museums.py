@@ -10,7 +10,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 from filelock import FileLock
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.server import database, jobs, settings, subjects
@@ -66,6 +66,23 @@ class Museum:
         self.work("read")
         return id
 
+    def further_dancers(self, id):
+        rows = self.curator.get("/curation/recordings", params={"id": id, "whole_files": True}).json()["items"]
+        return [row["id"] for row in reversed(rows) if row["id"] != id]
+
+    def publish_couple(self, bvh, **cells):
+        """Publish both dancers of a file, with the same licence and right to download."""
+        first = self.publish(bvh, **cells)
+        (second,) = self.further_dancers(first)
+        self.edit(second, **{name: self.record(first)[name] for name in ("status", "licence", "downloadable")})
+        self.work("read")
+        return first, second
+
+    def attach(self, id, name, content, **form):
+        reply = self.curator.post(f"/curation/recordings/{id}/attachments", files={"file": (name, content)}, data=form)
+        self.work("remove_metadata")
+        return reply.raise_for_status().json()["id"]
+
     def record(self, id, kind="recordings"):
         return self.curator.get(f"/curation/{kind}/{id}").raise_for_status().json()
 
@@ -88,6 +105,12 @@ class Museum:
                     .where(Job.run_after > database.now(), Job.kind.in_(kinds or list(KINDS)))
                     .values(run_after=database.now())
                 ).rowcount, "the pending jobs wait for others"
+
+
+def everything_stored():
+    with database.open_session() as session:
+        rows = [row for table in database.Base.metadata.sorted_tables for row in session.execute(select(table))]
+    return "\n".join(repr(tuple(row)) for row in rows).lower()
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from dance_museum.server.curation.importing.report import CellChange, ImportRepo
 from dance_museum.server.curation.importing.sheets import Row, Sheet
 from dance_museum.server.curation.importing.statements import Statement, Step
 from dance_museum.server.curation.originals import Incoming, stored_ahead
+from dance_museum.server.curation.sources import SHARED
 from dance_museum.server.curation.traces import noun
 from dance_museum.server.database import new_id
 from dance_museum.server.errors import Conflict, Refusal
@@ -140,7 +141,7 @@ class _Importer:
                 "Put that under “id” to update it, or give the row an identifier to add another."
             )
         plan = Plan(Statement(self.known, entry, recording, self.said), self.publish, self.agreement)
-        for step in (plan.own, *plan.links.values()):
+        for step in (*plan.partners(), *plan.links.values()):
             if step.kind is Performer and not step.record and self.performers.erased(step.values.get("name", "")):
                 raise Refusal("This performer was erased for withdrawn consent during this import. Remove the row.")
             for name in editing.differences(step.record, step.values) if step.record else ():
@@ -168,8 +169,8 @@ class _Importer:
                 own.values[link] = None
         for step in partners:
             report.changes += self._described(step.record, step.values)
-            self.said |= {(step.record.id, name): entry.number for name in step.values}
         recording = self._write(own, report, by_hand)
+        self.said |= {(recording.id, name): entry.number for name in own.values.keys() & SHARED}
         for step in partners if self.dry_run else ():
             _set(step.record, step.values)
         if own.record and recording.reading_state == "failed" and not self.dry_run:

@@ -48,13 +48,17 @@ class Linking:
             if current and self.row.stamp and self.row.stamp.was(self.link, current.id):
                 self.row.of(current)
             return None
-        name = edits.get("name")
-        if not (current and current.name == name):
+        # After a move, the row's other cells are the former record's, and one that was emptied only takes that away.
+        name, typed = edits.get("name"), {k: value for k, value in edits.items() if value != defaults(self.kind)[k]}
+        if self.row.stamp and not self.row.stamp.was(self.link, current.id if current else ""):
+            # An earlier import of this very sheet may have moved it.
+            if current and (fits(current, edits) if name else not differences(current, edits)):
+                return self._described(current, typed)
+            if name == "" and current is None:
+                return None
             self.row.require_unchanged(self.link, current.id if current else "")
         if current and name in (None, current.name):
             return self._elsewhere(edits) or Step(self.kind, current, self.row.of(current))
-        # The row's other cells were the former record's, and one that was emptied only takes that away.
-        typed = {field: value for field, value in edits.items() if value != defaults(self.kind)[field]}
         if not name:
             return Step(self.kind, current, self.row.of(current)) if self.kind is Performance else self._new(typed)
         found = self.known.named(self.kind, typed, current)

@@ -31,10 +31,16 @@ class Plan:
 
     def partners(self) -> list[Step]:
         """What the row's own values change in the other recordings of its file."""
-        if self.recording is None or self.own.file:
-            return []
-        others = self.known.having(Recording, "sha256", self.recording.sha256)
-        shared = sources.shared_values(self.recording, differences(self.recording, self.own.values), others)
+        recording, values = self.recording, self.own.values
+        if recording and not self.own.file:
+            values = differences(recording, values)
+        else:
+            # Where it says nothing itself, a newcomer to a file takes what holds there.
+            performance = self.links["performance_id"].record if "performance_id" in self.links else None
+            place = {"performance_id": performance and performance.id, "dancer": values.get("dancer", 1)}
+            recording, values = Recording(sha256=self.entry.sha256, **place), {k: v for k, v in values.items() if v}
+        others = [o for o in self.known.having(Recording, "sha256", recording.sha256) if o is not self.recording]
+        shared = sources.shared_values(recording, values, others)
         return [Step(Recording, other, values) for other, values in shared]
 
     def _own(self, publish: bool) -> Step:
