@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import create_engine, delete, func, insert, select, text
-
-from dance_museum.server import subjects
-from dance_museum.server.database import Base
+from tests.support.museums import copy_rows
 from tests.support.servers import PostgreSQL, run
 
 
@@ -25,22 +22,8 @@ def copied(museum: Path, postgresql: bool) -> Iterator[dict[str, object]]:
         if postgresql:
             settings["database_url"] = url = stack.enter_context(PostgreSQL()).new_database()
             run("migrate", **settings).check_returncode()
-            _copy_rows(f"sqlite:///{museum}/museum.sqlite", url)
+            copy_rows(f"sqlite:///{museum}/museum.sqlite", url)
         else:
             with closing(sqlite3.connect(museum / "museum.sqlite")) as source:
                 source.backup(stack.enter_context(closing(sqlite3.connect(Path(folder, "museum.sqlite")))))
         yield settings
-
-
-def _copy_rows(source_url: str, target_url: str) -> None:
-    """`restore` would leave out what is derived, and making that again takes most of an hour."""
-    subjects.load()
-    with create_engine(source_url).connect() as source, create_engine(target_url).begin() as target:
-        for table in Base.metadata.sorted_tables:
-            target.execute(delete(table))
-            for rows in source.execute(select(table)).mappings().partitions(500):
-                target.execute(insert(table), [dict(row) for row in rows])
-            if (counted := table.autoincrement_column) is not None:
-                sequence = func.pg_get_serial_sequence(table.name, counted.name)
-                target.execute(select(func.setval(sequence, func.max(counted))))
-        target.execute(text("ANALYZE"))

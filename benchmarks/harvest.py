@@ -58,9 +58,6 @@ def fill(count: int) -> None:
                 reading_state="ready",
                 body_hash="shared",
                 duration=20,
-                file_name="study.bvh",
-                sha256="shared",
-                size=1,
             )
             session.add(recording)
             changes.touch(session, recording)

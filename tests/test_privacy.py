@@ -10,7 +10,10 @@ from dance_museum.server import storage
 from dance_museum.server.database import Base, open_session
 from dance_museum.server.web import dependencies
 from tests.support import media
+from tests.support.museums import both_databases
 from tests.support.routes import Subject, public_reads
+
+pytestmark = both_databases
 
 PRIVATE = {
     "performer": "Marker name",
@@ -65,7 +68,7 @@ def walk(museum, subject):
 
 @pytest.fixture
 def shown(museum):
-    subject = add(museum, 100, title="Shown", dance="Waltz", status="published", downloadable="yes", **PRIVATE)
+    subject = add(museum, 100, dance="Waltz", status="published", downloadable="yes", **PRIVATE)
     subject.other = museum.visitor.get("/recordings", params={"q": "waltz"}).json()["items"][0]["id"]
     museum.work()
     return subject
@@ -73,7 +76,7 @@ def shown(museum):
 
 def test_a_draft_changes_no_reply_and_private_fields_are_in_none(museum, shown):
     before = walk(museum, shown)
-    assert [address for address, (status, _) in before.items() if status != 200] == []
+    assert [address.rpartition("/")[2] for address, (status, _) in before.items() if status != 200] == ["original.bvh"]
     assert [address for address, (_, content) in before.items() if TRACES.search(content)] == []
 
     draft = add(museum, 101, **HIDDEN)

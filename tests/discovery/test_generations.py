@@ -13,7 +13,7 @@ from dance_museum.server.jobs import runner
 from dance_museum.similarity import network
 from tests.support.museums import both_databases
 
-MODELLING = (*building.SIGNING, "remove_old_models")
+MODELLING = (*building.SIGNING, *building.RETRAINING, "mend_body")
 
 
 @pytest.fixture(autouse=True)
@@ -98,8 +98,9 @@ def test_an_upload_signed_while_the_generation_switches_is_signed_again(museum, 
     assert len(set(stored(Signature.generation_id))) == 1
 
 
-def test_a_retraining_asked_for_during_a_training_follows_it(museum, monkeypatch):
-    signed(museum, "waltz")
+@pytest.mark.parametrize("first_model", [True, False])
+def test_a_retraining_asked_for_during_a_training_follows_it(museum, monkeypatch, first_model):
+    museum.publish() if first_model else signed(museum, "waltz")
     train, trainings = building.training.train, []
 
     def interrupted(*arguments):
@@ -143,12 +144,18 @@ def test_a_recording_trimmed_too_short_leaves_the_index(museum):
     assert (similar(museum, first), similar(museum, second)) == ([], "too_short")
 
 
-def test_a_lost_body_does_not_stop_the_others(museum):
-    first, second, lost = (museum.publish() for _ in range(3))
+@pytest.mark.parametrize("model_first", [True, False])
+def test_a_lost_body_stops_no_other_is_not_counted_as_signed_and_is_made_again(museum, model_first):
+    first, second = signed(museum, "waltz", "salsa") if model_first else (museum.publish(), museum.publish())
+    lost = museum.publish()
     storage.remove(storage.derived_key(lost))
+    museum.work(*(kind for kind in MODELLING if kind != "mend_body"))
+    assert (similar(museum, first), model(museum)["current"]["signed"], model(museum)["failure"]) == ([second], 2, None)
+    assert ("sign", "failed") in [
+        (job["kind"], job["state"]) for job in museum.curator.get("/curation/jobs").json()["items"]
+    ]
     museum.work(*MODELLING)
-    assert similar(museum, first) == [second]
-    assert model(museum)["failure"] is None
+    assert sorted(similar(museum, lost)) == sorted([first, second])
 
 
 def test_a_model_of_another_format_is_never_loaded_and_is_replaced(museum):

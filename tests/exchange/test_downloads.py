@@ -20,7 +20,7 @@ def stored_body(id):
 
 class TestFiles:
     def test_the_original_comes_back_whole_or_in_ranges(self, archive):
-        url, sent = f"/recordings/{archive.ids.full}/original.bvh", dance_bvh("waltz", 1, 3)
+        url, sent = f"/recordings/{archive.ids.study}/original.bvh", dance_bvh("waltz", 3, 3)
         assert archive.visitor.get(url).content == sent
         part = archive.visitor.get(url, headers={"Range": "bytes=100-4099"})
         assert (part.status_code, part.content, part.headers.get("Content-Encoding")) == (206, sent[100:4100], None)
@@ -43,9 +43,9 @@ class TestFiles:
     def test_rights_and_names(self, archive, part):
         replies = {kind: archive.visitor.get(f"/recordings/{id}/{part}") for kind, id in vars(archive.ids).items()}
         statuses = {kind: reply.status_code for kind, reply in replies.items()}
-        assert statuses == {"full": 200, "study": 200, "bare": 403, "withdrawn": 410, "draft": 404}
-        assert replies["full"].headers["Content-Disposition"].endswith(f"''{archive.ids.full}-{part}")
-        assert replies["study"].headers["Content-Disposition"].endswith(f"-synthetic-{part}")
+        masked = 403 if part == "original.bvh" else 200
+        assert statuses == {"full": masked, "study": 200, "bare": 403, "withdrawn": 410, "draft": 404}
+        assert replies["study"].headers["Content-Disposition"].endswith(f"''{archive.ids.study}-synthetic-{part}")
         assert archive.curator.get(f"/recordings/{archive.ids.bare}/{part}").status_code == 200
 
 
@@ -65,8 +65,7 @@ def couple():
 
 
 def test_a_file_of_two_dancers_needs_the_rights_of_both(museum):
-    first = museum.publish(couple(), downloadable="yes")
-    [second] = [partner["id"] for partner in museum.visitor.get(f"/recordings/{first}").json()["partners"]]
+    first, second = museum.publish_couple(couple(), downloadable="yes")
     assert offered(museum, first)
     museum.edit(second, downloadable=False)
     assert not offered(museum, first)

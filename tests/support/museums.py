@@ -10,7 +10,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 from filelock import FileLock
-from sqlalchemy import delete, select, update
+from sqlalchemy import create_engine, delete, func, insert, select, text, update
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.server import database, jobs, settings, subjects
@@ -113,6 +113,20 @@ def everything_stored():
     return "\n".join(repr(tuple(row)) for row in rows).lower()
 
 
+def copy_rows(source_url, target_url):
+    """Into a migrated PostgreSQL database. `restore` would leave out what is derived, which is slow to make."""
+    subjects.load()
+    with create_engine(source_url).connect() as source, create_engine(target_url).begin() as target:
+        for table in database.Base.metadata.sorted_tables:
+            target.execute(delete(table))
+            for rows in source.execute(select(table)).mappings().partitions(500):
+                target.execute(insert(table), [dict(row) for row in rows])
+            if (counted := table.autoincrement_column) is not None:
+                sequence = func.pg_get_serial_sequence(table.name, counted.name)
+                target.execute(select(func.setval(sequence, func.max(counted))))
+        target.execute(text("ANALYZE"))
+
+
 @contextmanager
 def opened(**values):
     """Point this process at the museum with these settings."""
@@ -170,9 +184,12 @@ def demo_data(tmp_path_factory):
 
 
 @pytest.fixture
-def demo(demo_data, tmp_path):
+def demo(request, database_kind, demo_data, tmp_path):
     """A copy of the analysed demo museum, in this process."""
-    with opened(data_dir=shutil.copytree(demo_data, tmp_path / "demo")) as opened_museum:
+    url = request.getfixturevalue("postgresql").new_database() if database_kind == "postgresql" else ""
+    with opened(data_dir=(folder := shutil.copytree(demo_data, tmp_path / "demo")), database_url=url) as opened_museum:
+        if url:
+            copy_rows(f"sqlite:///{folder}/museum.sqlite", url)
         yield opened_museum
 
 

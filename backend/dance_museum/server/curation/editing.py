@@ -123,8 +123,8 @@ def _assign(session: Session, record: Record, after: dict, author: str, action: 
     for name, value in after.items():
         setattr(record, name, value)
     record.version += 1
-    traces.changed(session, record, before, author, by_hand)
     _changed(session, record, action, author, before, after)
+    traces.changed(session, record, before, author, by_hand)
 
 
 def note(session: Session, record: Record, action: str, author: str, before: dict, after: dict) -> None:

@@ -144,6 +144,9 @@ def _fail(session: Session, recording: Recording, reason: str) -> None:
     if last and storage.exists(original) and not storage.exists(bodies.body_key(recording.id, last)):
         recording.body_hash = None
         changes.touch(session, recording)
+    # The body that stays may be of a file that was replaced before it had been measured.
+    if recording.body_hash:
+        jobs.emit(session, jobs.Event.SOURCE_READ, recording.sha256)
 
 
 def _joint_names(key: str, dancer: int) -> list[str]:
