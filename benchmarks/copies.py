@@ -9,14 +9,14 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from tests.support.museums import copy_rows
-from tests.support.servers import PostgreSQL, run
+from tests.support.servers import PostgreSQL, Redis, run
 
 
 @contextmanager
 def copied(museum: Path, postgresql: bool) -> Iterator[dict[str, object]]:
     """The copy's settings."""
     with tempfile.TemporaryDirectory(dir=museum.parent) as folder, ExitStack() as stack:
-        settings: dict[str, object] = {"data_dir": folder, "broker_url": "memory://"}
+        settings: dict[str, object] = {"data_dir": folder, "broker_url": stack.enter_context(Redis()).url}
         # A stored file is replaced and never changed, so a link to it is as good as a copy.
         shutil.copytree(museum / "files", Path(folder, "files"), copy_function=os.link)
         if postgresql:

@@ -1,7 +1,4 @@
 import re
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import UTC, datetime
 
 import pytest
@@ -180,33 +177,44 @@ def test_tokens_can_be_replayed_and_writes_between_pages_lose_nothing(museum, mo
     assert counts == [["4", "0"], ["5", "2"], ["5", "4"]]
 
 
+def withdraw(session, id):
+    recording = session.get(Recording, id)
+    changes.touch(session, recording)
+    recording.status = "withdrawn"
+
+
 @both_databases
-def test_a_harvest_sees_a_change_that_was_stamped_but_not_yet_committed(museum):
-    id, stamped = museum.publish(), threading.Event()
+def test_a_harvest_waits_for_no_writer_and_the_next_has_what_that_had_stamped_but_not_committed(museum, monkeypatch):
+    id, during = museum.publish(), []
+    stamp_all(datetime(2020, 1, 1, tzinfo=UTC))
 
-    def withdraw_slowly():
-        with open_session() as session, session.begin():
-            event.listen(session.connection(), "commit", lambda _: (stamped.set(), time.sleep(0.3)))
-            recording = session.get(Recording, id)
-            changes.touch(session, recording)
-            recording.status = "withdrawn"
+    def harvest(_):
+        during.append(ask(museum, LIST))
+        monkeypatch.undo()
 
-    writer = threading.Thread(target=withdraw_slowly)
-    writer.start()
-    assert stamped.wait(30)
-    assert ids(ask(museum, LIST), "[@status]") == [id]
-    writer.join()
+    with open_session() as session, session.begin():
+        monkeypatch.setattr(changes, "now", lambda: datetime(2021, 1, 1, tzinfo=UTC))
+        withdraw(session, id)
+        event.listen(session.connection(), "commit", harvest)
+    assert (ids(during[0]), ids(during[0], "[@status]")) == ([id], [])
+    (began,) = find(during[0], "//oai:responseDate/text()")
+    later = ask(museum, f"{LIST}&from={began}")
+    assert ids(later, "[@status]") == [id]
+    assert find(later, "//oai:datestamp/text()")[0] >= began
+    assert ids(ask(museum, f"{LIST}&from=2999-01-01")) == []
 
 
-def test_behind_a_long_write_one_harvest_waits_and_the_next_is_told_to_come_back(museum, monkeypatch):
-    monkeypatch.setattr(oai, "PATIENCE_SECONDS", 0.05)
-    with ThreadPoolExecutor() as pool:
-        with open_session() as session:
-            changes.lock(session)
-            replies = as_completed([pool.submit(museum.site.get, f"/oai?{LIST}") for _ in range(2)])
-            refused = next(replies).result()
-        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "10")
-        assert next(replies).result().status_code == 200
+@both_databases
+def test_a_change_whose_writer_died_after_its_commit_is_new_to_all_until_the_next_change(museum, monkeypatch):
+    id = museum.publish()
+    with monkeypatch.context() as patch, open_session() as session, session.begin():
+        patch.setattr(changes, "_settle", lambda _: None)
+        withdraw(session, id)
+    news = f"{LIST}&from=2999-01-01"
+    assert ids(ask(museum, news)) == [id]
+    assert museum.visitor.get("/changes?since=2999-01-01T00:00:00Z").json()["items"][0]["id"] == id
+    museum.publish()
+    assert ids(ask(museum, news)) == []
 
 
 def test_a_record_that_leaves_a_set_is_not_called_deleted_and_the_headers_show_its_move(museum):

@@ -133,9 +133,9 @@ class Body:
         return local
 
     def clip(self, start: float, end: float) -> "Body":
-        """The part between two times, in seconds. It has no frames if the dance has none there."""
+        """A copy of the part between two times, in seconds. It has no frames if the dance has none there."""
         frames = slice(*(round(min(max(time * self.frame_rate, 0), self.frames)) for time in (start, end)))
-        return replace(self, root=self.root[frames], rotations=self.rotations[frames])
+        return replace(self, root=self.root[frames].copy(), rotations=self.rotations[frames].copy())
 
     def resampled(self, frame_rate: float) -> "Body":
         """The same dance at another rate, filtered first where frames are dropped."""

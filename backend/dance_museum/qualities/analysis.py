@@ -1,8 +1,9 @@
 """Every analysis of one dancer at once, kept compactly."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, replace
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from scipy import ndimage
@@ -127,17 +128,27 @@ class Analysis:
     @classmethod
     def from_bytes(cls, data: bytes) -> "Analysis":
         with np.load(io.BytesIO(data)) as saved:
-            tempo = saved["tempo"].tolist()
             return cls(
                 capture_rate=float(saved["capture_rate"]),
                 contacts=np.unpackbits(saved["contacts"], axis=1, count=len(INDEX)).astype(bool),
                 origin=saved["origin"],
                 turns=segmentation.Turns(**{name: saved[f"turns.{name}"] for name in _TURN_TYPES}),
                 events={key.removeprefix("events."): saved[key] for key in saved if key.startswith("events.")},
-                tempo=Tempo(*tempo) if tempo else None,
+                tempo=_tempo(saved),
                 **{name: saved[name].astype(np.float32) for name in _SERIES},
                 **{name: np.ma.masked_invalid(saved[name].astype(np.float32)) for name in _SERIES_WITH_GAPS},
             )
+
+
+def saved_tempo(stream: IO[bytes]) -> Tempo | None:
+    """From a seekable stream of `Analysis.to_bytes`, of which little else is read."""
+    with np.load(stream) as saved:
+        return _tempo(saved)
+
+
+def _tempo(saved: Mapping[str, np.ndarray]) -> Tempo | None:
+    values = saved["tempo"].tolist()
+    return Tempo(*values) if values else None
 
 
 _SERIES = ("speed", "acceleration", "jerk", "rise")

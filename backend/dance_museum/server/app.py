@@ -1,5 +1,6 @@
 """The web application."""
 
+import asyncio
 import json
 from importlib.metadata import version
 
@@ -22,7 +23,8 @@ from dance_museum.server.galleries import routes as galleries
 from dance_museum.server.lab import routes as lab
 from dance_museum.server.settings import settings
 from dance_museum.server.web import guards, problems
-from dance_museum.server.web.dependencies import Turns
+from dance_museum.server.web.budgeting import Budgeting
+from dance_museum.server.web.dependencies import SESSIONS
 from dance_museum.server.web.observing import Observing
 
 API_ROUTERS = [
@@ -49,7 +51,7 @@ def create_app() -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.turns = Turns()
+    app.state.sessions = asyncio.Semaphore(SESSIONS)
     for router in API_ROUTERS:
         app.include_router(router, prefix=API, responses=problems.RESPONSES)
     app.include_router(exchange.protocols, responses=problems.RESPONSES)
@@ -58,15 +60,19 @@ def create_app() -> FastAPI:
     app.router.default = request_response(pages.page)
     problems.install(app)
     openapi.describe(app)
-    app.add_middleware(guards.SizeLimit, is_curator=_is_curator)
     app.add_middleware(Observing)
     app.add_middleware(guards.ReplyHeaders)
     # From this size on, a reply is compressed beside the event loop and not in it.
     app.add_middleware(GZipMiddleware, compresslevel=4, thread_minimum_size=32_000)
+    app.add_middleware(Budgeting)
+    app.add_middleware(guards.SizeLimit, is_curators_upload=_is_curators_upload)
     return app
 
 
-def _is_curator(request: Request) -> bool:
+def _is_curators_upload(request: Request) -> bool:
+    # A search is read by the site itself, and so has a visitor's limits whoever sends it.
+    if request.scope["path"].startswith(f"{API}/search"):
+        return False
     with open_session() as session:
         return identify(session, request) is not None
 

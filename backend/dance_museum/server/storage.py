@@ -15,7 +15,9 @@ from typing import IO
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
+from fsspec.spec import AbstractBufferedFile
 
+from dance_museum.server import memory
 from dance_museum.server.errors import Refusal
 from dance_museum.server.settings import per_museum, settings
 
@@ -91,8 +93,16 @@ def _write_object(system: fsspec.AbstractFileSystem, path: str, source: IO[bytes
 
 
 def read(key: str) -> bytes:
+    """A whole file. A request first reserves the memory for it, and for what it may make of it."""
+    with open_for_parts(key) as stream:
+        memory.reserve(memory.PER_STORED_BYTE * stream.size)
+        return stream.read()
+
+
+def open_for_parts(key: str) -> AbstractBufferedFile:
+    """A seekable stream that fetches only what is read."""
     system, path = _locate(key)
-    return system.cat_file(path)
+    return system.open(path, "rb", cache_type="none")
 
 
 def open_file(key: str) -> IO[bytes]:
@@ -103,8 +113,7 @@ def open_file(key: str) -> IO[bytes]:
 
 def chunks(key: str, start: int, end: int) -> Iterator[bytes]:
     """The bytes from `start` up to `end`. No others are fetched."""
-    system, path = _locate(key)
-    with system.open(path, "rb", cache_type="none") as stream:
+    with open_for_parts(key) as stream:
         stream.seek(start)
         for position in range(start, end, _CHUNK):
             yield stream.read(min(_CHUNK, end - position))

@@ -1,6 +1,10 @@
 """A recording's motion: read from its original, and as stored on the standard body."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+
+from fsspec.spec import AbstractBufferedFile
 
 from dance_museum.motion import (
     FRAME_RATE,
@@ -24,11 +28,23 @@ def body_key(recording_id: str, body: str, ending: str = "npz") -> str:
     return storage.derived_key(recording_id, f"bodies/{body}.{ending}")
 
 
-def read_derived(key: str) -> bytes:
+@contextmanager
+def _expected() -> Iterator[None]:
     try:
-        return storage.read(key)
+        yield
     except FileNotFoundError:
         raise MissingFile("This recording's motion is missing from the store until the museum is rebuilt.") from None
+
+
+@_expected()
+def read_derived(key: str) -> bytes:
+    return storage.read(key)
+
+
+@_expected()
+def open_derived(key: str) -> AbstractBufferedFile:
+    """For reading a small part at a time, which needs no memory reserved."""
+    return storage.open_for_parts(key)
 
 
 def load_body(recording_id: str, body: str | None) -> Body:

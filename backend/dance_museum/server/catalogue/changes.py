@@ -1,11 +1,14 @@
 """The order of changes: one writer at a time, and the record of what the public was shown."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, or_, select, update
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import get_history
 
@@ -22,9 +25,11 @@ from dance_museum.server.catalogue.tables import (
     Rig,
 )
 from dance_museum.server.catalogue.visibility import visible
-from dance_museum.server.database import Notes, now, upsert
+from dance_museum.server.database import Notes, engine, now, upsert
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 #: The column by which recordings refer to each kind of record.
 REFERENCES: dict[type[Record], Any] = {
@@ -49,9 +54,14 @@ class _Changes(Notes):
     touched: defaultdict[type[Record], set[str]] = field(default_factory=lambda: defaultdict(set))
     #: The performances that each touched recording was in, which a deleted or moved one no longer says at the commit.
     was_in: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    published: bool = False
 
     def before_commit(self, session: Session) -> None:
         _announce(session, self)
+
+    def after_commit(self) -> None:
+        if self.revision and self.published:
+            _settle(self.revision)
 
 
 def lock(session: Session) -> int:
@@ -104,7 +114,7 @@ def _announce(session: Session, noted: _Changes) -> None:
 
 def _publish(session: Session, withdrawn: dict[str, bool]) -> None:
     time, insert = now(), upsert(Publication)
-    change = {"revision": lock(session), "changed_at": time}
+    change = {"revision": lock(session), "changed_at": time, "settled": False}
     session.execute(
         insert.on_conflict_do_update(
             index_elements=["recording_id"], set_={**change, "withdrawn": insert.excluded.withdrawn}
@@ -112,3 +122,23 @@ def _publish(session: Session, withdrawn: dict[str, bool]) -> None:
         [{"recording_id": id, "published_at": time, "withdrawn": gone, **change} for id, gone in withdrawn.items()],
     )
     session.execute(update(Revision).values(public=Revision.number))
+    _Changes.of(session).published = True
+
+
+def _settle(revision: int) -> None:
+    """Stamp the changes up to a committed revision again, so that no stamp is earlier than its change could be seen.
+
+    If this fails, the next public change does it. Rows that a later writer holds are left to that writer.
+    """
+    unsettled = select(Publication.recording_id).where(~Publication.settled, Publication.revision <= revision)
+    chosen = Publication.recording_id.in_(unsettled.with_for_update(skip_locked=True))
+    try:
+        with engine().begin() as connection:
+            connection.execute(update(Publication).where(chosen).values(changed_at=now(), settled=True))
+    except OperationalError as error:
+        log.warning("Could not settle the datestamps: %s", error.orig)
+
+
+def changed_since(time: datetime) -> ColumnElement[bool]:
+    """Holds for every change that a reader who began at this time could not see, and needs no wait for a writer."""
+    return or_(Publication.changed_at >= time, ~Publication.settled)

@@ -13,7 +13,7 @@ from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FACETS
 from dance_museum.server.catalogue.tables import Dance, Measure, Performer, Recording
 from dance_museum.server.catalogue.text import search_words
-from dance_museum.server.catalogue.versions import public_revision
+from dance_museum.server.catalogue.versions import measures_version
 from dance_museum.server.catalogue.views import joined
 from dance_museum.server.catalogue.visibility import visible
 
@@ -88,13 +88,6 @@ def matching(filters: Filters, *columns: Any) -> Select:
     return query
 
 
+@kept(measures_version)
 def matching_ids(session: Session, filters: Filters) -> frozenset[str]:
-    # Measures arrive without a new revision, so results that depend on them are not kept.
-    return _matching_ids(session, filters) if filters.measures else _kept_ids(session, filters)
-
-
-def _matching_ids(session: Session, filters: Filters) -> frozenset[str]:
     return frozenset(session.scalars(matching(filters, Recording.id)))
-
-
-_kept_ids = kept(public_revision)(_matching_ids)

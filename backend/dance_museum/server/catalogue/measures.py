@@ -1,19 +1,16 @@
 """Keeping the numbers by which the collection is filtered and sorted."""
 
-from sqlalchemy import delete, insert
+from sqlalchemy import delete, insert, update
 from sqlalchemy.orm import Session
 
 from dance_museum.server.catalogue import changes
-from dance_museum.server.catalogue.tables import Measure, Recording
+from dance_museum.server.catalogue.tables import Measure, Recording, Revision
 
 
-def replace_measures(session: Session, recording: Recording, measures: dict[str, float], same_body: bool) -> None:
-    """`same_body` says that the earlier measures were taken of the body that the recording has now."""
+def replace_measures(session: Session, recording: Recording, measures: dict[str, float]) -> None:
     changes.lock(session)
-    removed = delete(Measure).where(Measure.recording_id == recording.id).returning(Measure.name, Measure.value)
-    # The ranks that sites keep notice a new body's measures, but not other values for the same body.
-    if dict(session.execute(removed).all()) != measures and same_body:
-        changes.touch(session, recording)
+    session.execute(update(Revision).values(measures=Revision.measures + 1))
+    session.execute(delete(Measure).where(Measure.recording_id == recording.id))
     if measures:
         rows = [{"recording_id": recording.id, "name": name, "value": value} for name, value in measures.items()]
         session.execute(insert(Measure), rows)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy import BigInteger, ForeignKey, Index, true
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -242,6 +242,8 @@ class Publication(Base):
     published_at: Mapped[datetime]
     changed_at: Mapped[datetime]
     withdrawn: Mapped[bool]
+    #: Whether `changed_at` has been set again since the change was committed.
+    settled: Mapped[bool] = mapped_column(server_default=true(), index=True)
 
 
 class Revision(Base):
@@ -252,3 +254,5 @@ class Revision(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     number: Mapped[int]
     public: Mapped[int]
+    #: Counts the writes of measures, which are no change of a record.
+    measures: Mapped[int] = mapped_column(server_default="0")

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.caching import kept
+from dance_museum.server.caching import kept, kept_by_updating
 from dance_museum.server.catalogue.attachments import served
 from dance_museum.server.catalogue.changes import chunked
 from dance_museum.server.catalogue.clock import attachment_offset
@@ -35,7 +34,6 @@ from dance_museum.server.catalogue.tables import (
 )
 from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.visibility import PUBLIC, Viewer, visible
-from dance_museum.server.settings import per_museum
 from dance_museum.similarity.words import WORD_SECONDS
 
 API = "/api/v1"
@@ -187,29 +185,23 @@ def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict
     return found
 
 
-@dataclass
-class _Known:
-    revision: int = 0
-    summaries: dict[str, RecordingSummary] = field(default_factory=dict)
+#: A revision, and the summaries that are at least as new.
+_Known = tuple[int, dict[str, RecordingSummary]]
 
 
-_last_known = per_museum(_Known)
-
-
-@kept(public_revision)
-def _known_summaries(session: Session) -> dict[str, RecordingSummary]:
-    """Those of the last revision that have not changed. It is a copy, as requests begun earlier still add to theirs."""
-    last = _last_known()
-    known = last.summaries.copy()
-    for id in session.scalars(select(Publication.recording_id).where(Publication.revision > last.revision)):
+@kept_by_updating(public_revision)
+def _known_summaries(session: Session, previous: _Known | None) -> _Known:
+    """Those that were loaded so far and have not changed. It is a copy, as earlier requests still add to theirs."""
+    revision, known = previous or (public_revision(session), {})
+    known = known.copy()
+    for id in session.scalars(select(Publication.recording_id).where(Publication.revision > revision)):
         known.pop(id, None)
-    last.revision, last.summaries = public_revision(session), known
-    return known
+    return public_revision(session), known
 
 
 def summaries(session: Session, ids: Iterable[str]) -> dict[str, RecordingSummary]:
     """The public ones among these recordings, in the order given. The results are shared: do not change them."""
-    wanted, known = list(ids), _known_summaries(session)
+    wanted, known = list(ids), _known_summaries(session)[1]
     known.update(load_summaries(session, [id for id in wanted if id not in known], PUBLIC))
     return {id: known[id] for id in wanted if id in known}
 

@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import platform
-import sys
 from importlib import import_module
 
 from dance_museum.server.commands.startup import limit_threads
@@ -19,8 +18,6 @@ def tune_for_serving() -> None:
     limit_threads(1)
     # With Python's own thresholds, a busy site stops about once a second to walk through all that it has cached.
     gc.set_threshold(50_000, 20, 100)
-    # POT imports these where it can, for solvers that the museum does not use.
-    sys.modules.update(dict.fromkeys(("sklearn", "networkx")))  # type: ignore[arg-type]
     # glibc would keep, in a pool for each thread, the largest arrays that the thread has ever freed.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)

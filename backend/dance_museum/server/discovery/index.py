@@ -21,6 +21,8 @@ from dance_museum.similarity.model import Model, Signed
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
 
 Positions = Sequence[int] | np.ndarray
+#: Fingerprints that are copied at once: 2 MB.
+_GATHERED = 512
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,10 @@ class Index:
         if not len(first) or not len(second):
             return np.zeros((len(first), len(second)), np.float32)
         # Rows lie in the order in which this process met them. Gathered, they round alike in every process.
-        block = ranking.distances(self.model, self.fingerprints[first], self.fingerprints[second], style_weight)
+        block, own = np.empty((len(first), len(second)), np.float32), self.fingerprints[first]
+        for start in range(0, len(second), _GATHERED):
+            others = self.fingerprints[second[start : start + _GATHERED]]
+            block[:, start : start + _GATHERED] = ranking.distances(self.model, own, others, style_weight)
         block[first[:, None] == second] = 0
         return block
 

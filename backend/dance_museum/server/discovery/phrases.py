@@ -20,7 +20,7 @@ from dance_museum.server.discovery.index import Index, current_index
 from dance_museum.server.discovery.similar import Capture, candidates, read_upload
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Refusal
-from dance_museum.server.web.dependencies import COSTLY, READS_A_CAPTURE, Database
+from dance_museum.server.web.dependencies import COSTLY, Database
 from dance_museum.similarity import phrases
 from dance_museum.similarity.projection import smallest
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, poses, word_span
@@ -110,7 +110,7 @@ def find_phrase(session: Database, recording: SeenRecording, phrase: Phrase) -> 
     return phrase.search(session, load_body(recording.id, recording.body_hash), recording.id)
 
 
-@router.post("/search/phrases", dependencies=[READS_A_CAPTURE])
+@router.post("/search/phrases", dependencies=[COSTLY])
 def find_phrase_of_capture(session: Database, file: UploadFile, phrase: Phrase) -> CapturePhraseMatches:
     """Moments that match a BVH clip, or a time range of it. The file is not kept."""
     body, capture = read_upload(file)

@@ -10,18 +10,21 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from dance_museum.figure import stream
-from dance_museum.motion import Body, Corrections, read_dancers
+from dance_museum.motion import Body, Corrections, find_dancers, read_capture
+from dance_museum.server import memory
 from dance_museum.server.catalogue.filters import Filtered, Filters, matching_ids
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import RecordingSummary, View, summaries
 from dance_museum.server.catalogue.visibility import SeenRecording
 from dance_museum.server.discovery.index import Index, current_index
 from dance_museum.server.errors import Conflict, Refusal
-from dance_museum.server.web.dependencies import READS_A_CAPTURE, Database, costly
+from dance_museum.server.web.dependencies import COSTLY, Database, costly
 from dance_museum.similarity.model import joined_fingerprints
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, TooShortError
 
 MAX_SEARCH_SECONDS = 600
+#: That long at 240 frames a second. A frame can take six bytes in the file, and takes this many on the standard body.
+MAX_SEARCH_FRAMES, _PER_FRAME = 145_000, 1500
 
 router = APIRouter(tags=["discovery"])
 _COSTLY_BY_EMD = costly(lambda request: request.query_params.get("ranking") == "emd")
@@ -106,18 +109,25 @@ def list_similar(session: Database, recording: SeenRecording, ranked: Ranked) ->
 
 
 def read_upload(file: UploadFile) -> tuple[Body, Capture]:
-    dancers = read_dancers(file.file.read(), Corrections(trim_end=MAX_SEARCH_SECONDS + 1))
-    body = dancers[0].body
+    """The first dancer of the first take. The others are only counted."""
+    capture = read_capture(file.file.read())
+    take = capture.takes[0]
+    if take.frames > MAX_SEARCH_FRAMES:
+        raise Refusal(f"A search takes up to {MAX_SEARCH_FRAMES:,} frames, and this file has {take.frames:,}.")
+    memory.reserve(_PER_FRAME * take.frames)
+    dancers = find_dancers(capture, Corrections(trim_end=MAX_SEARCH_SECONDS + 1))
+    reading = dancers.read(1)
+    body = reading.body
     if body.frames < WORD_FRAMES:
         raise Refusal(str(TooShortError()))
     if body.duration > MAX_SEARCH_SECONDS:
         raise Refusal(f"A search takes up to {MAX_SEARCH_SECONDS // 60} minutes of motion, and this file has more.")
-    warnings = [finding.message for finding in dancers[0].findings]
+    warnings = [finding.message for finding in reading.findings]
     motion = base64.b64encode(stream.encode(body)).decode()
     return body, Capture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
 
 
-@router.post("/search", dependencies=[READS_A_CAPTURE])
+@router.post("/search", dependencies=[COSTLY])
 def search_by_capture(session: Database, file: UploadFile, ranked: Ranked) -> SearchResult:
     """The public recordings that are danced most like a BVH file. The file is not kept."""
     body, capture = read_upload(file)

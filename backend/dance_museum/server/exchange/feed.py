@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import AwareDatetime, Field
 from sqlalchemy import select
 
+from dance_museum.server.catalogue.changes import changed_since
 from dance_museum.server.catalogue.tables import Publication
 from dance_museum.server.catalogue.views import API, RecordingSummary, View, summaries
 from dance_museum.server.exchange.records import address
@@ -42,7 +43,7 @@ def list_public_changes(
     """
     query = select(Publication).where(Publication.revision > after)
     if since:
-        query = query.where(Publication.changed_at >= min(max(since, _EARLIEST), _LATEST))
+        query = query.where(changed_since(min(max(since, _EARLIEST), _LATEST)))
     changes = paging.rows(session, query, ORDER)
     shown = summaries(session, (change.recording_id for change in changes))
     return paging.page(

@@ -1,16 +1,16 @@
 """OAI-PMH 2.0, over the record of public changes."""
 
 import re
-import threading
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import ColumnElement, false, func, or_, select, tuple_
 from sqlalchemy.orm import Session
 
+from dance_museum.server import memory
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.facets import FACETS, Choice, FacetTable, facet_table
 from dance_museum.server.catalogue.tables import Publication, Recording
@@ -27,8 +27,9 @@ from dance_museum.server.settings import per_museum, settings
 from dance_museum.server.web.dependencies import Database
 
 PAGE_SIZE = 500
-PATIENCE_SECONDS = 3.0
 MAX_FORM_BYTES = 64_000
+#: Bytes of memory, with the copies that are made as the reply is put together.
+_PER_RECORD = 20_000
 
 _OAI = "http://www.openarchives.org/OAI/2.0/"
 _ARGUMENTS = ("verb", "metadataPrefix", "identifier", "set", "from", "until", "resumptionToken")
@@ -38,7 +39,6 @@ _TEXT = {"type": "string"}
 _XML: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"text/xml": {}}}}}
 
 router = APIRouter(tags=["exchange"])
-_waiting = threading.Lock()
 
 
 @per_museum
@@ -149,31 +149,15 @@ def _get_record(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     yield _record(_header(found, record, facet_table(session)), record, wanted)
 
 
-def _wait_for_writer(session: Session) -> None:
-    """A change is stamped just before it commits, and the next harvest starts from this reply's date.
-
-    So this one must see every change stamped earlier. Behind a long import only one request waits, and the others are
-    told to come back, so that they do not use up the site's sessions.
-    """
-    if not _waiting.acquire(timeout=PATIENCE_SECONDS):
-        raise HTTPException(503, "The catalogue is being changed. Try again shortly.", {"Retry-After": "10"})
-    try:
-        changes.lock(session)
-        session.rollback()
-    finally:
-        _waiting.release()
-
-
 def _list(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     if resumed := "resumptionToken" in arguments:
         position = Position.of_token(arguments["resumptionToken"])
     else:
         within, start, end = (arguments.get(name, "") for name in ("set", "from", "until"))
         position = Position(arguments["metadataPrefix"], within, start, end)
-        _wait_for_writer(session)
     wanted, (first, last) = _format(position.prefix), bounds(position.start, position.end)
     chosen = [_in_set(session, position.set)] if position.set else []
-    chosen += [Publication.changed_at >= first] if first else []
+    chosen += [changes.changed_since(first)] if first else []
     chosen += [Publication.changed_at <= last] if last else []
     unsent = tuple_(*ORDER) > tuple_(position.revision, position.id)
     query = select(*ORDER, Publication.changed_at).where(*chosen, unsent).order_by(*ORDER)
@@ -181,6 +165,7 @@ def _list(session: Session, arguments: dict[str, str]) -> Iterator[str]:
     if not rows:
         raise ProtocolError("noRecordsMatch", "No record matches these arguments.")
     page, more = rows[:PAGE_SIZE], len(rows) > PAGE_SIZE
+    memory.reserve(_PER_RECORD * len(page))
     records, table = public_records(session, (row.recording_id for row in page)), facet_table(session)
     for row in page:
         record = records.get(row.recording_id)

@@ -7,6 +7,7 @@ from fastapi.responses import PlainTextResponse
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from dance_museum.server import memory
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.tables import Publication, Recording
 from dance_museum.server.catalogue.versions import public_revision
@@ -48,6 +49,7 @@ def get_sitemap(session: Database, part: Annotated[int | None, Query(ge=0)] = No
     start = (part or 0) * MAX_ADDRESSES
     if start >= len(entries):
         raise NotFound("The sitemap has no such part.")
+    memory.reserve(400 * min(len(entries), MAX_ADDRESSES))
     return xml_reply(branch("urlset", entries[start : start + MAX_ADDRESSES], _NAMESPACE))
 
 

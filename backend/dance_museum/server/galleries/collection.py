@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.organize.distances import Distances
+from dance_museum.server import memory
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FacetTable, facet_table
 from dance_museum.server.catalogue.tables import Dance
@@ -36,6 +37,10 @@ class Collection:
     builds: dict[str, str]
     #: Its own alone, since results made from one collection must agree with each other to the last id.
     version: Hashable = field(default_factory=object)
+
+    def reserve(self) -> None:
+        """The memory in which to make one view of all the recordings."""
+        memory.reserve(1000 * len(self.ids))
 
     def distances(self, aspect: Weighting, ids: list[str]) -> Distances:
         """Between these recordings, by their places in the list."""

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from dance_museum.organize.distances import remembered
 from dance_museum.organize.lineage import Relation, Resemblance, in_date_order, resemblances
+from dance_museum.server import memory
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.views import DanceBrief, RecordingSummary, View
 from dance_museum.server.galleries.collection import Collection, Weighting, collection_version
@@ -86,6 +87,7 @@ def lineage_json(collection: Collection, aspect: Weighting, same: frozenset[Shar
     sampled = [_examples(recordings, most) for _, recordings in listed]
     examples, years = [recording for sample in sampled for recording in sample], periods(dances)
     numbers = np.repeat(np.arange(len(dances)), np.array([len(sample) for sample in sampled], int))
+    memory.reserve(10 * min(len(examples), TOTAL_EXAMPLES) ** 2)
     distances = remembered(len(examples), collection.distances(aspect, [recording.id for recording in examples]))
 
     def linked(resemblance: Resemblance) -> Link:

@@ -14,7 +14,7 @@ from dance_museum.server.galleries.films.views import FilmView, film_view
 from dance_museum.server.galleries.lineage import Lineage, Shared, lineage_json
 from dance_museum.server.galleries.neighbours import NeighbourMap, neighbour_map
 from dance_museum.server.galleries.trees import MapMethod, MapView, Separation, TreeMethod, TreeView
-from dance_museum.server.web.dependencies import COSTLY, Database
+from dance_museum.server.web.dependencies import Database, count_costly
 from dance_museum.server.web.replies import binary
 
 router = APIRouter(tags=["galleries"])
@@ -80,14 +80,14 @@ def get_lineage(
     return lineage_json(collection, aspect, frozenset(same), closest).reply(request)
 
 
-@router.get("/dances/{id}/film", dependencies=[COSTLY])
+@router.get("/dances/{id}/film", dependencies=[Depends(count_costly)])
 def get_film(session: Database, collection: Current, id: str, order: Order = "chronological") -> FilmView:
     """One figure dancing from this dance through later, or ever more distant, dances that resemble it."""
     cast = cast_of(collection, id, order)
     return film_view(cast, stored_film(session, collection, cast))
 
 
-@router.get("/dances/{id}/film/motion", dependencies=[COSTLY], **binary("application/octet-stream"))
+@router.get("/dances/{id}/film/motion", dependencies=[Depends(count_costly)], **binary("application/octet-stream"))
 def get_film_motion(
     session: Database,
     collection: Current,

@@ -66,6 +66,7 @@ _NAMING = ("dance", "country", "performer", "period")
 
 
 def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray) -> Exhibits:
+    collection.reserve()
     shown, table, columns = [collection.shown[id] for id in ids], collection.facets, {}
     rows = table.rows_of(ids)
     for name in FACETS:
@@ -94,6 +95,7 @@ def _tree(collection: Collection, aspect: Weighting, method: TreeMethod) -> Tree
 
 @kept(collection_version)
 def newick(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
+    collection.reserve()
     ids = arrangement(collection, aspect).ids
     names = [f"{id} [&synthetic=true]" if collection.shown[id].synthetic else id for id in ids]
     return Packed(_tree(collection, aspect, method).newick(names) + "\n", "text/plain")

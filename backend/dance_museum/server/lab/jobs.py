@@ -35,8 +35,8 @@ def _unmeasured(session: Session, sha256: str) -> list[Recording]:
 def _record(
     session: Session, recording: Recording, measures: dict[str, float], obstacle: str | None, done: bool = True
 ) -> None:
-    id, earlier = recording.id, session.get(Measuring, recording.id)
-    replace_measures(session, recording, measures, bool(earlier and earlier.body_hash == recording.body_hash))
+    id = recording.id
+    replace_measures(session, recording, measures)
     session.merge(
         Measuring(
             recording_id=id,

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 from pydantic import Field
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import FRAME_RATE
@@ -14,11 +14,10 @@ from dance_museum.qualities.laban import TRAITS
 from dance_museum.qualities.recurrence import repetition
 from dance_museum.qualities.synchrony import mean_coordination
 from dance_museum.server.caching import kept
-from dance_museum.server.catalogue.tables import Measure, Recording, Revision
-from dance_museum.server.catalogue.versions import public_revision
+from dance_museum.server.catalogue.tables import Measure, Recording
+from dance_museum.server.catalogue.versions import measures_version
 from dance_museum.server.catalogue.views import View
 from dance_museum.server.catalogue.visibility import visible
-from dance_museum.server.lab.tables import Measuring
 
 #: With fewer other recordings than this, a place among them says nothing.
 FEWEST_OTHERS = 4
@@ -73,26 +72,13 @@ def summarize(analysis: Analysis) -> dict[str, float]:
     return {name: float(value) for name, value in values.items() if value is not None and value is not np.ma.masked}
 
 
-@kept(public_revision)
-def _sorted_values(session: Session, _measured: int) -> dict[str, np.ndarray]:
+@kept(measures_version)
+def _public_values(session: Session) -> dict[str, np.ndarray]:
     values: dict[str, array[float]] = defaultdict(lambda: array("d"))
     query = select(Measure.name, Measure.value).join(Recording).where(visible())
     for name, value in session.execute(query.execution_options(yield_per=2000)):
         values[name].append(value)
     return {name: np.sort(each) for name, each in values.items()}
-
-
-@kept(public_revision)
-def _measured(session: Session, _writes: int) -> int:
-    measured = (
-        select(func.count()).select_from(Measuring).join(Recording).where(Measuring.body_hash == Recording.body_hash)
-    )
-    return session.execute(measured.where(visible())).scalar_one()
-
-
-def _public_values(session: Session) -> dict[str, np.ndarray]:
-    # Measures arrive without a new public revision, but each arrival is a write that raises their count.
-    return _sorted_values(session, _measured(session, session.execute(select(Revision.number)).scalar_one()))
 
 
 def collection_scales(session: Session) -> list[CollectionScale]:

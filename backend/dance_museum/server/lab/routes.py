@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -68,7 +69,7 @@ def get_tempo(session: Database, request: Request, recording: SeenRecording) -> 
     """The beat, from movement alone. It may be half or double the music's."""
     store.limit_rate(request, recording, computes=False)
     try:
-        tempo = store.load_analysis(session, recording).tempo
+        tempo = store.load_tempo(session, recording)
     except NotMeasurableError as error:
         return views.TempoView(bpm=None, reason=store.not_measurable(error))
     if tempo:
@@ -148,9 +149,10 @@ def get_synchrony(session: Database, request: Request, viewer: CurrentViewer, a:
         return views.SynchronyView(reason=store.not_measurable(error))
 
 
-def _csv(rows: sheets.Rows, table: str, *recordings: Recording) -> Response:
+def _csv(content: sheets.Rows | bytes, table: str, *recordings: Recording) -> Response:
     names = [each.id + "-synthetic" * each.synthetic for each in recordings]
-    return Response(write_csv(rows), media_type="text/csv", headers=attachment("-".join([*names, f"{table}.csv"])))
+    written = content if isinstance(content, bytes) else write_csv(content)
+    return Response(written, media_type="text/csv", headers=attachment("-".join([*names, f"{table}.csv"])))
 
 
 @router.get("/synchrony.csv", **binary("text/csv"))
@@ -170,9 +172,9 @@ def download_qualities(
 ) -> Response:
     """SI units and seconds. An empty cell is a value that cannot be measured."""
     analysis = store.require_analysis(session, recording)
-    tables = {
+    tables: dict[str, Callable[[], sheets.Rows | bytes]] = {
         "frames": lambda: sheets.frames(analysis),
-        "kinematics": lambda: sheets.kinematics(analysis),
+        "kinematics": lambda: sheets.kinematics_csv(analysis),
         "cuts": lambda: sheets.cuts(analysis),
         "events": lambda: sheets.events(analysis),
         "summary": lambda: sheets.summary(analysis, measures.standings(session, recording.id)),

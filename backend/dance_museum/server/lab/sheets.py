@@ -1,9 +1,11 @@
 """The lab's results as rows for CSV files, each table with its header first."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from dance_museum.motion import FRAME_RATE, POINTS
 from dance_museum.qualities.analysis import Analysis
@@ -12,8 +14,10 @@ from dance_museum.qualities.segmentation import PARTS
 from dance_museum.server.lab.learned import Prediction
 from dance_museum.server.lab.measures import Standing
 from dance_museum.server.lab.views import coordination, rounded
+from dance_museum.server.spreadsheets import write_csv
 
 Rows = Iterable[Sequence[object]]
+_ROWS_AT_ONCE = 100
 
 
 def _times(analysis: Analysis) -> list[float]:
@@ -33,12 +37,15 @@ def frames(analysis: Analysis) -> Rows:
     return [list(columns), *zip(*columns.values(), strict=True)]
 
 
-def kinematics(analysis: Analysis) -> Rows:
-    series = analysis.kinematics()
-    yield ["time", *(f"{point}_{name}" for point in POINTS for name in series)]
-    table = np.stack(list(series.values()), axis=2).reshape(analysis.frames, -1)
-    for time, row in zip(_times(analysis), table, strict=True):
-        yield [time, *rounded(row)]
+def kinematics_csv(analysis: Analysis) -> bytes:
+    """Two hours are 18 million numbers, which JSON's encoder spells as `csv` would, in a tenth of the time."""
+    series, times, file = analysis.kinematics(), np.arange(analysis.frames) / FRAME_RATE, io.BytesIO()
+    file.write(write_csv([["time", *(f"{point}_{name}" for point in POINTS for name in series)]]))
+    for start in range(0, analysis.frames, _ROWS_AT_ONCE):
+        frames = slice(start, start + _ROWS_AT_ONCE)
+        table = np.stack([values[frames] for values in series.values()], axis=2).reshape(len(times[frames]), -1)
+        file.write(to_json(rounded(np.column_stack([times[frames], table])))[2:-2].replace(b"],[", b"\r\n") + b"\r\n")
+    return file.getvalue()
 
 
 def cuts(analysis: Analysis) -> Rows:

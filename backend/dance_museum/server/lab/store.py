@@ -5,15 +5,16 @@ from typing import Annotated
 from fastapi import Depends, Request
 from sqlalchemy.orm import Session
 
-from dance_museum.qualities.analysis import Analysis, NotMeasurableError
-from dance_museum.server import storage
-from dance_museum.server.catalogue.bodies import body_key, read_derived
+from dance_museum.qualities.analysis import Analysis, NotMeasurableError, saved_tempo
+from dance_museum.qualities.tempo import Tempo
+from dance_museum.server import memory, storage
+from dance_museum.server.catalogue.bodies import body_key, open_derived, read_derived
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.visibility import SeenRecording
 from dance_museum.server.errors import Conflict, Refusal
 from dance_museum.server.lab import views
 from dance_museum.server.lab.tables import Measuring
-from dance_museum.server.web.dependencies import Database, client_address, count_costly, throttle
+from dance_museum.server.web.dependencies import Database, count_costly, count_once
 
 #: Up to this many seconds of dance, a reply takes some hundredths of a second, and a page may ask for many.
 BRIEF_SECONDS = 120
@@ -34,21 +35,28 @@ def save_analysis(recording_id: str, body: str, analysis: Analysis) -> None:
 
 
 def load_analysis(session: Session, recording: Recording) -> Analysis:
-    return Analysis.from_bytes(_read(session, recording, "qualities.npz"))
+    # A recurrence plot spans up to a minute, and its size goes by the square of its length.
+    memory.reserve(6 * memory.MB)
+    return Analysis.from_bytes(read_derived(_key(session, recording, "qualities.npz")))
 
 
 def load_qualities(session: Session, recording: Recording) -> views.Qualities:
-    return views.Qualities.model_validate_json(_read(session, recording, "qualities.json"))
+    return views.Qualities.model_validate_json(read_derived(_key(session, recording, "qualities.json")))
 
 
-def _read(session: Session, recording: Recording, ending: str) -> bytes:
+def load_tempo(session: Session, recording: Recording) -> Tempo | None:
+    with open_derived(_key(session, recording, "qualities.npz")) as stream:
+        return saved_tempo(stream)
+
+
+def _key(session: Session, recording: Recording, ending: str) -> str:
     """Raises `NotYetMeasured` or `NotMeasurableError`."""
     measuring = session.get(Measuring, recording.id)
     if measuring is None or measuring.body_hash != recording.body_hash:
         raise NotYetMeasured
     if measuring.obstacle:
         raise NotMeasurableError(measuring.obstacle)
-    return read_derived(body_key(recording.id, measuring.body_hash, ending))
+    return body_key(recording.id, measuring.body_hash, ending)
 
 
 def limit_rate(request: Request, *recordings: Recording, computes: bool = True) -> None:
@@ -56,7 +64,7 @@ def limit_rate(request: Request, *recordings: Recording, computes: bool = True) 
     if any(recording.duration > BRIEF_SECONDS for recording in recordings):
         count_costly(request)
     elif computes:
-        throttle(BRIEF_RATE, "lab", client_address(request))
+        count_once(request, BRIEF_RATE, "lab")
 
 
 def not_measurable(error: NotMeasurableError) -> str:

@@ -13,19 +13,22 @@ from dance_museum.server.web.problems import problem
 MAX_JSON_BYTES = 2_000_000
 MAX_VISITOR_UPLOAD_BYTES = 64_000_000
 MAX_CURATOR_UPLOAD_BYTES = 4_000_000_000
+#: The key in a request's scope that says whether it is one.
+CURATORS_UPLOAD = "curators_upload"
 
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors "
 )
 _FRAMEABLE = "/embed/"
+_HASHED_IN_THE_LOOP = 1_000_000
 
 
 class SizeLimit:
     """Stops reading a body at its limit. A route's own sign-in check comes only after the body has been read."""
 
-    def __init__(self, app: ASGIApp, is_curator: Callable[[Request], bool]) -> None:
-        self.app, self.is_curator = app, is_curator
+    def __init__(self, app: ASGIApp, is_curators_upload: Callable[[Request], bool]) -> None:
+        self.app, self.is_curators_upload = app, is_curators_upload
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] in ("GET", "HEAD"):
@@ -33,8 +36,8 @@ class SizeLimit:
         headers, limit, received = Headers(scope=scope), MAX_JSON_BYTES, 0
         stated = int(headers.get("Content-Length", 0))
         if headers.get("Content-Type", "").startswith("multipart/form-data"):
-            curator = await run_in_threadpool(self.is_curator, Request(scope))
-            limit = MAX_CURATOR_UPLOAD_BYTES if curator else MAX_VISITOR_UPLOAD_BYTES
+            scope[CURATORS_UPLOAD] = await run_in_threadpool(self.is_curators_upload, Request(scope))
+            limit = MAX_CURATOR_UPLOAD_BYTES if scope[CURATORS_UPLOAD] else MAX_VISITOR_UPLOAD_BYTES
 
         async def limited() -> Message:
             nonlocal received
@@ -72,7 +75,8 @@ class ReplyHeaders:
                 headers = MutableHeaders(scope=start)
                 _add_headers(headers, scope, asked, start["status"])
                 if reading and start["status"] == 200 and "ETag" not in headers and not message.get("more_body"):
-                    tag = f'"{hashlib.sha256(message.get("body", b"")).hexdigest()[:32]}"'
+                    body = message.get("body", b"")
+                    tag = _tag(body) if len(body) < _HASHED_IN_THE_LOOP else await run_in_threadpool(_tag, body)
                     headers["ETag"] = f"W/{tag}"
                     if tag in asked.get("If-None-Match", ""):
                         start["status"], message = 304, {**message, "body": b""}
@@ -89,6 +93,10 @@ class ReplyHeaders:
             app = Response(status_code=204, headers={"Access-Control-Allow-Headers": "If-None-Match, If-Range, Range"})
         # Routes declare GET alone; the server drops the body of the reply to a HEAD.
         return await app({**scope, "method": "GET"} if scope["method"] == "HEAD" else scope, receive, finish)
+
+
+def _tag(body: bytes) -> str:
+    return f'"{hashlib.sha256(body).hexdigest()[:32]}"'
 
 
 def _add_headers(headers: MutableHeaders, scope: Scope, asked: Headers, status: int) -> None:

@@ -6,6 +6,8 @@ import time
 from prometheus_client import Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dance_museum.server.memory import MustWait
+
 REQUESTS = Histogram("dance_museum_request_seconds", "Time to answer", ["route", "status"])
 
 log = logging.getLogger(__name__)
@@ -18,7 +20,7 @@ class Observing:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        began, status = time.perf_counter(), 500
+        began, status = scope.setdefault("state", {}).setdefault("began", time.perf_counter()), 500
 
         async def noting(message: Message) -> None:
             nonlocal status
@@ -26,8 +28,16 @@ class Observing:
             await send(message)
 
         try:
-            return await self.app(scope, receive, noting)
-        finally:
-            route, seconds = getattr(scope.get("route"), "name", None) or "site", time.perf_counter() - began
-            REQUESTS.labels(route, status).observe(seconds)
-            log.info("request", extra={"method": scope["method"], "route": route, "status": status, "seconds": seconds})
+            await self.app(scope, receive, noting)
+        except MustWait:
+            raise
+        except BaseException:
+            _observe(scope, status, began)
+            raise
+        return _observe(scope, status, began)
+
+
+def _observe(scope: Scope, status: int, began: float) -> None:
+    route, seconds = getattr(scope.get("route"), "name", None) or "site", time.perf_counter() - began
+    REQUESTS.labels(route, status).observe(seconds)
+    log.info("request", extra={"method": scope["method"], "route": route, "status": status, "seconds": seconds})

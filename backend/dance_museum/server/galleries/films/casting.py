@@ -43,6 +43,7 @@ class Cast:
 
 @kept(collection_version)
 def cast_of(collection: Collection, dance_id: str, order: Order) -> Cast:
+    collection.reserve()
     listed = {dance.id: (dance, recordings) for dance, recordings in by_dance(collection)}
     if dance_id not in listed:
         raise NotFound("There is no such dance with a recording that is long enough to compare.")
