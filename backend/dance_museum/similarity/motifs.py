@@ -1,12 +1,10 @@
 """Motifs, the k-means centres of a collection's words, and signatures, a recording's tf-idf weights over them."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.cluster.vq import kmeans2
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist, pdist
 
 from dance_museum.similarity.projection import nearest_columns
@@ -24,12 +22,16 @@ def _closeness(words: np.ndarray, motifs: np.ndarray) -> np.ndarray:
 
 
 def _k_means(words: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """SciPy's is no faster, and its rounding trains a model that scores up to 0.8 lower at the default seed."""
     words = words[random.permutation(len(words))[:_CLUSTERED_WORDS]]
     distinct = np.unique(words[: 4 * count], axis=0, return_index=True)[1]
-    # SciPy warns of each centre that is left without words. Those are dropped.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        motifs, nearest = kmeans2(words, words[np.sort(distinct)[:count]], _ROUNDS, minit="matrix")
-    return motifs[np.unique(nearest)]
+    motifs = words[np.sort(distinct)[:count]]
+    for _ in range(_ROUNDS):
+        nearest = _closeness(words, motifs).argmax(axis=1)
+        members = csr_array((np.ones(len(words), np.float32), (nearest, np.arange(len(words)))))
+        sizes = members.sum(axis=1)
+        motifs = (members @ words)[sizes > 0] / sizes[sizes > 0, None]
+    return motifs
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,8 @@ class Vocabulary:
     @cached_property
     def order(self) -> list[int]:
         """The motifs in a line, with like ones side by side."""
+        from scipy.cluster.hierarchy import leaves_list, linkage
+
         return leaves_list(linkage(self.motifs, "ward")).tolist() if len(self) > 1 else [0]
 
     def nearest(self, words: np.ndarray) -> np.ndarray:
