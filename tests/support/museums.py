@@ -95,6 +95,7 @@ class Museum:
     def work(self, *kinds):
         """Run the pending jobs, of these kinds or of all, here and without waiting out their delays."""
         while True:
+            looked = database.now()
             while runner.run_next(kinds or list(KINDS)):
                 pass
             with database.open_session() as session, session.begin():
@@ -102,7 +103,7 @@ class Museum:
                     return
                 assert session.execute(
                     update(Job)
-                    .where(Job.run_after > database.now(), Job.kind.in_(kinds or list(KINDS)))
+                    .where(Job.run_after > looked, Job.kind.in_(kinds or list(KINDS)))
                     .values(run_after=database.now())
                 ).rowcount, "the pending jobs wait for others"
 

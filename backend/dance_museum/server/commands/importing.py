@@ -27,7 +27,7 @@ from dance_museum.server.jobs import embedded, runner
 @click.option("--wait", is_flag=True, help="Return only when the model and the tree cover the import.")
 @click.option("--dry-run", is_flag=True, help="Check the catalogue and say what would change. Captures are not read.")
 def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
-    """Import a catalogue (CSV or xlsx), a folder, a ZIP or one BVH file. Exits with 1 if any row failed."""
+    """Import a spreadsheet, a folder, a ZIP or one BVH file. Exits with 1 if any row failed."""
     open_museum()
     began, faults = now(), []
     with ExitStack() as stack:

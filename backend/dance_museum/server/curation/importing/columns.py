@@ -41,7 +41,7 @@ _OTHER_HEADINGS = {
 }
 _NUMBERS = {"height_cm", "weight_kg", "performer_age", "frame_rate", "trim_start", "trim_end", "starts_at"}
 _NOT_GIVEN = {"n/a", "na", "-", "–", "—", "?", "null", "none", "unknown"}
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
 
 
 @dataclass(frozen=True)
