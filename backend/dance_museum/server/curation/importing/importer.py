@@ -8,14 +8,14 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server.catalogue.dates import Years, year_bounds
 from dance_museum.server.catalogue.tables import Attachment, Dance, Performance, Performer, Record, Recording, Source
+from dance_museum.server.catalogue.text import fold
 from dance_museum.server.curation import editing
 from dance_museum.server.curation.editing import LINKS
 from dance_museum.server.curation.importing.agreement import Agreement
 from dance_museum.server.curation.importing.columns import PRIVATE, cell, heading_of
 from dance_museum.server.curation.importing.delivery import Delivery
 from dance_museum.server.curation.importing.entries import Entry, read_entry
-from dance_museum.server.curation.importing.matching import Known, label
-from dance_museum.server.curation.importing.past import WatchedPerformers
+from dance_museum.server.curation.importing.matching import Known, label, performer_names
 from dance_museum.server.curation.importing.planning import Plan
 from dance_museum.server.curation.importing.report import CellChange, ImportReport, RowReport
 from dance_museum.server.curation.importing.sheets import Row, Sheet
@@ -42,7 +42,7 @@ def run_import(
     advance: Callable[[int], None] = lambda rows: None,
 ) -> ImportReport:
     importer = _Importer(session, author, publish, dry_run, Agreement(delivery))
-    importer.performers.look()
+    importer.performers |= performer_names(session)
     reports: list[RowReport] = []
     batch: list[Entry] = []
     size = 0
@@ -97,7 +97,9 @@ class _Importer:
         self, session: Session, author: str, publish: bool, dry_run: bool, agreement: Agreement | None
     ) -> None:
         self.session, self.author, self.publish, self.dry_run = session, author, publish, dry_run
-        self.known, self.agreement, self.performers = Known(session), agreement, WatchedPerformers(session)
+        self.known, self.agreement = Known(session), agreement
+        #: An erasure leaves no name behind, so a running import remembers the performers' names, to see which vanish.
+        self.performers: set[str] = set()
         #: The row that spoke for each recording, and for each field of the records that rows share.
         self.rows: dict[str, int] = {}
         self.said: dict[tuple[str, str], int] = {}
@@ -108,16 +110,12 @@ class _Importer:
         sent = select(Source.sha256).where(Source.sha256.in_([entry.sha256 for entry in entries]))
         erased = set(self.session.scalars(sent.where(Source.erased)))
         with stored_ahead(self.session, (file for e in entries if e.sha256 not in erased for file in e.files)):
-            self._catch_up()
+            # Others may have changed anything since the last batch.
+            self.session.expunge_all()
+            self.known = Known(self.session)
             reports = self._apply(entries)
             self.session.commit()
         return reports
-
-    def _catch_up(self) -> None:
-        """Learn what others have done since the last batch."""
-        self.session.expunge_all()
-        self.performers.look()
-        self.known = Known(self.session)
 
     def _apply(self, entries: list[Entry]) -> list[RowReport]:
         reports = []
@@ -142,7 +140,7 @@ class _Importer:
             )
         plan = Plan(Statement(self.known, entry, recording, self.said), self.publish, self.agreement)
         for step in (*plan.partners(), *plan.links.values()):
-            if step.kind is Performer and not step.record and self.performers.erased(step.values.get("name", "")):
+            if step.kind is Performer and not step.record and self._was_erased(step.values.get("name", "")):
                 raise Refusal("This performer was erased for withdrawn consent during this import. Remove the row.")
             for name in editing.differences(step.record, step.values) if step.record else ():
                 if row := self.said.get((step.record.id, name)):
@@ -150,6 +148,9 @@ class _Importer:
                     whose = "file" if step.kind is Recording else noun(step.kind)
                     raise Refusal(f"{heading} differs from row {row}, which says “{now}” of the same {whose}.")
         return plan
+
+    def _was_erased(self, name: str) -> bool:
+        return fold(name) in self.performers and not self.known.once_named(Performer, name)
 
     def carry_out(self, plan: Plan) -> RowReport:
         entry, own, by_hand = plan.entry, plan.own, plan.row.stamp is not None
@@ -209,7 +210,7 @@ class _Importer:
                 editing.save(self.session, record, changed, self.author, "imported", by_hand)
         self.known.add(record)
         if step.kind is Performer:
-            self.performers.watch(record.name)
+            self.performers.add(fold(record.name))
         return record
 
     def _described(self, record: Any, changed: dict[str, Any]) -> list[CellChange]:

@@ -8,7 +8,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server.catalogue.changes import REFERENCES, chunked
-from dance_museum.server.catalogue.tables import Attachment, Dance, NamedRecord, Record, Recording, Source
+from dance_museum.server.catalogue.tables import Attachment, Dance, NamedRecord, Performer, Record, Recording, Source
 from dance_museum.server.catalogue.text import fold
 from dance_museum.server.curation.editing import LINKS
 from dance_museum.server.curation.importing.entries import Entry
@@ -40,6 +40,12 @@ def label(record: Any) -> str:
     if isinstance(record, Recording | Attachment):
         return (isinstance(record, Recording) and record.title) or record.file_name
     return ", ".join(filter(None, (getattr(record, name, "") for name in ("name", *PLACE))))
+
+
+def performer_names(session: Session) -> set[str]:
+    """Every name that a performer has or had, without case or accents."""
+    former = select(FormerName.name_key).where(FormerName.kind == noun(Performer))
+    return set(session.scalars(former.union(select(Performer.name_key))))
 
 
 def _key(field: str, value: str | None) -> str | None:
