@@ -2,26 +2,37 @@
 name: dance-museum
 
 x-museum: &museum
-  build: .
   image: dance-museum
-  pull_policy: build
+  # The migrations service builds it, once for all.
+  pull_policy: never
   init: true
   restart: unless-stopped
   environment:
-    DANCE_MUSEUM_DATABASE_URL: postgresql://museum:${MUSEUM_DATABASE_PASSWORD:?choose a database password}@database/museum
-    DANCE_MUSEUM_BROKER_URL: redis://broker:6379/0
+    DANCE_MUSEUM_DATABASE_URL: ${DANCE_MUSEUM_DATABASE_URL:-postgresql://museum:${MUSEUM_DATABASE_PASSWORD:?choose a database password}@database/museum}
+    DANCE_MUSEUM_BROKER_URL: ${DANCE_MUSEUM_BROKER_URL:-redis://broker:6379/0}
     DANCE_MUSEUM_PUBLIC_URL: ${DANCE_MUSEUM_PUBLIC_URL:?give the address that visitors use}
-    DANCE_MUSEUM_NAME: ${DANCE_MUSEUM_NAME:-}
-    DANCE_MUSEUM_INSTITUTION: ${DANCE_MUSEUM_INSTITUTION:-}
-    DANCE_MUSEUM_CONTACT: ${DANCE_MUSEUM_CONTACT:-}
-    DANCE_MUSEUM_LOG_FORMAT: json
+    DANCE_MUSEUM_LOG_FORMAT: ${DANCE_MUSEUM_LOG_FORMAT:-json}
     # The port is published on loopback alone, so only the host's own proxy can name a visitor's address.
-    FORWARDED_ALLOW_IPS: 172.16.0.0/12,192.168.0.0/16
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12,192.168.0.0/16}
+    # Each of these is passed on if .env or the shell sets it.
+    DANCE_MUSEUM_STORAGE_URL:
+    DANCE_MUSEUM_NAME:
+    DANCE_MUSEUM_INSTITUTION:
+    DANCE_MUSEUM_CONTACT:
+    DANCE_MUSEUM_WORKER_THREADS:
+    DANCE_MUSEUM_MODEL_PRESET:
+    DANCE_MUSEUM_MODEL_SEED:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
+    AWS_DEFAULT_REGION:
+    AWS_ENDPOINT_URL:
+    FSSPEC_S3_ENDPOINT_URL:
   volumes:
     - files:/data
   depends_on:
     migrations: { condition: service_completed_successfully }
-    broker: { condition: service_healthy }
+    broker: { condition: service_started }
 
 x-worker-health: &worker-health
   test: ["CMD-SHELL", "find /tmp/heartbeat -mmin -1 | grep -q ."]
@@ -49,6 +60,8 @@ services:
 
   migrations:
     <<: *museum
+    build: .
+    pull_policy: build
     command: ["migrate"]
     restart: "no"
     depends_on:

@@ -47,6 +47,13 @@ def https_folder(tmp_path, monkeypatch):
         server.shutdown()
 
 
+def test_the_example_catalogue_states_its_terms_and_pairs_only_the_salsa_couples():
+    with EXAMPLE.open() as stream:
+        rows = list(csv.DictReader(stream))
+    assert all("not to resell" in row["licence"] for row in rows)
+    assert {row["dance"] for row in rows if row["performance"] or row["formation"] == "couple"} == {"Salsa"}
+
+
 def test_the_example_catalogue_imports_from_a_stand_in_for_its_server(https_folder, tmp_path):
     folder, address = https_folder
     with EXAMPLE.open() as stream:

@@ -15,6 +15,7 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.server.database import now, open_session
 from dance_museum.server.jobs import clocks
 from dance_museum.server.jobs.tables import Job
+from dance_museum.server.settings import Settings
 from tests.support.curating import administrator, publish, wait_until_ready
 from tests.support.programs import require
 from tests.support.servers import S3, Command, Redis, Site, eventually, run
@@ -22,8 +23,8 @@ from tests.support.servers import S3, Command, Redis, Site, eventually, run
 ROOT = Path(__file__).parents[2]
 
 
-def compose(**variables):
-    command = [require("docker-compose"), "--env-file", os.devnull, "config", "--format", "json"]
+def compose(env_file=os.devnull, **variables):
+    command = [require("docker-compose"), "--env-file", env_file, "config", "--format", "json"]
     return subprocess.run(command, cwd=ROOT, env={"PATH": os.defpath, **variables}, capture_output=True, text=True)
 
 
@@ -33,11 +34,27 @@ def test_the_compose_file_has_no_default_secret():
     assert "MUSEUM_DATABASE_PASSWORD" in refused.stderr
 
 
+def test_compose_builds_once_and_passes_every_setting_on(tmp_path):
+    # The image fixes its own two folders.
+    names = [f"DANCE_MUSEUM_{name.upper()}" for name in Settings.model_fields.keys() - {"data_dir", "site_dir"}]
+    names += ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "FSSPEC_S3_ENDPOINT_URL", "FORWARDED_ALLOW_IPS"]
+    (tmp_path / ".env").write_text("".join(f"{name}={name.lower()}\n" for name in [*names, "MUSEUM_DATABASE_PASSWORD"]))
+    services = json.loads(compose(tmp_path / ".env").stdout)["services"]
+    ours = {name: service for name, service in services.items() if service["image"] == "dance-museum"}
+    assert {name: (service["pull_policy"], "build" in service) for name, service in ours.items()} == {
+        "migrations": ("build", True),
+        **dict.fromkeys(("site", "quick-worker", "slow-worker"), ("never", False)),
+    }
+    for service in ours.values():
+        assert service["environment"].items() >= {name: name.lower() for name in names}.items()
+
+
 def test_the_compose_files_commands_work_with_s3_and_no_shared_folder(postgresql, tmp_path, monkeypatch):
     services = json.loads(
         compose(MUSEUM_DATABASE_PASSWORD="x", DANCE_MUSEUM_PUBLIC_URL="https://museum.example").stdout
     )["services"]
     assert all("healthcheck" in service for name, service in services.items() if name != "migrations")
+    assert services["site"]["environment"]["DANCE_MUSEUM_DATABASE_URL"] == "postgresql://museum:x@database/museum"
     with ExitStack() as stack:
         store, broker = stack.enter_context(S3()), stack.enter_context(Redis())
         for name, value in store.variables.items():

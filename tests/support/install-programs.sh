@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 missing() { .venv/bin/python -m tests.support.programs "$@"; }
 
-needed=$(missing postgresql redis-server chromium curl jq)
+needed=$(missing postgresql redis-server nginx chromium curl jq)
 if [ -n "$needed" ]; then
     sudo=$([ "$(id -u)" = 0 ] || echo sudo)
     if command -v apt-get >/dev/null; then
@@ -19,8 +19,8 @@ if [ -n "$needed" ]; then
     cat >&2 <<MESSAGE
 The tests need programs that could not be installed: $needed
   Debian, Ubuntu:  sudo apt-get install $needed
-  Fedora:          sudo dnf install postgresql-server redis chromium curl jq
-  macOS:           brew install postgresql redis google-chrome jq
+  Fedora:          sudo dnf install postgresql-server redis nginx chromium curl jq
+  macOS:           brew install postgresql redis nginx google-chrome jq
 Put them on PATH (or name the browser in DANCE_MUSEUM_CHROMIUM), and run make test again.
 MESSAGE
     exit 1

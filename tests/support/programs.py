@@ -17,6 +17,7 @@ _CANDIDATES = {
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     ],
+    "nginx": ["nginx", "/usr/sbin/nginx"],
     "curl": ["curl"],
     "jq": ["jq"],
     "seaweedfs": [_CONDA / "weed", "weed"],
@@ -33,6 +34,14 @@ def require(package):
     if found is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} is not installed; `make test` says how")
     return Path(found)
+
+
+def pretending_node(version, folder):
+    """A PATH on which Node gives another version as its own."""
+    (folder / "version.cjs").write_text(f"Object.defineProperty(process.versions, 'node', {{value: '{version}'}})")
+    (folder / "node").write_text(f'#!/bin/sh\nexec "{shutil.which("node")}" --require "{folder}/version.cjs" "$@"\n')
+    (folder / "node").chmod(0o755)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
 
 
 if __name__ == "__main__":
