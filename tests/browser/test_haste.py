@@ -8,11 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from dance_museum.choreography import dance_bvh
+from dance_museum.server.catalogue.tables import Performance, Recording
+from dance_museum.server.curation import editing
+from dance_museum.server.database import open_session
 from tests.support.accessibility import serious_faults
 from tests.support.attachments import photograph
+from tests.support.importing import two_dancers
 from tests.support.museums import opened
 from tests.support.pressing import button, confirm, field, follow, press, save
-from tests.support.servers import Site
+from tests.support.servers import Site, eventually
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +24,9 @@ def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("museum")
     with opened(data_dir=folder) as museum:
         own, other = ({"Authorization": museum.signed_in(name).headers["Authorization"]} for name in ("own", "Maria"))
+        with open_session() as session, session.begin():
+            performance = editing.create(session, Performance, {}, "test")
+            editing.create(session, Recording, {"performance_id": performance.id}, "test")
     with Site(data_dir=folder) as site, httpx2.Client(base_url=f"{site.url}/api/v1", headers=other) as colleague:
         yield SimpleNamespace(url=site.url, colleague=colleague, bearer=own)
 
@@ -53,11 +60,11 @@ def upload(colleague, seed, name="take.bvh", **cells):
     return colleague.post("/recordings", files=files, data=cells).raise_for_status().json()["id"]
 
 
-def type_in(page, label, text):
+def type_in(control, text):
     """Returns once the page has made sure that the record is still there."""
-    expect(field(page, label)).to_be_visible()
-    with page.expect_response(re.compile(r"/curation/\w+/\w+$")) as reply:
-        field(page, label).fill(text)
+    expect(control).to_be_visible()
+    with control.page.expect_response(re.compile(r"/curation/\w+/\w+$")) as reply:
+        control.fill(text)
     reply.value.finished()
 
 
@@ -93,7 +100,7 @@ def test_pressing_twice_acts_once(visit, colleague):
 def test_text_typed_for_a_deleted_record_stays_on_view(visit, colleague):
     id = create(colleague, "dances", name="Short-lived")
     page = visit(f"dances/{id}")
-    type_in(page, "Story", "Told by a grandmother.")
+    type_in(field(page, "Story"), "Told by a grandmother.")
     colleague.delete(f"/curation/dances/{id}").raise_for_status()
     page.evaluate("dispatchEvent(new Event('focus'))")
     typed = page.get_by_role("alert", name="What you typed")
@@ -110,7 +117,7 @@ def test_text_typed_for_a_removed_attachment_stays_on_view(visit, colleague):
     id = upload(colleague, 2)
     colleague.post(f"/curation/recordings/{id}/attachments", files={"file": ("notes.pdf", b"-")}).raise_for_status()
     page = visit(f"recordings/{id}?tab=files")
-    type_in(page, "Caption", "The second verse")
+    type_in(field(page, "Caption"), "The second verse")
     [attachment] = colleague.get(f"/curation/recordings/{id}").json()["attachments"]
     colleague.delete(f"/curation/attachments/{attachment['id']}").raise_for_status()
     press(page, "Save")
@@ -141,7 +148,7 @@ def test_text_typed_for_a_merged_record_is_carried_over(visit, colleague):
     kept = create(colleague, "dances", name="Syrtos", story="The first story.")
     duplicate = create(colleague, "dances", name="Sirtos")
     page = visit(f"dances/{duplicate}")
-    type_in(page, "Story", "Typed with care.")
+    type_in(field(page, "Story"), "Typed with care.")
     colleague.post(f"/curation/dances/{kept}/merge", json={"duplicate_id": duplicate}).raise_for_status()
     press(page, "Save")
     expect(page.get_by_role("alert", name="What you typed")).to_contain_text("Typed with care.")
@@ -229,3 +236,37 @@ def test_a_dry_run_says_what_goes_public_and_whose_record_changes(visit, colleag
     press(page, "Check what would happen")
     expect(page.get_by_text("This import puts no recording on show.")).to_be_visible()
     expect(page.locator(".workshop-change")).to_have_text(re.compile("Hora.*region: Muntenia Oltenia"))
+
+
+def test_a_further_dancer_is_not_published_with_the_upload(visit):
+    page = visit("add")
+    field(page, "Choose files").set_input_files(file("pair.bvh", two_dancers(dance_bvh("polka", 8, 0.5))))
+    press(page, "Upload 1 capture")
+    further = page.get_by_role("list", name="Further dancers")
+    expect(further).to_contain_text("Ready")
+    press(page, "Publish 1 recording")
+    expect(page.get_by_text("Published", exact=True)).to_have_count(1)
+    expect(further).to_contain_text("Draft")
+
+
+def test_a_recording_without_a_capture_opens_and_takes_one(visit):
+    page = visit("recordings?show=none")
+    follow(page, "Untitled recording")
+    for tab in ("Performance", "Corrections", "History", "Access", "Files"):
+        press(page, tab)
+        expect(button(page, tab)).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_text("It has no capture yet")).to_be_visible()
+    field(page, "Add a capture").set_input_files(file("found.bvh", dance_bvh("polka", 9, 0.5)))
+    expect(page.get_by_role("region", name="Player: found.bvh")).to_be_visible()
+
+
+def test_an_annotation_typed_for_a_deleted_recording_stays_on_view(still, served, colleague):
+    page, id = still, upload(colleague, 10)
+    eventually(lambda: colleague.get(f"/curation/recordings/{id}").json()["state"] == "ready")
+    page.set_extra_http_headers(served.bearer)
+    page.goto(f"{served.url}/recordings/{id}")
+    page.get_by_role("form", name="Annotation").get_by_label("Text").fill("Watch the wrist.")
+    colleague.delete(f"/curation/recordings/{id}").raise_for_status()
+    press(page, "Save annotation")
+    expect(page.get_by_role("alert", name="What you typed")).to_contain_text("Watch the wrist.")
+    page.forgive(404)

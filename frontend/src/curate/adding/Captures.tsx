@@ -13,11 +13,13 @@ import { changeTray, setChosen, tray, uploadChosen } from "./tray";
 const FIRST_TITLES = 8;
 
 /** By the catalogue's columns. */
-const SHARED: Specs = {
+const NAMED = {
   dance: { label: "Dance", control: "name", kind: "dances" },
   performer: { label: "Performer", control: "name", kind: "performers" },
-  ...pick(FIELDS.performances, "date", "place", "formation"),
   rig: { label: "Capture rig", control: "name", kind: "rigs", hint: "A joint mapping saved on it is used." },
+} satisfies Specs;
+const DESCRIBED: Specs = {
+  ...pick(FIELDS.performances, "date", "place", "formation"),
   ...pick(RIGHTS, "licence", "credit", "downloadable", "synthetic"),
 };
 
@@ -32,6 +34,14 @@ export function Captures() {
     const { [`${name}_id`]: _, ...others } = cells;
     changeTray({ cells: { ...others, [name]: value } });
   }
+
+  const controls = (specs: Specs) => (
+    <Controls
+      specs={specs}
+      typed={(name) => toTyped(specs[name], cells[name])}
+      onChange={(name, value) => setCell(name, value as string | boolean)}
+    />
+  );
 
   return (
     <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
@@ -78,23 +88,17 @@ export function Captures() {
           )}
         </ul>
         <div className="workshop-form">
-          <Controls
-            specs={SHARED}
-            typed={(name) => toTyped(SHARED[name], cells[name])}
-            onChange={(name, value) => setCell(name, value as string | boolean)}
-          />
-          {Object.entries(SHARED).map(
-            ([name, { kind }]) =>
-              kind && (
-                <Namesakes
-                  key={name}
-                  kind={kind}
-                  name={String(cells[name] ?? "")}
-                  value={String(cells[`${name}_id`] ?? "")}
-                  onChange={(id) => setCell(`${name}_id`, id)}
-                />
-              ),
-          )}
+          {controls(NAMED)}
+          {Object.entries(NAMED).map(([name, { kind }]) => (
+            <Namesakes
+              key={name}
+              kind={kind}
+              name={String(cells[name] ?? "")}
+              value={String(cells[`${name}_id`] ?? "")}
+              onChange={(id) => setCell(`${name}_id`, id)}
+            />
+          ))}
+          {controls(DESCRIBED)}
           <div className="row workshop-save" data-unsaved>
             <Button type="submit" look="primary">
               Upload {count(chosen.length, "capture")}

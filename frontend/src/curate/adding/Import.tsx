@@ -3,6 +3,7 @@ import { caption, count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Fault, Progress } from "../parts";
 import { fileSize } from "../words";
+import { Publicity } from "./Publicity";
 import { isCapture, isExtra, someNames } from "./picking";
 import { changeTray, importChosen, setChosen, tray } from "./tray";
 
@@ -61,6 +62,7 @@ export function Import() {
             >
               Publish each recording as soon as it is read, without a look at it first
             </Check>
+            {report?.dry_run && <Publicity rows={report.rows} dryRun />}
             <div className="row">
               {sound > 0 ? (
                 <Button look="primary" onClick={() => importChosen({ dryRun: false })}>

@@ -6,13 +6,12 @@ import { capitalised, count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { useViewState } from "../../shell/useViewState";
 import { useOverview } from "../requests";
-
 import { howMany } from "../words";
+import { Publicity } from "./Publicity";
 
 type Line = Schemas["RowReport"];
 
 const ROWS_AT_ONCE = 100;
-const NUMBERS_SHOWN = 20;
 const DONE = {
   failed: "Refused",
   added: "Added",
@@ -47,7 +46,7 @@ export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["
   return (
     <Section title={dry_run ? "What would happen" : "What was imported"} lede={lede}>
       <div className="stack">
-        <Publicity rows={rows} dryRun={dry_run} />
+        {!dry_run && <Publicity rows={rows} dryRun={false} />}
         {!dry_run && <Reading />}
         {notes.map((note) => (
           <p key={note} className="panel workshop-notice">
@@ -76,27 +75,6 @@ export function Report({ report: { dry_run, notes, rows } }: { report: Schemas["
         )}
       </div>
     </Section>
-  );
-}
-
-/** What the import puts before visitors. */
-function Publicity({ rows, dryRun }: { rows: Line[]; dryRun: boolean }) {
-  const published = rows.filter((row) => row.publishes).map((row) => row.row);
-  const changed = rows.filter((row) => row.public && !row.publishes && row.outcome === "updated").length;
-  const more = published.length - NUMBERS_SHOWN;
-  const numbers = published.slice(0, NUMBERS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
-  return (
-    <p className={published.length ? "panel workshop-notice" : undefined} role="status">
-      {published.length ? (
-        <strong>
-          This import {dryRun ? "makes" : "made"} {count(published.length, "recording")} public: row
-          {published.length > 1 && "s"} {numbers}.
-        </strong>
-      ) : (
-        `This import ${dryRun ? "puts" : "put"} no recording on show.`
-      )}
-      {changed > 0 && ` It ${dryRun ? "changes" : "changed"} ${count(changed, "recording")} that visitors already see.`}
-    </p>
   );
 }
 

@@ -7,6 +7,8 @@ import { NOUNS } from "../words";
 import { type Draft, drafts, formOf, keepDraft, withoutField } from "./drafts";
 import { Shown } from "./Shown";
 
+const bringIntoView = (panel: HTMLElement | null) => void panel?.scrollIntoView({ block: "nearest" });
+
 /** What was typed for a record that has since been deleted, or merged into the `kept` one. */
 export function Stranded({ form, draft, kept }: { form: string; draft: Draft; kept?: string }) {
   const { specs, typed, owner } = draft;
@@ -17,7 +19,12 @@ export function Stranded({ form, draft, kept }: { form: string; draft: Draft; ke
     <Shown key={name} spec={specs[name]} value={value} />,
   ]);
   return (
-    <section className="panel stack workshop-notice workshop-stranded" role="alert" aria-label="What you typed">
+    <section
+      ref={bringIntoView}
+      className="panel stack workshop-notice workshop-stranded"
+      role="alert"
+      aria-label="What you typed"
+    >
       <h2>
         The {noun} that you were editing was {kept ? "merged into another" : "deleted"}
       </h2>
