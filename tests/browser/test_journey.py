@@ -29,6 +29,8 @@ def test_an_upload_ends_as_a_dancer_found_by_way_of_its_relatives(site, page):
         for title, dance in CAPTURES.items()
     ]
     page.get_by_label("Choose files").set_input_files(files)
+    for title in CAPTURES:
+        page.get_by_label(f"Title of {title}.bvh").fill(title)
     page.get_by_role("button", name="Upload 3 captures").click()
     page.get_by_role("button", name="Publish 3 recordings").click(timeout=90_000)
     expect(page.get_by_text("Published", exact=True)).to_have_count(3)
