@@ -143,6 +143,7 @@ def opened(**values):
         finally:
             broker.flush()
             database.engine().dispose()
+            database.lookup_engine().dispose()
             settings.reload()
 
 

@@ -2,11 +2,14 @@ import asyncio
 import threading
 
 import httpx2
+from sqlalchemy import NullPool, create_engine, update
 
+from dance_museum.server import database, memory
+from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.discovery import similar
 from dance_museum.server.errors import Refusal
 from dance_museum.server.web import guards
-from tests.support.museums import opened
+from tests.support.museums import both_databases, opened
 from tests.support.servers import PostgreSQL
 
 
@@ -79,3 +82,36 @@ def test_an_upload_without_the_database_is_told_to_come_back(tmp_path):
         replies = curator.post("/recordings", files={"file": ("a.bvh", b"HIERARCHY")}), curator.get("/health")
         server.start()
     assert [(reply.status_code, reply.headers["Retry-After"]) for reply in replies] == [(503, "5")] * 2
+
+
+@both_databases
+def test_a_withdrawal_by_another_process_ends_a_poster_at_once_even_for_one_who_has_it(museum, monkeypatch):
+    id = museum.publish()
+    addresses = [f"/recordings/{id}/{part}" for part in ("poster", "motion")]
+    replies = [museum.visitor.get(address).raise_for_status() for address in addresses]
+
+    def asked_again():
+        tags = {str(reply.url): reply.headers["ETag"] for reply in replies}
+        return [museum.visitor.get(url, headers={"If-None-Match": tag}).status_code for url, tag in tags.items()]
+
+    assert asked_again() == [304, 304]
+    museum.edit(id, trim_start=1)
+    museum.work("read")
+    assert asked_again() == [200, 200]
+    replies = [museum.visitor.get(address) for address in addresses]
+    # As the motion of a long recording is, these are now streamed.
+    monkeypatch.setattr(memory, "FREE", 4)
+    assert [museum.visitor.get(address).content for address in addresses] == [reply.content for reply in replies]
+    with create_engine(database.engine().url, poolclass=NullPool).begin() as elsewhere:
+        elsewhere.execute(update(Recording).values(status="withdrawn"))
+    assert asked_again() == [410, 410]
+    assert museum.curator.get(addresses[0]).content == replies[0].content
+
+
+def test_a_poster_is_served_at_the_first_try_after_the_database_has_restarted(tmp_path):
+    with PostgreSQL() as server, opened(data_dir=tmp_path, database_url=server.new_database()) as museum:
+        address = f"/recordings/{museum.publish()}/poster"
+        before = museum.visitor.get(address).content
+        server.stop()
+        server.start()
+        assert museum.visitor.get(address).content == before

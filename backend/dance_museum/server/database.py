@@ -9,9 +9,22 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import JSON, DateTime, Dialect, Engine, MetaData, Text, TypeDecorator, create_engine, event, make_url
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    Engine,
+    MetaData,
+    Row,
+    Select,
+    Text,
+    TypeDecorator,
+    create_engine,
+    event,
+    make_url,
+)
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session, SessionTransaction
 
 from dance_museum.server.errors import Refusal
@@ -70,15 +83,40 @@ def sqlite_url(name: str) -> str:
     return f"sqlite:///{quote(str(settings().local_file(name)))}"
 
 
-@per_museum
-def engine() -> Engine:
+def _engine(ping: bool, **options: Any) -> Engine:
     url = make_url(settings().database_url or sqlite_url("museum.sqlite"))
     if url.get_backend_name() != "sqlite":
-        return create_engine(url, pool_size=10, max_overflow=30, pool_pre_ping=True, hide_parameters=True)
+        return create_engine(url, pool_pre_ping=ping, hide_parameters=True, **options)
     # The driver opens a transaction only at the first write, so SQLite reads like PostgreSQL's READ COMMITTED.
-    created = create_engine(url, pool_size=10, max_overflow=30, connect_args={"timeout": 60}, hide_parameters=True)
+    created = create_engine(url, connect_args={"timeout": 60}, hide_parameters=True, **options)
     event.listen(created, "connect", _configure_sqlite)
     return created
+
+
+@per_museum
+def engine() -> Engine:
+    return _engine(ping=True, pool_size=16, max_overflow=20, pool_use_lifo=True)
+
+
+@per_museum
+def lookup_engine() -> Engine:
+    return _engine(ping=False, pool_size=8, max_overflow=0, pool_use_lifo=True, isolation_level="AUTOCOMMIT")
+
+
+def look_up(query: Select, **arguments: Any) -> Row | None:
+    """One row in one exchange with the database, where a session takes four: a ping, BEGIN, the query and ROLLBACK."""
+
+    def ask() -> Row | None:
+        with lookup_engine().connect() as connection:
+            return connection.execute(query, arguments).first()
+
+    try:
+        return ask()
+    except DBAPIError as error:
+        # The connection was lost while it lay idle, and the whole pool has now been renewed.
+        if not error.connection_invalidated:
+            raise
+        return ask()
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sqlalchemy.orm import Session
 
+from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FACETS, facet_table, for_each_facet
 from dance_museum.server.catalogue.filters import Filters, matching_ids
+from dance_museum.server.catalogue.versions import measures_version
+from dance_museum.server.web.replies import Packed
 
 MAX_FACET_VALUES = 200
 
@@ -25,7 +28,9 @@ class Facets(for_each_facet(list[FacetValue])):  # type: ignore[misc]
     total: int
 
 
-def count_facets(session: Session, filters: Filters) -> Facets:
+# A reply takes a few kilobytes.
+@kept(measures_version, most=256)
+def facets_json(session: Session, filters: Filters) -> Packed:
     table, chosen, others = facet_table(session), dict(filters.facets), replace(filters, facets=())
     rows = table.rows_of(matching_ids(session, others)) if others else np.arange(len(table.rows))
     passes = {
@@ -45,4 +50,4 @@ def count_facets(session: Session, filters: Filters) -> Facets:
         codes = sorted(codes) if FACETS[name].ordinal else codes
         return [FacetValue(choices[code].value, choices[code].label, numbers[code]) for code in codes]
 
-    return Facets(total=len(passing()), **{name: listed(name) for name in FACETS})
+    return Packed(Facets(total=len(passing()), **{name: listed(name) for name in FACETS}).model_dump_json())

@@ -1,13 +1,16 @@
 """Giving out an uploaded file, unless it tells more than its recording may."""
 
 from fastapi import Request, Response
-from sqlalchemy import select
-from sqlalchemy.orm import Session, joinedload, undefer
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, undefer
 
 from dance_museum.server import storage
-from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.tables import Performer, Recording
 from dance_museum.server.errors import NotFound
 from dance_museum.server.web.replies import stored_file
+
+_SAME_FILE = select(Recording).where(Recording.sha256 == bindparam("sha256"))
+_UNDER_A_PSEUDONYM = _SAME_FILE.join(Performer).where(Performer.pseudonym != "").limit(1)
 
 
 def source_file(request: Request, recording: Recording, headers: dict[str, str]) -> Response:
@@ -26,14 +29,15 @@ def original_withheld(session: Session, recording: Recording) -> str | None:
     # What the file holds is known only from its reading, and a replaced file keeps the earlier report until then.
     if recording.reading_state != "ready":
         return "The file has not been read."
-    same_file = select(Recording).where(Recording.sha256 == recording.sha256)
-    made = session.scalars(same_file.options(joinedload(Recording.performer), undefer(Recording.reading))).all()
     if recording.reading["trimmed"]:
         return "The file holds what was trimmed away."
-    if any(each.performer and each.performer.pseudonym for each in made):
+    if session.scalar(_UNDER_A_PSEUDONYM, {"sha256": recording.sha256}):
         return "The file may name a performer who has a pseudonym."
     if any(finding["kind"] == "not_human" for finding in recording.reading["findings"]):
         return "The file may hold a skeleton that is not on show."
+    if recording.reading["dancers"] == 1:
+        return None
+    made = session.scalars(_SAME_FILE.options(undefer(Recording.reading)), {"sha256": recording.sha256})
     offered = {recording.dancer} | {each.dancer for each in made if _offered_whole(each, recording.licence)}
     if len(offered) < recording.reading["dancers"]:
         return "The file holds another dancer who cannot be downloaded whole under this licence."

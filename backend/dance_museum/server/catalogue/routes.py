@@ -4,19 +4,26 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session, aliased
 
-from dance_museum.server import storage
+from dance_museum.server import memory, storage
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue import filters, views
 from dance_museum.server.catalogue.attachments import Served, served
-from dance_museum.server.catalogue.bodies import body_key, read_derived
+from dance_museum.server.catalogue.bodies import body_key, open_derived
 from dance_museum.server.catalogue.changes import REFERENCES
-from dance_museum.server.catalogue.counts import Facets, count_facets
+from dance_museum.server.catalogue.counts import Facets, facets_json
 from dance_museum.server.catalogue.filters import Filtered
 from dance_museum.server.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
 from dance_museum.server.catalogue.text import fold
 from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import DanceView, PerformerView, RecordingDetail, RecordingSummary
-from dance_museum.server.catalogue.visibility import CurrentViewer, SeenRecording, find_body, may_download, visible
+from dance_museum.server.catalogue.visibility import (
+    CurrentViewer,
+    Preview,
+    SeenRecording,
+    find_body,
+    may_download,
+    visible,
+)
 from dance_museum.server.errors import Forbidden, NotFound
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
@@ -59,10 +66,10 @@ def list_recordings(
     return paging.page(list(views.summaries(session, ids).values()))
 
 
-@router.get("/facets")
-def get_facets(session: Database, chosen: Filtered) -> Facets:
+@router.get("/facets", response_model=Facets)
+def get_facets(session: Database, request: Request, chosen: Filtered) -> Response:
     """The values by which the collection can be narrowed, with their counts."""
-    return count_facets(session, chosen)
+    return facets_json(session, chosen).reply(request)
 
 
 @router.get("/recordings/{id}")
@@ -71,18 +78,29 @@ def get_recording(session: Database, recording: SeenRecording, viewer: CurrentVi
     return views.detail(session, recording, viewer)
 
 
+def _made_of_body(request: Request, id: str, preview: str | None, ending: str, media_type: str) -> Response:
+    """Such a file changes only when the recording is read again, so a repeated request does not open it."""
+    body, readings = find_body(request, id, preview)
+    key, tag = body_key(id, body, ending), f"{body[:32]}-{readings}"
+    headers = {"ETag": f'W/"{tag}"'}
+    if f'"{tag}"' in request.headers.get("If-None-Match", ""):
+        return Response(status_code=304, headers=headers)
+    with open_derived(key) as stream:
+        if stream.size > memory.FREE // 4:
+            return stored_file(request, key, tag, stream.size, media_type, {})
+        return Response(stream.read(), headers=headers, media_type=media_type)
+
+
 @router.get("/recordings/{id}/motion", **binary("application/octet-stream"))
-def get_motion(session: Database, viewer: CurrentViewer, id: str) -> Response:
+def get_motion(request: Request, id: str, preview: Preview = None) -> Response:
     """The standard body in the player's compact format."""
-    return Response(
-        read_derived(body_key(id, find_body(session, id, viewer), "motion")), media_type="application/octet-stream"
-    )
+    return _made_of_body(request, id, preview, "motion", "application/octet-stream")
 
 
 @router.get("/recordings/{id}/poster", **binary("image/jpeg"))
-def get_poster(session: Database, viewer: CurrentViewer, id: str) -> Response:
+def get_poster(request: Request, id: str, preview: Preview = None) -> Response:
     """A chronophotograph of the dance, 800 by 600."""
-    return Response(read_derived(body_key(id, find_body(session, id, viewer), "jpg")), media_type="image/jpeg")
+    return _made_of_body(request, id, preview, "jpg", "image/jpeg")
 
 
 @router.get("/recordings/{id}/attachments/{attachment_id}", **ranged("*/*"))

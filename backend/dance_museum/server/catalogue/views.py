@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import Select, case, func, select
+from sqlalchemy import Select, bindparam, case, func, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server.caching import kept, kept_by_updating
@@ -161,10 +162,15 @@ _SUMMARY = joined(
 )
 
 
+@lru_cache(16)
+def _summaries_for(viewer: Viewer) -> Select:
+    return _SUMMARY.where(Recording.id.in_(bindparam("ids")), visible(viewer))
+
+
 def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict[str, RecordingSummary]:
     found, dances, performers = {}, {}, {}
     for chunk in chunked(ids, 500):
-        for row in session.execute(_SUMMARY.where(Recording.id.in_(chunk), visible(viewer))):
+        for row in session.execute(_summaries_for(viewer), {"ids": chunk}):
             own, dance = dict(zip(_OWN, row, strict=False)), row[len(_OWN) : -4]
             performer_id, performer_name, formation, gender = row[-4:]
             if dance[0] and dance[0] not in dances:
@@ -237,14 +243,19 @@ def _attachments(session: Session, recording: Recording, ids: Iterable[str], vie
     return found
 
 
+# Building a query takes longer than running it.
+_WITH_BODY = select(Recording.id).where(Recording.body_hash.is_not(None))
+_TOGETHER = _WITH_BODY.where(Recording.performance_id == bindparam("performance"))
+_MEASURES = select(Measure.name, Measure.value).where(Measure.recording_id == bindparam("id"))
+
+
 def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> RecordingDetail:
     """Downloads and attachments are those that visitors get or will get, whoever asks."""
-    together = select(Recording.id).where(
-        Recording.performance_id == recording.performance_id, Recording.body_hash.is_not(None)
-    )
+    together = session.scalars(_TOGETHER, {"performance": recording.performance_id})
     # Even to a curator, a published recording appears with the partners that the public sees.
-    shown = load_summaries(session, session.scalars(together), PUBLIC if recording.status == "published" else viewer)
-    measures = select(Measure.name, Measure.value).where(Measure.recording_id == recording.id)
+    public = recording.status == "published"
+    shown = summaries(session, together) if public else load_summaries(session, together, viewer)
+    measures = session.execute(_MEASURES, {"id": recording.id})
     publication = session.get(Publication, recording.id)
     return RecordingDetail(
         **dict(shown[recording.id]),
@@ -261,7 +272,7 @@ def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> R
         rig=Equipment.model_validate(recording.rig) if recording.rig else None,
         partners=[shown[id] for id in sorted(shown) if id != recording.id],
         attachments=_attachments(session, recording, shown, viewer),
-        measures={name: value for name, value in session.execute(measures)},  # noqa: C416
+        measures=dict(measures.all()),
     )
 
 

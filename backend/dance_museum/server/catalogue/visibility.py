@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from dance_museum.server.accounts.access import identify
 from dance_museum.server.catalogue.tables import Publication, Recording
+from dance_museum.server.database import look_up, open_session
 from dance_museum.server.errors import Forbidden, Gone, NotFound
 from dance_museum.server.web.dependencies import Database
 
@@ -39,7 +40,7 @@ def visible(viewer: Viewer = PUBLIC) -> ColumnElement[bool]:
 
 def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
     """A draft is refused exactly as an unknown id is. Only what was once public is reported as gone."""
-    recording = session.scalar(_one(Recording, viewer), {"id": id})
+    recording = session.scalar(_one(viewer, Recording), {"id": id})
     if recording:
         return recording
     if publication := session.get(Publication, id):
@@ -48,26 +49,27 @@ def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Record
 
 
 @lru_cache(16)
-def _one(what: Any, viewer: Viewer) -> Select:
-    return select(what).where(Recording.id == bindparam("id"), visible(viewer))
+def _one(viewer: Viewer, *what: Any) -> Select:
+    return select(*what).where(Recording.id == bindparam("id"), visible(viewer))
 
 
-def find_body(session: Session, id: str, viewer: Viewer) -> str:
-    """`SeenRecording`'s body alone, for posters, which are most of all requests."""
-    return session.scalar(_one(Recording.body_hash, viewer), {"id": id}) or str(
-        _seen_recording(session, viewer, id).body_hash
-    )
+def find_body(request: Request, id: str, preview: str | None) -> tuple[str, int]:
+    """A `SeenRecording`'s `body_hash` and `readings`. A public one needs no session: most requests are posters."""
+    if found := look_up(_one(PUBLIC, Recording.body_hash, Recording.readings), id=id):
+        return found.body_hash, found.readings
+    with open_session() as session:
+        recording = _seen_recording(session, Viewer(identify(session, request) is not None, preview), id)
+        return str(recording.body_hash), recording.readings
 
 
 def may_download(recording: Recording, viewer: Viewer) -> bool:
     return recording.downloadable or viewer.curator
 
 
-async def _viewer(
-    session: Database,
-    request: Request,
-    preview: Annotated[str | None, Query(max_length=100, description="The token of a draft's preview link")] = None,
-) -> Viewer:
+Preview = Annotated[str | None, Query(max_length=100, description="The token of a draft's preview link")]
+
+
+async def _viewer(session: Database, request: Request, preview: Preview = None) -> Viewer:
     # Most visitors bring nothing to look up, and are spared the change of thread.
     might_be_curator = "Authorization" in request.headers or "Cookie" in request.headers
     return Viewer(might_be_curator and await run_in_threadpool(identify, session, request) is not None, preview)

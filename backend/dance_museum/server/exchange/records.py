@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm import Session
 
 from dance_museum.server.catalogue import views
@@ -86,25 +87,29 @@ class PublicRecord:
         return address(views.recording_url(self.summary.id, name))
 
 
-_BEYOND_SUMMARY = views.joined(
-    Recording.id,
-    Recording.description,
-    Recording.licence,
-    Recording.credit,
-    Recording.community_notice,
-    Recording.downloadable,
-    Recording.version,
-    Performance.date,
-    Dance.other_names,
-    Publication.published_at,
-    Publication.changed_at,
-).join(Publication, Publication.recording_id == Recording.id)
+_BEYOND_SUMMARY = (
+    views.joined(
+        Recording.id,
+        Recording.description,
+        Recording.licence,
+        Recording.credit,
+        Recording.community_notice,
+        Recording.downloadable,
+        Recording.version,
+        Performance.date,
+        Dance.other_names,
+        Publication.published_at,
+        Publication.changed_at,
+    )
+    .join(Publication, Publication.recording_id == Recording.id)
+    .where(Recording.id.in_(bindparam("ids")), ~Publication.withdrawn)
+)
 
 
 def public_records(session: Session, ids: Iterable[str]) -> dict[str, PublicRecord]:
     """The public ones among a page of recordings."""
     summaries = views.summaries(session, ids)
-    rows = session.execute(_BEYOND_SUMMARY.where(Recording.id.in_(summaries), ~Publication.withdrawn))
+    rows = session.execute(_BEYOND_SUMMARY, {"ids": list(summaries)})
     return {id: PublicRecord(summaries[id], *values) for id, *values in rows}
 
 

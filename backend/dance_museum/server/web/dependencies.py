@@ -10,6 +10,7 @@ from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
 
 from dance_museum.server import memory
 from dance_museum.server.database import open_session
@@ -22,8 +23,13 @@ SESSIONS = 32
 
 async def _session(request: Request) -> AsyncIterator[Session]:
     async with request.app.state.sessions:
-        with open_session() as session:
+        session = open_session()
+        try:
             yield session
+        finally:
+            # Ending a transaction waits for the database, which the event loop must not.
+            if session.in_transaction():
+                await run_in_threadpool(session.close)
 
 
 #: A route that writes commits once, at its end.
