@@ -71,12 +71,9 @@ def animated_glb(body: Body, title: str, copyright: str) -> bytes:
         "buffers": [{"byteLength": len(buffer.data)}],
     }
     text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
-    chunks = _chunk(b"JSON", text + b" " * (-len(text) % 4)) + _chunk(b"BIN\0", bytes(buffer.data))
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
-
-
-def _chunk(kind: bytes, content: bytes) -> bytes:
-    return struct.pack("<I4s", len(content), kind) + content
+    text += b" " * (-len(text) % 4)
+    head = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer.data), b"BIN\0")
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(head) + len(buffer.data)) + head + buffer.data
 
 
 def _figure(buffer: _Buffer) -> dict[str, Any]:
@@ -94,7 +91,9 @@ def _figure(buffer: _Buffer) -> dict[str, Any]:
 
 
 def _animation(body: Body, buffer: _Buffer) -> dict[str, Any]:
-    rotations = quaternions.continuous(quaternions.normalized(body.local_rotations()))
+    rotations = body.local_rotations()
+    for joint in range(len(JOINTS)):
+        rotations[:, joint] = quaternions.continuous(quaternions.normalized(rotations[:, joint]))
     times = buffer.add(np.arange(body.frames) / body.frame_rate, bounds=True)
     tracks = [
         (0, "translation", body.root),

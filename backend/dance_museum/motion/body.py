@@ -128,8 +128,9 @@ class Body:
     def local_rotations(self) -> np.ndarray:
         """Each joint's rotation relative to its parent, (frames, 21, 4)."""
         local = self.rotations.copy()
-        parents = self.rotations[:, PARENTS[1 : len(JOINTS)]]
-        local[:, 1:] = quaternions.multiply(quaternions.inverse(parents), self.rotations[:, 1:])
+        for joint in range(1, len(JOINTS)):
+            parent = quaternions.inverse(self.rotations[:, PARENTS[joint]])
+            local[:, joint] = quaternions.multiply(parent, self.rotations[:, joint])
         return local
 
     def clip(self, start: float, end: float) -> "Body":

@@ -1,6 +1,5 @@
 """The web application."""
 
-import asyncio
 import json
 from importlib.metadata import version
 
@@ -24,7 +23,7 @@ from dance_museum.server.lab import routes as lab
 from dance_museum.server.settings import settings
 from dance_museum.server.web import guards, problems
 from dance_museum.server.web.budgeting import Budgeting
-from dance_museum.server.web.dependencies import SESSIONS
+from dance_museum.server.web.dependencies import Sessions
 from dance_museum.server.web.observing import Observing
 
 API_ROUTERS = [
@@ -51,7 +50,7 @@ def create_app() -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.sessions = asyncio.Semaphore(SESSIONS)
+    app.state.sessions = Sessions()
     for router in API_ROUTERS:
         app.include_router(router, prefix=API, responses=problems.RESPONSES)
     app.include_router(exchange.protocols, responses=problems.RESPONSES)

@@ -100,7 +100,7 @@ def engine() -> Engine:
 
 @per_museum
 def lookup_engine() -> Engine:
-    return _engine(ping=False, pool_size=8, max_overflow=0, pool_use_lifo=True, isolation_level="AUTOCOMMIT")
+    return _engine(ping=False, pool_size=6, max_overflow=0, pool_use_lifo=True, isolation_level="AUTOCOMMIT")
 
 
 def look_up(query: Select, **arguments: Any) -> Row | None:

@@ -13,6 +13,7 @@ from dance_museum.server.caching import kept_by_updating
 from dance_museum.server.catalogue.bodies import load_body
 from dance_museum.server.catalogue.versions import public_revision
 from dance_museum.server.catalogue.views import public_ids
+from dance_museum.server.database import Notes
 from dance_museum.server.discovery import generations
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Conflict
@@ -149,9 +150,16 @@ def _with_signatures(session: Session, index: Index, generation: int, revision: 
     return replace(index, revision=revision, entries=entries, room=room, used=used)
 
 
+class _Seen(Notes):
+    version: tuple[int, ...] = ()
+
+
 def index_version(session: Session) -> tuple[int, ...]:
-    generation = generations.current(session)
-    return (public_revision(session), *((generation.id, generation.revision) if generation else ()))
+    """The public revision, then any current generation and its revision. A transaction reads it once."""
+    if not (seen := _Seen.of(session)).version:
+        generation = generations.current(session)
+        seen.version = (public_revision(session), *((generation.id, generation.revision) if generation else ()))
+    return seen.version
 
 
 @kept_by_updating(index_version)

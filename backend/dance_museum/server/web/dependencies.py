@@ -1,5 +1,6 @@
 """The database session of a request, and rate limits."""
 
+import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Callable
@@ -17,12 +18,24 @@ from dance_museum.server.database import open_session
 from dance_museum.server.settings import per_museum
 
 COSTLY_RATE = "60/minute"
-#: Fewer than the pool's connections and the server's threads, so a request that holds one never waits for the other.
-SESSIONS = 32
+
+
+class Sessions:
+    """How many requests may each hold a session. The others wait without a thread.
+
+    Together they are fewer than the pool's connections and the server's threads, so none waits for either.
+    """
+
+    def __init__(self) -> None:
+        # The interpreter runs one thread at a time, so more of these would only cost time and memory.
+        self.reading = asyncio.Semaphore(8)
+        # These may wait long for the catalogue's lock, and so are kept from the readers'.
+        self.others = asyncio.Semaphore(24)
 
 
 async def _session(request: Request) -> AsyncIterator[Session]:
-    async with request.app.state.sessions:
+    sessions, reads = request.app.state.sessions, request.method == "GET" and "/curation/" not in request.scope["path"]
+    async with sessions.reading if reads else sessions.others:
         session = open_session()
         try:
             yield session

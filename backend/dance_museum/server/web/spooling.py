@@ -8,8 +8,8 @@ from anyio import CancelScope
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Message, Receive, Send
 
-#: The most of a body that is in memory for one connection.
-PIECE = 1 << 17
+#: A body of up to this size stays in memory, and is passed on whole. A larger one goes in pieces.
+SMALL, _PIECE = 1 << 17, 1 << 15
 #: What unfinished replies may hold on disk. A streamed file holds a megabyte of memory instead, and counts as a 64th.
 MOST_UNSENT = 2_000_000_000
 _STREAM = MOST_UNSENT // 64
@@ -17,11 +17,11 @@ _STREAM = MOST_UNSENT // 64
 
 class Spool:
     def __init__(self) -> None:
-        self.file, self.size = SpooledTemporaryFile(PIECE), 0  # noqa: SIM115
+        self.file, self.size = SpooledTemporaryFile(SMALL), 0  # noqa: SIM115
 
     async def write(self, content: bytes) -> None:
         self.size += len(content)
-        if self.size > PIECE:
+        if self.size > SMALL:
             await run_in_threadpool(self.file.write, content)
         else:
             self.file.write(content)
@@ -36,8 +36,8 @@ class Spool:
 
     async def piece(self, start: int) -> Message:
         self.file.seek(start)
-        body = await run_in_threadpool(self.file.read, PIECE) if self.size > PIECE else self.file.read()
-        return {"body": body, "more_body": start + PIECE < self.size}
+        body = await run_in_threadpool(self.file.read, _PIECE) if self.size > SMALL else self.file.read()
+        return {"body": body, "more_body": start + len(body) < self.size}
 
 
 class Readers:
@@ -79,17 +79,17 @@ class Reply:
             self.readers.heard_from(self.reader, _STREAM)
             await self._begin()
             body = message.get("body", b"")
-            for start in range(0, len(body) or 1, PIECE):
-                more = start + PIECE < len(body) or message.get("more_body", False)
-                await self.send({**message, "body": body[start : start + PIECE], "more_body": more})
+            for start in range(0, len(body) or 1, _PIECE):
+                more = start + _PIECE < len(body) or message.get("more_body", False)
+                await self.send({**message, "body": body[start : start + _PIECE], "more_body": more})
         else:
             await self.spool.write(message.get("body", b""))
 
     async def deliver(self) -> None:
         if self.streaming:
             return
-        for start in range(0, self.spool.size or 1, PIECE):
-            if self.spool.size > PIECE:
+        for start in range(0, self.spool.size, _PIECE) if self.spool.size > SMALL else [0]:
+            if self.spool.size > SMALL:
                 self.readers.heard_from(self.reader, self.spool.size)
             await self._begin()
             await self.send({"type": "http.response.body", **await self.spool.piece(start)})

@@ -34,10 +34,16 @@ def write_bvh(body: Body, offsets: np.ndarray = OFFSETS) -> bytes:
 
     describe(0, "")
     lines += ["MOTION", f"Frames: {body.frames}", f"Frame Time: {1 / body.frame_rate:.9f}", ""]
-    local = body.local_rotations()
-    angles = [quaternions.to_euler((Z, X, Y), local[:, joint].astype(float)) for joint in order]
-    rows = np.hstack([body.root * _CENTIMETRES, *(np.unwrap(each, period=360, axis=0) for each in angles)])
     stream = io.BytesIO()
     stream.write("\n".join(lines).encode())
-    np.savetxt(stream, rows, "%.3f")
+    np.savetxt(stream, _rows(body, order), "%.3f")
     return stream.getvalue()
+
+
+def _rows(body: Body, order: list[int]) -> np.ndarray:
+    """The root's position and then each joint's angles, (frames, channels)."""
+    local, rows = body.local_rotations(), np.empty((body.frames, 1 + len(order), 3))
+    rows[:, 0] = body.root * _CENTIMETRES
+    for column, joint in enumerate(order, 1):
+        rows[:, column] = np.unwrap(quaternions.to_euler((Z, X, Y), local[:, joint].astype(float)), period=360, axis=0)
+    return rows.reshape(body.frames, 3 + 3 * len(order))
