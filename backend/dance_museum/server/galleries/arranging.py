@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from dance_museum.organize.arrangement import Arrangement, arrange
 from dance_museum.organize.quartets import DEFAULT, PAPER
-from dance_museum.server import jobs
+from dance_museum.server import jobs, memory
 from dance_museum.server.caching import kept
 from dance_museum.server.database import open_session
 from dance_museum.server.discovery.jobs import SIGNING
@@ -57,4 +57,6 @@ def arrangement(collection: Collection, aspect: Weighting) -> Arrangement:
     with open_session() as session:
         content = session.scalar(select(StoredArrangement.content).where(StoredArrangement.aspect == aspect))
     stored = Arrangement.from_bytes(content) if content else Arrangement.empty()
+    # Their distances to everybody, in up to three copies.
+    memory.reserve(12 * len(set(collection.ids) - set(stored.ids)) * len(collection.ids))
     return stored.updated(collection.ids, collection.distances(aspect, collection.ids))
