@@ -41,6 +41,8 @@ class _Museum:
         self.connection.execute(table.update().where(table.c.id == id).values(values))
 
     def queue(self, kind: str, subjects: set[str]) -> None:
+        waiting = sa.text("SELECT subject FROM jobs WHERE kind = :kind AND state = 'waiting'")
+        subjects = subjects - set(self.connection.scalars(waiting, {"kind": kind}))
         job = {"kind": kind, "state": "waiting", "attempts": 0, "message": ""}
         self.insert("jobs", [job | {"subject": s, "created_at": self.now, "run_after": self.now} for s in subjects])
 
@@ -222,4 +224,11 @@ def _jobs(museum: _Museum) -> None:
         museum.queue(kind, subjects)
     # A body that was missing used to be noted as signed, like one that is too short.
     unsigned = museum.connection.scalars(sa.text("SELECT recording_id FROM signatures WHERE fingerprints IS NULL"))
-    museum.queue("sign", set(unsigned) - {job["subject"] for job in museum.rows("jobs") if job["kind"] == "sign"})
+    museum.queue("sign", set(unsigned))
+    # A removal that the store refused used to pass for done, so each is tried once more.
+    in_use = {recording["sha256"] for recording in museum.recordings.values()}
+    files = {row["sha256"] for name in ("sources", "former_files") for row in museum.rows(name)}
+    museum.queue("remove_unused_file", files - in_use)
+    ids = {id for id, entries in museum.history.items() if entries and entries[0]["kind"] == "recording"}
+    ids |= {publication["recording_id"] for publication in museum.rows("publications")}
+    museum.queue("remove_stale_files", ids - museum.recordings.keys())

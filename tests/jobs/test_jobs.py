@@ -220,3 +220,13 @@ def test_a_database_that_is_locked_away_or_full_costs_no_attempt(declare, handle
     ask("probe")
     runner.run_next(["probe"])
     assert rows(Job.attempts, Job.message) == [(0, "Waiting for the disk or the database")]
+
+
+def test_a_job_fails_even_if_its_failure_cannot_be_noted(museum, declare):
+    def refuse(*_):
+        raise Refusal("No")
+
+    declare("hopeless", refuse, on_failure=lambda *_: 1 / 0)
+    ask("hopeless")
+    museum.work("hopeless")
+    assert rows(Job.state, Job.message) == [("failed", "No")]

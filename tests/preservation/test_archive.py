@@ -20,6 +20,7 @@ from dance_museum.server.preservation import archive
 from dance_museum.server.preservation.archive import export_museum, restore_museum
 from dance_museum.server.preservation.rebuilding import KEPT_TABLES
 from dance_museum.server.settings import settings
+from tests.support import media
 from tests.support.museums import opened
 from tests.support.servers import Command, run
 
@@ -28,8 +29,9 @@ def filled(museum):
     """Something in every table that people fill."""
     id = museum.publish(title="Ζορμπάς", dance="Sirtaki", performer="Dancer A", rig="Studio", experience="salsa=2.5")
     museum.curator.put(f"/curation/recordings/{id}/file?version=1", files={"file": ("b.bvh", dance_bvh("polka", 1, 3))})
-    museum.curator.post(f"/curation/recordings/{id}/attachments", files={"file": ("song.mp3", b"sound")})
+    museum.attach(id, "song.mp3", media.mp3("Marker"), kind="audio")
     museum.curator.delete(f"/curation/recordings/{museum.publish()}")
+    museum.edit(museum.record(id)["dance_id"], "dances", name="Syrtaki")
     pair = sorted([id, museum.publish()])
     with open_session() as session, session.begin():
         session.add(Dismissal(first_id=pair[0], second_id=pair[1]))
@@ -43,13 +45,18 @@ def filled(museum):
 def contents(names=KEPT_TABLES):
     with open_session() as session:
         tables = [Base.metadata.tables[name] for name in names if name != "revision"]
-        rows = {table.name: session.execute(select(table).order_by(*table.primary_key)).all() for table in tables}
+        # A rebuild reads every recording once more, and tells mirrors when an attachment's copy is there again.
+        again = {"recordings.readings", "publications.revision", "publications.changed_at"}
+        kept = {table: [column for column in table.c if str(column) not in again] for table in tables}
+        rows = {
+            table.name: session.execute(select(*kept[table]).order_by(*table.primary_key)).all() for table in tables
+        }
     return rows, {key: storage.read(key) for key in storage.keys("originals")}
 
 
 def row_counts():
     with open_session() as session:
-        tables = (table for table in Base.metadata.sorted_tables if table.name != "clocks")
+        tables = (table for table in Base.metadata.sorted_tables if table.name not in ("clocks", "retrainings"))
         return {table.name: session.scalar(select(func.count()).select_from(table)) for table in tables}
 
 
@@ -69,7 +76,8 @@ def test_a_museum_moves_whole_from_sqlite_to_postgresql(museum, postgresql, tmp_
     done = run("restore", bag, **target)
     assert (done.returncode, done.stdout) == (0, "Restored.\n"), done.stderr
     with opened(**target) as restored:
-        assert contents() == before
+        for after, was in zip(contents(), before, strict=True):
+            assert [name for name in after | was if after.get(name) != was.get(name)] == []
         # A table that is neither kept nor rebuilt would show here.
         assert row_counts() == counts
         assert restored.visitor.get("/tree.nwk").text == tree

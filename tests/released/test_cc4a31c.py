@@ -116,3 +116,16 @@ def test_it_remembers_what_only_its_history_held(form, tmp_path, postgresql):
         assert "marker town" in everything_stored()
         museum.curator.post(f"/curation/performers/{ids['deleted_performer']}/erase").raise_for_status()
         assert "marker town" not in everything_stored()
+
+
+def test_the_upgrade_finishes_an_erasure_that_the_store_had_refused(tmp_path, postgresql):
+    with upgraded("folder", tmp_path, postgresql) as (museum, ids, _):
+        erased = dance_bvh("waltz", 8, 2.5)
+        left = [
+            storage.original_key(hashlib.sha256(erased).hexdigest()),
+            storage.derived_key(ids["erased"], "bodies/a"),
+        ]
+        for key in left:
+            storage.write(key, erased)
+        museum.work()
+        assert not any(map(storage.exists, left))

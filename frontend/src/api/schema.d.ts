@@ -2260,26 +2260,6 @@ export interface components {
              */
             dry_run?: boolean;
         };
-        /**
-         * Capture
-         * @description An uploaded capture, as it was read.
-         */
-        Capture: {
-            /** Duration */
-            duration: number;
-            /**
-             * Dancers
-             * @description How many the file holds; the first is searched for
-             */
-            dancers: number;
-            /** Warnings */
-            warnings: string[];
-            /**
-             * Motion
-             * @description The player's motion stream, in base64
-             */
-            motion: string;
-        };
         /** CapturePhraseMatches */
         CapturePhraseMatches: {
             phrase: components["schemas"]["Span"];
@@ -2288,7 +2268,7 @@ export interface components {
              * @description The best moment of each recording, nearest first
              */
             items: components["schemas"]["PhraseMatch"][];
-            capture: components["schemas"]["Capture"];
+            capture: components["schemas"]["UploadedCapture"];
         };
         /** CellChange */
         CellChange: {
@@ -5804,7 +5784,7 @@ export interface components {
         };
         /** SearchResult */
         SearchResult: {
-            capture: components["schemas"]["Capture"];
+            capture: components["schemas"]["UploadedCapture"];
             /**
              * Items
              * @description Nearest first
@@ -6475,6 +6455,26 @@ export interface components {
              * @default
              */
             rig_id?: string;
+        };
+        /**
+         * UploadedCapture
+         * @description An uploaded capture, as it was read.
+         */
+        UploadedCapture: {
+            /** Duration */
+            duration: number;
+            /**
+             * Dancers
+             * @description How many the file holds; the first is searched for
+             */
+            dancers: number;
+            /** Warnings */
+            warnings: string[];
+            /**
+             * Motion
+             * @description The player's motion stream, in base64
+             */
+            motion: string;
         };
         /** Use */
         Use: {

@@ -60,7 +60,7 @@ function Own({ motion }: { motion: Motion }) {
   return <Player sources={[motion]} playhead={usePlayhead({ autoplay: true })} label="Your capture" />;
 }
 
-function Warnings({ capture }: { capture: Schemas["Capture"] }) {
+function Warnings({ capture }: { capture: Schemas["UploadedCapture"] }) {
   const several = capture.dancers > 1 ? [`The file holds ${capture.dancers} dancers. The first was searched for.`] : [];
   const warnings = [...several, ...capture.warnings];
   if (!warnings.length) return null;

@@ -17,7 +17,7 @@ from dance_museum.server.catalogue.visibility import SeenRecording
 from dance_museum.server.discovery.comparison import Span
 from dance_museum.server.discovery.generations import body_or_nothing
 from dance_museum.server.discovery.index import Index, current_index
-from dance_museum.server.discovery.similar import Capture, candidates, read_upload
+from dance_museum.server.discovery.similar import UploadedCapture, candidates, read_upload
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Refusal
 from dance_museum.server.web.dependencies import COSTLY, Database
@@ -45,7 +45,7 @@ class PhraseMatches(View):
 
 
 class CapturePhraseMatches(PhraseMatches):
-    capture: Capture
+    capture: UploadedCapture
 
 
 @dataclass

@@ -42,7 +42,7 @@ class Similar(View):
     items: list[Neighbour] = Field(description="Nearest first")
 
 
-class Capture(View):
+class UploadedCapture(View):
     """An uploaded capture, as it was read."""
 
     duration: float
@@ -52,7 +52,7 @@ class Capture(View):
 
 
 class SearchResult(View):
-    capture: Capture
+    capture: UploadedCapture
     items: list[Neighbour] = Field(description="Nearest first")
 
 
@@ -108,7 +108,7 @@ def list_similar(session: Database, recording: SeenRecording, ranked: Ranked) ->
     )
 
 
-def read_upload(file: UploadFile) -> tuple[Body, Capture]:
+def read_upload(file: UploadFile) -> tuple[Body, UploadedCapture]:
     """The first dancer of the first take. The others are only counted."""
     capture = read_capture(file.file.read())
     take = capture.takes[0]
@@ -124,7 +124,7 @@ def read_upload(file: UploadFile) -> tuple[Body, Capture]:
         raise Refusal(f"A search takes up to {MAX_SEARCH_SECONDS // 60} minutes of motion, and this file has more.")
     warnings = [finding.message for finding in reading.findings]
     motion = base64.b64encode(stream.encode(body)).decode()
-    return body, Capture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
+    return body, UploadedCapture(duration=body.duration, dancers=len(dancers), warnings=warnings, motion=motion)
 
 
 @router.post("/search", dependencies=[COSTLY])

@@ -127,7 +127,14 @@ def _wait_again(session: Session, claimed: Job, attempts: int, reason: str, dela
 
 def _give_up(session: Session, claimed: Job, reason: str) -> None:
     if on_failure := KINDS[claimed.kind].on_failure:
-        on_failure(session, claimed.subject, reason)
+        try:
+            on_failure(session, claimed.subject, reason)
+        except Exception as error:
+            session.rollback()
+            # Otherwise the job would be found lost, and given up on, for ever.
+            if is_outage(error):
+                raise
+            log.exception("Could not note that the %s job failed for %r", claimed.kind, claimed.subject)
     if session.scalar(update(Job).where(_still_held(claimed)).values(state="failed", message=reason).returning(Job.id)):
         session.commit()
     else:
