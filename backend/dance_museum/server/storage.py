@@ -23,7 +23,8 @@ from dance_museum.server.settings import per_museum, settings
 
 #: What is sent to or fetched from S3 at once. The library's own 50 MB would be held for each open file.
 _BLOCK = 8 << 20
-_CHUNK = 1 << 19
+#: A slow reader holds one such piece of a file. From S3, each costs a request.
+_LOCAL_CHUNK, _CHUNK = 1 << 16, 1 << 19
 
 
 def address() -> str:
@@ -115,8 +116,9 @@ def chunks(key: str, start: int, end: int) -> Iterator[bytes]:
     """The bytes from `start` up to `end`. No others are fetched."""
     with open_for_parts(key) as stream:
         stream.seek(start)
-        for position in range(start, end, _CHUNK):
-            yield stream.read(min(_CHUNK, end - position))
+        step = _LOCAL_CHUNK if isinstance(stream.fs, LocalFileSystem) else _CHUNK
+        for position in range(start, end, step):
+            yield stream.read(min(step, end - position))
 
 
 def exists(key: str) -> bool:
