@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist, pdist
+from threadpoolctl import threadpool_limits
 
 from dance_museum.similarity.projection import nearest_columns
 
@@ -22,16 +22,15 @@ def _closeness(words: np.ndarray, motifs: np.ndarray) -> np.ndarray:
 
 
 def _k_means(words: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """SciPy's is no faster, and its rounding trains a model that scores up to 0.8 lower at the default seed."""
+    # Imported here, so that a site, which only uses a model, stays small.
+    from sklearn.cluster import KMeans
+
     words = words[random.permutation(len(words))[:_CLUSTERED_WORDS]]
     distinct = np.unique(words[: 4 * count], axis=0, return_index=True)[1]
-    motifs = words[np.sort(distinct)[:count]]
-    for _ in range(_ROUNDS):
-        nearest = _closeness(words, motifs).argmax(axis=1)
-        members = csr_array((np.ones(len(words), np.float32), (nearest, np.arange(len(words)))))
-        sizes = members.sum(axis=1)
-        motifs = (members @ words)[sizes > 0] / sizes[sizes > 0, None]
-    return motifs
+    start = words[np.sort(distinct)[:count]]
+    # Threads would add up the centres in no fixed order, and a seed would not give the same model twice.
+    with threadpool_limits(1, "openmp"):
+        return KMeans(len(start), init=start, n_init=1, max_iter=_ROUNDS).fit(words).cluster_centers_
 
 
 @dataclass(frozen=True, eq=False)
