@@ -96,6 +96,7 @@ def give_body(session: Session, id: str, number: int, model: Recording, measures
         SECONDS,
         model.reading,
     )
+    recording.status = "published"
     recording.capture_rate, recording.reader_version = model.capture_rate, model.reader_version
     session.add(Measuring(recording_id=id, body_hash=sha256, readings=0))
     session.execute(insert(Measure), [{"recording_id": id, "name": m.name, "value": m.value} for m in measures])

@@ -58,6 +58,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         *map(_text, ("record_id", "field", "author")),
         sa.Column("value", sa.JSON(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
         indexed=("record_id",),
     )
     _table("retrainings", ["id"], sa.Column("id", sa.Integer()), sa.Column("at", sa.DateTime(), nullable=False))

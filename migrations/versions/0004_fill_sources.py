@@ -128,9 +128,9 @@ def _traces(museum: _Museum) -> None:
             overruled[id] = [each for each in overruled[id] if each["field"] not in before]
         else:
             overruled[id] += [
-                {"record_id": id, "field": field, "value": value, "author": entry["author"]}
+                {"record_id": id, "field": field, "value": value, "author": entry["author"], "at": entry["at"]}
                 for field, value in before.items()
-                if value not in ("", None, [], {}) and field not in ("file_name", "size")
+                if field not in ("file_name", "size")
             ]
         known[id] |= entry["after"]
     museum.insert("former_files", [{"record_id": id, "sha256": sha256, **f} for (id, sha256), f in files.items()])

@@ -93,3 +93,9 @@ def test_a_catalogue_on_the_command_line_attaches_only_what_lies_in_its_folder(m
     with ExitStack() as stack, open_session() as session:
         report = run_import(session, from_path(folder / "list.csv", stack), "command line")
     assert [row.outcome for row in report.rows] == ["failed", "failed", "failed", "added"]
+
+
+def test_an_offset_that_is_emptied_in_an_export_becomes_zero(museum):
+    (row,) = send(museum, "file,audio,audio_offset\nwaltz.bvh,tune.mp3,41.25\n", SENT)["rows"]
+    send(museum, museum.curator.get("/curation/catalogue.csv").text.replace(",41.25,", ",,"), {})
+    assert attached(museum, row) == [("tune.mp3", "audio", 0)]

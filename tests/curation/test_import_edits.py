@@ -243,3 +243,79 @@ def test_a_performance_key_joins_only_the_rows_of_its_own_sheet(museum):
 def test_a_sheet_of_identifiers_and_one_column_edits_that_column(museum):
     before, report = records(museum), send(museum, "identifier,licence\nw,CC0 1.0\nnone,CC0 1.0\n", {})
     assert (outcomes(report), list(changed(before, records(museum)).values())) == (["updated", "failed"], ["CC0 1.0"])
+
+
+def test_a_row_with_a_renamed_performers_former_name_only_fills_in_blanks(museum):
+    museum.edit(museum.record(export(museum)[2]["id"])["performer_id"], "performers", name="Dancer Z", pseudonym="Z")
+    sheet = "file,performer,weight_kg,height_cm,details_public,pseudonym\nnew.bvh,Dancer B,99,170,yes,(clear)\n"
+    send(museum, sheet, {"new.bvh": dance_bvh("twist", 1, 2)})
+    names = ("performer", "weight_kg", "height_cm", "details_public", "pseudonym")
+    assert [exported(museum)[3][name] for name in names] == ["Dancer Z", "72", "170", "no", "Z"]
+
+
+@pytest.mark.parametrize("changed_in", ["workshop", "sheet"])
+def test_another_identifier_does_not_bring_a_withdrawn_capture_back(museum, changed_in):
+    museum.edit(export(museum)[0]["id"], status="withdrawn", identifier="DM-1" if changed_in == "workshop" else "w")
+    for _ in range(2):
+        report = send(museum, SHEET.replace(",w,", ",x,") if changed_in == "sheet" else SHEET, publish=True)
+        assert not report["rows"][0]["public"]
+    assert len(exported(museum)) == (3 if changed_in == "workshop" else 4)
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "back"),
+    [
+        ({"downloadable": "yes"}, "recordings", "downloadable"),
+        ({"pseudonym": ""}, "performers", "pseudonym"),
+        ({"performer": "Dancer B"}, "recordings", "performer_id"),
+        ({"dance": ""}, "recordings", "dance_id"),
+    ],
+)
+def test_an_edited_export_sent_again_does_not_redo_what_was_taken_back(museum, cells, kind, back):
+    rows = edited(museum, 0, **cells)
+    id = rows[0]["id"] if kind == "recordings" else museum.record(rows[0]["id"])["performer_id"]
+    before, was = records(museum), museum.record(id, kind)[back]
+    assert outcomes(resend(museum, rows))[0] == "updated"
+    museum.edit(id, kind, **{back: was})
+    assert (outcomes(resend(museum, rows))[0], records(museum)) == ("unchanged", before)
+    assert outcomes(resend(museum, edited(museum, 0, **cells)))[0] == "updated"
+
+
+def test_an_export_can_always_withdraw(museum):
+    rows = edited(museum, 2, status="published")
+    resend(museum, rows)
+    rows[2]["status"] = "withdrawn"
+    assert (outcomes(resend(museum, rows))[2], exported(museum)[2]["status"]) == ("updated", "withdrawn")
+
+
+def test_clear_does_not_remove_what_was_added_by_hand_since(museum):
+    sheet, id = "identifier,pseudonym,community_notice,trim_start\ns,(clear),(clear),(clear)\n", export(museum)[2]["id"]
+    museum.edit(museum.edit(id, community_notice="Sacred", trim_start=1)["performer_id"], "performers", pseudonym="B")
+    assert outcomes(send(museum, sheet, {})) == ["unchanged"]
+
+
+def test_another_sheet_without_its_captures_takes_over_nothing(museum):
+    before, sheet = records(museum), "file,identifier,title,performer,status\nsalsa.bvh,s,Party,Dancer Z,published\n"
+    assert (outcomes(send(museum, sheet, {})), records(museum)) == (["failed"], before)
+
+
+def test_a_wrong_cell_in_one_of_its_rows_does_not_make_a_rename_a_clone(museum):
+    before, rows = records(museum), edited(museum, 1, dance="bharatanatyam", height_cm="1m70")
+    rows[0]["dance"] = "Bharatanatyam"
+    assert outcomes(resend(museum, rows)) == ["updated", "failed", "unchanged"]
+    assert list(changed(before, records(museum)).values()) == ["Bharatanatyam"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_name_that_the_same_sheet_renames_takes_nobody_elses_recordings(museum, order):
+    before, rows = records(museum), edited(museum, 2, performer="Dancer A")
+    rows[0]["performer"] = rows[1]["performer"] = "Dancer C"
+    assert outcomes(resend(museum, rows[::order]))[::order][2] == "failed"
+    assert list(changed(before, records(museum)).values()) == ["Dancer C"]
+
+
+def test_a_copied_row_never_replaces_the_row_that_it_was_copied_from(museum):
+    before, (row, *_) = records(museum), export(museum)
+    copy, files = row | {"file": "new.bvh", "title": "New"}, {"new.bvh": dance_bvh("twist", 1, 2)}
+    assert outcomes(resend(museum, [copy | {"id": ""}], files)) == ["failed"]
+    assert (outcomes(resend(museum, [copy, row], files)), records(museum)) == (["failed"] * 2, before)

@@ -54,3 +54,18 @@ def test_an_unreadable_file_costs_the_partner_nothing(museum, couple):
     assert [museum.record(id)["state"] for id in couple] == ["failed", "ready"]
     replace(museum, couple[0], "new.bvh", NEW)
     assert files(museum) == [("new.bvh", 1), ("new.bvh", 2)]
+
+
+def test_a_sheet_gives_a_second_dancer_a_file_of_one(museum, couple):
+    send(museum, f"file,id\nalone.bvh,{couple[1]}", {"alone.bvh": dance_bvh("polka", 1, 2)})
+    assert files(museum) == [("old.bvh", 1), ("alone.bvh", 1)]
+
+
+def test_restoring_a_couples_file_undoes_the_rate_that_was_set_since(museum, couple):
+    replace(museum, couple[0], "new.bvh", NEW)
+    museum.work("read")
+    change, *_ = museum.curator.get(f"/curation/history?record_id={couple[0]}").json()["items"]
+    version = {"version": museum.edit(couple[0], frame_rate=60, synthetic=True)["version"]}
+    museum.curator.post(f"/curation/history/{change['id']}/restore", json=version).raise_for_status()
+    assert files(museum) == [("old.bvh", 1), ("old.bvh", 2)]
+    assert [(museum.record(id)["frame_rate"], museum.record(id)["synthetic"]) for id in couple] == [(None, False)] * 2

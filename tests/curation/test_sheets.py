@@ -4,6 +4,7 @@ import zipfile
 from datetime import date
 
 import pytest
+from openpyxl import Workbook
 
 from dance_museum.server.curation.importing import sheets
 from dance_museum.server.curation.originals import Incoming
@@ -129,3 +130,12 @@ def test_a_sheet_needs_no_file_column(museum, key):
     sheet = f"{key},title\n{names[key]},New\n{key},title\n"
     assert outcomes(send(museum, sheet, {}, "titles.csv")) == ["updated"]
     assert exported(museum)[0]["title"] == "New"
+
+
+def test_a_formula_with_no_saved_value_is_not_taken_for_a_blank():
+    book, saved = Workbook(), io.BytesIO()
+    for row in (["file", "pseudonym"], ["a.bvh", '="Dancer "&ROW()']):
+        book.active.append(row)
+    book.save(saved)
+    with pytest.raises(Refusal, match=r"cell B2 .* no saved value"):
+        read(saved.getvalue())

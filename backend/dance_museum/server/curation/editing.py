@@ -152,7 +152,8 @@ def _changed(session: Session, record: Record, action: str, author: str, before:
             record.preview_token = None
         if "sha256" in before:
             session.flush()
-            sources.left(session, record, before["sha256"], replaced=True)
+            sources.mark(session, before["sha256"], replaced=True)
+            sources.left(session, record, before["sha256"])
             session.execute(
                 delete(Dismissal).where(or_(Dismissal.first_id == record.id, Dismissal.second_id == record.id))
             )
@@ -172,7 +173,7 @@ def _share(session: Session, record: Record, after: dict, author: str, action: s
     session.flush()
     others = sources.kin(session, record)
     if "sha256" in after:
-        if inherited := sources.inherited_values(record, others):
+        if inherited := {k: v for k, v in sources.inherited_values(record, others).items() if k not in after}:
             _assign(session, record, inherited, author, action, by_hand)
         after = {name: getattr(record, name) for name in sources.SHARED}
     if "synthetic" in after:

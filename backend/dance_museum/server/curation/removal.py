@@ -20,7 +20,9 @@ def delete_recording(session: Session, recording: Recording, author: str) -> Non
     """Delete a recording with its files, and its performance if it was the last."""
     for attachment in session.scalars(select(Attachment).where(Attachment.recording_id == recording.id)).all():
         delete_attachment(session, attachment, author)
-    sources.left(session, recording, recording.sha256, **{"withdrawn": True} if recording.status == "withdrawn" else {})
+    for sha256 in traces.files_of(session, recording) if recording.status == "withdrawn" else ():
+        sources.mark(session, sha256, withdrawn=True)
+    sources.left(session, recording, recording.sha256)
     jobs.cancel(session, recording.id)
     jobs.enqueue(session, "remove_stale_files", recording.id)
     jobs.emit(session, jobs.Event.DELETION)

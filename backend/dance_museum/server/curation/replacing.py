@@ -7,6 +7,7 @@ from dance_museum.motion import MAX_HEADER_BYTES, CaptureError, joint_names
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.curation import editing
 from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.curation.sources import SHARED
 from dance_museum.server.curation.tables import FormerFile
 
 
@@ -26,7 +27,7 @@ def bring_partners(session: Session, recording: Recording, dancers: int) -> None
     left = select(FormerFile).where(FormerFile.record_id == recording.id).order_by(FormerFile.revision)
     if not (earlier := session.scalars(left).all()):
         return
-    latest, file = earlier[-1], {name: getattr(recording, name) for name in ("file_name", "sha256")}
+    latest, file = earlier[-1], {name: getattr(recording, name) for name in ("file_name", "sha256", *SHARED)}
     together = select(Recording).where(Recording.performance_id == recording.performance_id)
     taken = {other.dancer for other in session.scalars(together.where(Recording.sha256 == recording.sha256))}
     chosen_since = exists().where(FormerFile.record_id == Recording.id, FormerFile.revision >= latest.revision)

@@ -24,10 +24,8 @@ def mark(session: Session, sha256: str | None, **facts: object) -> None:
     session.execute(update(Source).where(Source.sha256 == sha256).values(facts))
 
 
-def left(session: Session, recording: Recording, sha256: str | None, **facts: bool) -> None:
-    """Note why a recording no longer has a source. If it was the last, no job is still to work on that."""
-    if facts:
-        mark(session, sha256, **facts)
+def left(session: Session, recording: Recording, sha256: str | None) -> None:
+    """Once the last recording has left a source, no job is still to work on it."""
     others = select(Recording.id).where(Recording.sha256 == sha256, Recording.id != recording.id)
     if sha256 and session.scalar(others.limit(1)) is None:
         jobs.cancel(session, sha256)

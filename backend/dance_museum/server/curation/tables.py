@@ -91,4 +91,5 @@ class Overruled(Base):
     record_id: Mapped[str] = mapped_column(index=True)
     field: Mapped[str]
     value: Mapped[Any] = mapped_column(JSON)
+    at: Mapped[datetime] = mapped_column(default=now)
     author: Mapped[str]

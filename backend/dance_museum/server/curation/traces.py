@@ -12,8 +12,6 @@ from dance_museum.server.catalogue.text import fold
 from dance_museum.server.curation.tables import FormerFile, FormerName, FormerPerformance, Overruled, Removal
 from dance_museum.server.database import upsert
 
-_EMPTY: tuple[Any, ...] = ("", None, [], {})
-
 
 def noun(kind: type[Record]) -> str:
     return kind.__name__.lower()
@@ -25,8 +23,11 @@ def changed(session: Session, record: Record, before: Mapping[str, Any], author:
     if not by_hand:
         session.execute(delete(Overruled).where(Overruled.record_id == record.id, Overruled.field.in_(before)))
         return
-    overruled = {field: value for field, value in before.items() if value not in _EMPTY and field != "file_name"}
-    session.add_all(Overruled(record_id=record.id, field=f, value=v, author=author) for f, v in overruled.items())
+    overrule(session, record, {field: value for field, value in before.items() if field != "file_name"}, author)
+
+
+def overrule(session: Session, record: Record, values: Mapping[str, Any], author: str) -> None:
+    session.add_all(Overruled(record_id=record.id, field=f, value=value, author=author) for f, value in values.items())
 
 
 def removed(session: Session, record: Record, author: str) -> None:

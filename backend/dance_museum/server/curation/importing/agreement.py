@@ -1,16 +1,13 @@
 """What a sheet as a whole says of a record that several of its rows share."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any
 
-from dance_museum.server.catalogue.fields import one_line
 from dance_museum.server.catalogue.tables import NamedRecord, Recording
 from dance_museum.server.catalogue.text import fold
-from dance_museum.server.curation.editing import LINKS
 from dance_museum.server.curation.importing.delivery import Delivery
-from dance_museum.server.curation.importing.entries import Entry, read_entry
+from dance_museum.server.curation.importing.entries import read_entry
 from dance_museum.server.curation.importing.matching import Known
 from dance_museum.server.curation.importing.sheets import Row
 from dance_museum.server.curation.traces import noun
@@ -18,50 +15,56 @@ from dance_museum.server.errors import Refusal
 
 
 class Agreement:
-    """Answers are kept, so that they tell of the museum as it was before the sheet's first row about that record."""
-
     def __init__(self, delivery: Delivery) -> None:
         self.delivery = delivery
-        self._answers: dict[tuple[str, str, bool], bool] = {}
+        self._names: dict[str, set[str | None]] = {}
 
-    def all_call_it(self, known: Known, record: NamedRecord, name: str) -> bool:
-        """Whether each of a record's recordings has a row that gives it this name, letter for letter."""
-        return self._ask(known, record, name, exactly=True, enough=all)
+    def names_of(self, known: Known, record: NamedRecord) -> set[str | None]:
+        """What the rows of a record's recordings call it, without case or accents; None for a recording with no row.
 
-    def any_calls_it(self, known: Known, record: NamedRecord, name: str) -> bool:
-        """Whether one of a record's recordings has a row that gives it this name."""
-        return self._ask(known, record, name, exactly=False, enough=any)
+        The answer is kept, so that it tells of the museum as it was before the sheet's first row about that record.
+        """
+        if record.id not in self._names:
+            names = self._names[record.id] = set()
+            for member in known.members(record):
+                rows = [row for key in _keys_of(member) for row in self._rows.get(key, ())]
+                names.update([fold(row.cells.get(noun(type(record)), "")) for row in rows] or [None])
+        return self._names[record.id]
 
-    def _ask(self, known: Known, record: NamedRecord, name: str, exactly: bool, enough: Callable) -> bool:
-        if (record.id, name, exactly) not in self._answers:
-            heading, members = noun(type(record)), known.members(record)
-            rows = [r for r in self._rows[heading, fold(name)] if not exactly or one_line(r.cells[heading]) == name]
-            keys = {key for row in rows for key in self._keys(row)} if members else set()
-            answer = bool(members) and enough(not keys.isdisjoint(_keys_of(member)) for member in members)
-            self._answers[record.id, name, exactly] = answer
-        return self._answers[record.id, name, exactly]
+    def renames(self, known: Known, record: NamedRecord) -> bool:
+        """Whether all the rows of a record give it a name that no record has."""
+        names = self.names_of(known, record)
+        name = next(iter(names)) if len(names) == 1 else None
+        return bool(name) and not known.is_taken(type(record), str(name))
+
+    def repeats(self, id: str | None) -> bool:
+        return self._ids[id] > 1
 
     @cached_property
-    def _rows(self) -> dict[tuple[str, str], list[Row]]:
+    def _ids(self) -> Counter[str | None]:
+        return Counter(row.cells["id"] for row in self.delivery.sheet.rows if "id" in row.cells)
+
+    @cached_property
+    def _rows(self) -> dict[tuple, list[Row]]:
         rows = defaultdict(list)
         for row in self.delivery.sheet.rows:
-            for heading in row.cells.keys() & map(noun, LINKS.values()):
-                rows[heading, fold(row.cells[heading])].append(row)
+            for key in self._keys(row):
+                rows[key].append(row)
         return rows
 
     def _keys(self, row: Row) -> list[tuple]:
+        """A row counts even if another of its cells is wrong, since it will be mended and sent again."""
+        cells = {name: text for name, text in row.cells.items() if name in ("file", "dancer", "id", "identifier")}
+        if "id" in cells and "exported" in row.cells:
+            return [("id", cells["id"])]
         try:
-            entry = read_entry(row, self.delivery)
+            entry = read_entry(Row(row.number, cells), self.delivery)
+            # An identifier may be another sheet's, so it does not count in a row that brings a file.
+            if entry.sha256:
+                return [("id", entry.id), ("file", entry.sha256, entry.dancer)]
         except Refusal:
             return []
-        return _keys_in(entry)
-
-
-def _keys_in(entry: Entry) -> list[tuple]:
-    """An identifier may be another sheet's, so it does not count in a row that brings a file."""
-    if entry.sha256:
-        return [("id", entry.id), ("file", entry.sha256, entry.dancer)]
-    return [("id", entry.id), ("identifier", entry.values[Recording].get("identifier") or "")]
+        return [("id", entry.id), ("identifier", entry.values[Recording].get("identifier") or "")]
 
 
 def _keys_of(member: Any) -> list[tuple]:

@@ -69,6 +69,11 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
         done = subprocess.run(program, input=data, capture_output=True, timeout=MAX_SECONDS, env=environment)
     except subprocess.TimeoutExpired:
         raise too_large from None
+    if unsaved := re.match(rb"unsaved formula in (\w+)", done.stderr):
+        raise Refusal(
+            f"The formula in cell {unsaved[1].decode()} of {name} has no saved value. "
+            "Open the workbook in a spreadsheet program, and save it."
+        )
     if done.returncode:
         raise too_large if re.search(rb"(?i)memory|cell limit", done.stderr) else unreadable(name)
     grids: list[Grid] = []

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from dance_museum.server.catalogue.dates import Years, year_bounds
 from dance_museum.server.catalogue.tables import Attachment, Dance, Performance, Performer, Record, Recording, Source
 from dance_museum.server.catalogue.text import fold
-from dance_museum.server.curation import editing
+from dance_museum.server.curation import editing, traces
 from dance_museum.server.curation.editing import LINKS
 from dance_museum.server.curation.importing.agreement import Agreement
 from dance_museum.server.curation.importing.columns import PRIVATE, cell, heading_of
@@ -100,8 +100,7 @@ class _Importer:
         self.known, self.agreement = Known(session), agreement
         #: An erasure leaves no name behind, so a running import remembers the performers' names, to see which vanish.
         self.performers: set[str] = set()
-        #: The row that spoke for each recording, and for each field of the records that rows share.
-        self.rows: dict[str, int] = {}
+        #: The row that spoke for a record's field. That of a recording's `id` is the recording's own row.
         self.said: dict[tuple[str, str], int] = {}
 
     def take(self, entries: list[Entry]) -> list[RowReport]:
@@ -129,9 +128,11 @@ class _Importer:
         return reports
 
     def _plan(self, entry: Entry) -> Plan:
+        if self.agreement and self.agreement.repeats(entry.id):
+            raise Refusal("Several rows have this id. In a row that was copied to add a recording, empty the id.")
         recording = self.known.recording(entry)
-        if recording and recording.id in self.rows:
-            raise Refusal(f"This is the same recording as in row {self.rows[recording.id]}.")
+        if recording and (earlier := self.said.get((recording.id, "id"))):
+            raise Refusal(f"This is the same recording as in row {earlier}.")
         unnamed = recording is None and not entry.values[Recording].get("identifier")
         if unnamed and (holder := self.known.replaced_in(entry.sha256)):
             raise Refusal(
@@ -171,7 +172,7 @@ class _Importer:
         for step in partners:
             report.changes += self._described(step.record, step.values)
         recording = self._write(own, report, by_hand)
-        self.said |= {(recording.id, name): entry.number for name in own.values.keys() & SHARED}
+        self.said |= {(recording.id, name): entry.number for name in ("id", *own.values.keys() & SHARED)}
         for step in partners if self.dry_run else ():
             _set(step.record, step.values)
         if own.record and recording.reading_state == "failed" and not self.dry_run:
@@ -189,7 +190,6 @@ class _Importer:
                     "after": attachment.file_name,
                 }
                 report.changes.append(CellChange(record=_whose(recording), **change))
-        self.rows[recording.id] = entry.number
         report.outcome = "added" if own.record is None else "updated" if report.changes else "unchanged"
         report.recording_id = recording.id if own.record or not self.dry_run else None
         report.public = recording.status == "published"
@@ -202,6 +202,7 @@ class _Importer:
             record = step.kind(id=new_id(), version=1, **editing.defaults(step.kind) | step.values)
         elif record is None:
             record = editing.create(self.session, step.kind, step.values, self.author)
+            traces.overrule(self.session, record, step.held_back, "the museum")
         elif changed := editing.differences(record, step.values):
             report.changes += self._described(record, changed)
             if self.dry_run:

@@ -61,15 +61,24 @@ class Linking:
         if current and name in (None, current.name):
             return self._elsewhere(edits) or Step(self.kind, current, self.row.of(current))
         if not name:
-            return Step(self.kind, current, self.row.of(current)) if self.kind is Performance else self._new(typed)
+            if self.kind is Performance:
+                return Step(self.kind, current, self.row.of(current))
+            return None if name == "" and self._was_taken_back([], name) else self._new(typed)
         found = self.known.named(self.kind, typed, current)
         if len(found) > 1:
             found = self.known.named(self.kind, self.entry.values[self.kind], current) or found
         if found == [current] or (not found and self._is_renamed(name)):
             return self._renamed(self.row.of(current))
+        if self._was_taken_back(found, name):
+            return None
         if current:
             self.row.remarks.append(f"Cells that were not edited stay with the {self.noun} “{label(current)}”.")
-        return self._described(self._one(found), typed) if found else self._new(typed)
+        return self._described(self._moved_to(found, name), typed) if found else self._new(typed)
+
+    def _was_taken_back(self, found: list[Any], name: str) -> bool:
+        """Whether the recording had the link that the row gives it, and a curator has changed that."""
+        ids = [each.id for each in found] or (self.known.once_named(self.kind, name) if name else [None])
+        return not all(self.row.still_true(self.row.recording, {self.link: id}) for id in ids)
 
     def _elsewhere(self, edits: dict[str, Any]) -> Step | None:
         """Salsa whose country is edited to that of the museum's other salsa means that one."""
@@ -86,16 +95,15 @@ class Linking:
         if "name" not in values:
             return self._described(current, self._uncopied(values)) if current else self._new(values)
         name, found = values["name"], self._written_name(values)
-        if recording and current not in found:
-            ids = [each.id for each in found] or self.known.once_named(self.kind, name)
-            if not all(self.row.still_true(recording, {self.link: id}) for id in ids):
-                return None
+        if recording and current not in found and self._was_taken_back(found, name):
+            return None
         if self._could_rename(values, found) and self._is_renamed(name):
             return self._renamed(self.row.still_true(current, values))
         if not found:
             return self._new(self._uncopied(values) if self.noun in self.entry.edited else values)
-        record = self._one(found)
-        if recording and current and record is not current:
+        moves = recording and current and current not in found
+        record = self._moved_to(found, name) if moves else self._one(found)
+        if moves:
             self._refuse_copies(differences(record, values), record.name)
         return self._described(record, self._uncopied(values))
 
@@ -112,7 +120,7 @@ class Linking:
         ours = [
             each
             for each in found
-            if (each.id, "name") in self.row.said or self.agreement.any_calls_it(self.known, each, values["name"])
+            if (each.id, "name") in self.row.said or fold(values["name"]) in self.agreement.names_of(self.known, each)
         ]
         if found and not ours:
             self.row.remarks.append(
@@ -139,7 +147,23 @@ class Linking:
         # A performance that had no name takes this one, and keeps what is known of it.
         if not self.current.name:
             return True
-        return self.agreement is not None and self.agreement.all_call_it(self.known, self.current, name)
+        return self._all_rows_say(name)
+
+    def _all_rows_say(self, name: str) -> bool:
+        return self.agreement is not None and self.agreement.names_of(self.known, self.current) == {fold(name)}
+
+    def _moved_to(self, found: list[Any], name: str) -> Any:
+        """The record that an existing recording's row names in place of its present one."""
+        record = self._one(found)
+        was_renamed = (record.id, "name") in self.row.said and fold(record.name) != fold(name)
+        if was_renamed or (self.agreement and self.agreement.renames(self.known, record)):
+            raise Refusal(
+                f"Other rows rename the {self.noun} “{name}”, so it is not clear which this row means. "
+                "Make this change in the workshop, or in another sheet."
+            )
+        if self.kind is Performer and self.current and self._all_rows_say(name):
+            self.row.remarks.append(f"“{self.current.name}” is left with no recording. Merge the two if they are one.")
+        return record
 
     def _renamed(self, values: dict[str, Any]) -> Step:
         if self.current.name and "name" in values:
@@ -155,16 +179,14 @@ class Linking:
         return found[0]
 
     def _described(self, record: Any, values: dict[str, Any]) -> Step:
+        name = values.pop("name", record.name) if record.name else ""
+        by_former_name = fold(name) != fold(record.name)
         values = self.row.still_true(record, values)
-        if record.name and not fits(record, values):
-            if "name" in values and fold(values["name"]) != fold(record.name):
-                self.row.remarks.append(
-                    f"“{values['name']}” is now “{record.name}”, where this row only fills in blanks."
-                )
+        if by_former_name:
+            self.row.remarks.append(f"“{name}” is now “{record.name}”, where this row only fills in blanks.")
+        if by_former_name or not place_fits(record, values):
             blank = defaults(self.kind).keys() - differences(record, defaults(self.kind)).keys() - {"details_public"}
             values = {name: value for name, value in values.items() if name in blank}
-        elif record.name:
-            values.pop("name", None)
         return Step(self.kind, record, values)
 
     def _new(self, values: dict[str, Any]) -> Step:

@@ -85,7 +85,7 @@ class Known:
             linked = {*(getattr(each, link) for each in recordings), *(entry.links.get(link) for entry in entries)}
             loaded += self._load(kind.id, {*(each.record_id for each in former), *linked})
             loaded += self._load(kind.name_key, names)
-        edited = (record.id for record in loaded if record.version > 1)
+        edited = (record.id for record in loaded)
         for overruled in self._where(select(Overruled).order_by(Overruled.id), Overruled.record_id, edited):
             self.overruled[overruled.record_id].append(overruled)
 
@@ -130,6 +130,16 @@ class Known:
         holder = select(Recording.id).join(FormerFile, FormerFile.record_id == Recording.id)
         return self.session.scalar(holder.where(FormerFile.sha256 == sha256).limit(1))
 
+    def same_capture(self, entry: Entry) -> list[Recording]:
+        return [each for each in self.having(Recording, "sha256", entry.sha256) if each.dancer == (entry.dancer or 1)]
+
+    def had(self, record: Record, field: str, value: object) -> bool:
+        """Whether a curator has changed a field from this value."""
+        return any((each.field, each.value) == (field, value) for each in self.overruled.get(record.id, ()))
+
+    def is_taken(self, kind: type[NamedRecord], name: str) -> bool:
+        return self.session.scalar(select(kind.id).where(kind.name_key == fold(name)).limit(1)) is not None
+
     def recording(self, entry: Entry) -> Recording | None:
         """By the museum's id, else by the curator's identifier, else by the file's content."""
         identifier = entry.values[Recording].get("identifier")
@@ -138,11 +148,9 @@ class Known:
             if by_identifier not in ([], [by_id]) and not (entry.stamp and "identifier" not in entry.edited):
                 raise Refusal(f"Another recording already has the identifier “{identifier}”.")
             return by_id
-        found = by_identifier or [
-            other
-            for other in self.having(Recording, "sha256", entry.sha256)
-            if other.dancer == (entry.dancer or 1) and not (identifier and other.identifier)
-        ]
+        same_capture = self.same_capture(entry)
+        found = by_identifier or [other for other in same_capture if not (identifier and other.identifier)]
+        found = found or [other for other in same_capture if self.had(other, "identifier", identifier)]
         if len(found) > 1:
             raise Refusal("Several recordings were made from this file. Give the row an identifier.")
         return found[0] if found else None

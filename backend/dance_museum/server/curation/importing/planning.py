@@ -16,6 +16,7 @@ from dance_museum.server.curation.importing.linking import Linking
 from dance_museum.server.curation.importing.matching import label
 from dance_museum.server.curation.importing.statements import Statement, Step
 from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.curation.replacing import has_one_skeleton
 from dance_museum.server.errors import Refusal
 
 
@@ -25,6 +26,7 @@ class Plan:
     def __init__(self, row: Statement, publish: bool, agreement: Agreement | None) -> None:
         self.row, self.known, self.entry, self.recording = row, row.known, row.entry, row.recording
         self.remarks, self.in_bulk = row.remarks, agreement is not None
+        self._refuse_strangers()
         self.own = self._own(publish)
         self.links = {link: step for link in LINKS if (step := Linking(row, link, agreement).step())}
         self.attachments = self._attachments()
@@ -49,15 +51,32 @@ class Plan:
         file = None if recording and self._stays(recording, entry.written_file, entry.file) else self._new_file()
         if file:
             values |= file.columns()
-        if recording is None or ("dancer" in entry.edited if self.row.stamp else entry.dancer):
+        if recording is None or (entry.dancer and ("dancer" in entry.edited or not self.row.stamp)):
             values |= self.row.still_true(recording, {"dancer": entry.dancer or 1})
+        if recording and file:
+            self._replace(recording, file, values)
         if publish and (recording is None or recording.status == "draft"):
             self._publish(values)
-        source = self.known.sources.get(entry.sha256)
-        if self.in_bulk and not recording and values.get("status") == "published" and source and source.withdrawn:
-            values["status"] = "draft"
-            self.remarks.append("This capture was withdrawn and deleted, so it comes back as a draft.")
+        if self.in_bulk and not recording and values.get("status") == "published" and (doubt := self._doubt()):
+            self.remarks.append(f"{doubt}, so this comes as a draft.")
+            return Step(Recording, None, values | {"status": "draft"}, file, held_back={"status": "published"})
         return Step(Recording, recording, values, file)
+
+    def _replace(self, recording: Recording, file: Incoming, values: dict[str, Any]) -> None:
+        source = self.known.sources.get(recording.sha256)
+        if has_one_skeleton(file):
+            values["dancer"] = 1
+        elif source and (source.dancers or 1) > 1:
+            self.remarks.append("The other dancers of its earlier file take this one too, once it has been read.")
+
+    def _doubt(self) -> str:
+        """Why a curator may not want this capture on show once more."""
+        if (source := self.known.sources.get(self.entry.sha256)) and source.withdrawn:
+            return "This capture was withdrawn and deleted"
+        for other in self.known.same_capture(self.entry):
+            if other.status == "withdrawn" or (other.id, "id") not in self.row.said:
+                return f"The museum has this capture already, as “{label(other)}” ({other.status})"
+        return ""
 
     def _publish(self, values: dict[str, Any]) -> None:
         # "Draft" in an exported row that nobody edited only tells what the status was.
@@ -80,19 +99,35 @@ class Plan:
             )
         return entry.file
 
+    def _agreement(self, recording: Recording) -> list[bool | None]:
+        """Whether the row's title, performer and dance are the recording's, or were. None where either is blank."""
+        title = self.entry.values[Recording].get("title")
+        agrees = [(bool(title) and self.known.had(recording, "title", title)) or _agrees(title, recording.title)]
+        for link in ("performer_id", "dance_id"):
+            name, linked = self.entry.values[LINKS[link]].get("name"), self.known.by_id.get(getattr(recording, link))
+            ids = self.known.once_named(LINKS[link], name or "")
+            was = any(id == getattr(recording, link) or self.known.had(recording, link, id) for id in ids)
+            agrees.append(was or _agrees(name, linked.name if linked else ""))
+        return agrees
+
     def _is_same_recording(self, recording: Recording) -> bool:
         """Any sheet may have an identifier "1", and a file "01.bvh". More must agree before a file is replaced."""
         if self.entry.id == recording.id or self.row.stamp:
             return True
-        agrees = {"title": _agrees(self.entry.values[Recording].get("title"), recording.title)}
-        for link in ("performer_id", "dance_id"):
-            linked = self.known.by_id.get(getattr(recording, link) or "")
-            agrees[link] = _agrees(self.entry.values[LINKS[link]].get("name"), linked.name if linked else "")
+        title, performer, dance = self._agreement(recording)
         same_file_name = _is_named(self.entry.written_file, recording.file_name)
-        return (
-            False not in agrees.values()
-            and sum(map(bool, (same_file_name, agrees["title"], agrees["performer_id"]))) > 1
-        )
+        return False not in (title, performer, dance) and [same_file_name, title, performer].count(True) > 1
+
+    def _refuse_strangers(self) -> None:
+        """The same for a row that comes without its file."""
+        recording, entry = self.recording, self.entry
+        if recording is None or entry.file or entry.id == recording.id or self.row.stamp:
+            return
+        if (agrees := self._agreement(recording)).count(False) > 1 and True not in agrees:
+            raise Refusal(
+                f"The identifier “{recording.identifier}” belongs to “{label(recording)}”, with which the row has "
+                f"nothing else in common. To change that recording, put {recording.id} under “id”."
+            )
 
     def _stays(self, record: Recording | Attachment, written: str, file: Incoming | None) -> bool:
         """Whether a record keeps its file, given the one that the row names."""
@@ -101,7 +136,7 @@ class Plan:
                 return True
             if "file" in self.entry.edited and file and file.sha256 != record.sha256:
                 self.row.require_unchanged("file", record.file_name)
-                return False
+                return not self.row.still_true(record, {"sha256": file.sha256})
         if file is None:
             return not written or _is_named(written, record.file_name)
         if file.sha256 == record.sha256:
@@ -140,8 +175,8 @@ class Plan:
             return not (self.row.stamp and found) or heading in self.entry.edited
 
         values: dict[str, Any] = {}
-        if named.offset is not None and stated(OFFSETS.get(named.kind)):
-            values["offset"] = named.offset
+        if (named.offset is not None or self.row.stamp) and stated(OFFSETS.get(named.kind)):
+            values["offset"] = named.offset or 0.0
         if found is None:
             values |= {"kind": named.kind, "public": not named.private}
         elif named.private and (stated(PRIVATE) if named.kind != "other" else found.kind != "other"):

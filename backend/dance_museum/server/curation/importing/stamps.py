@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -18,19 +19,21 @@ def _digest(cell: str) -> str:
 def stamp(time: datetime, cells: Mapping[str, str]) -> str:
     """The time, and a short digest of each cell that is filled."""
     return " ".join(
-        [f"{time:%Y-%m-%dT%H:%M:%SZ}", *(f"{name}={_digest(cell)}" for name, cell in cells.items() if cell)]
+        [f"{time:%Y-%m-%dT%H:%M:%S.%fZ}", *(f"{name}={_digest(cell)}" for name, cell in cells.items() if cell)]
     )
 
 
 @dataclass(frozen=True)
 class Stamp:
+    time: datetime
     digests: dict[str, str]
 
     @classmethod
     def read(cls, cell: str) -> "Stamp":
-        if not (found := _STAMP.fullmatch(cell)):
-            raise Refusal("exported should stay as the museum wrote it.")
-        return cls(dict(pair.split("=") for pair in found[2].split()))
+        with suppress(ValueError):
+            if found := _STAMP.fullmatch(cell):
+                return cls(datetime.fromisoformat(found[1]), dict(pair.split("=") for pair in found[2].split()))
+        raise Refusal("exported should stay as the museum wrote it.")
 
     def was(self, name: str, cell: str) -> bool:
         """Whether this is what the cell held when it was exported."""

@@ -6,6 +6,7 @@ text repeated a million times, must meet a limit in a process of its own. It imp
 
 import io
 import json
+import re
 import sys
 import zipfile
 from collections import defaultdict
@@ -26,6 +27,7 @@ def main(memory: int, characters: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     file = io.BytesIO(sys.stdin.buffer.read())
+    _refuse_unsaved_formulas(file)
     book, ods_merges = CalamineWorkbook.from_filelike(file), _ods_merges(file)
     for index, about in enumerate(book.sheets_metadata):
         if about.typ != SheetTypeEnum.WorkSheet:
@@ -36,6 +38,25 @@ def main(memory: int, characters: int) -> None:
             sheet = book.get_sheet_by_index(index, load_merged_cells=ods_merges is None)
             characters = _write(sheet, _merges(sheet) if ods_merges is None else ods_merges[index], characters)
             del sheet
+
+
+def _refuse_unsaved_formulas(file: io.BytesIO) -> None:
+    """Programs that write xlsx without calculating leave a formula no value, and calamine reads that as a blank."""
+    if not file.getvalue().startswith(b"PK"):
+        return
+    # An empty text is a value, and its cell says so by its type.
+    unsaved = re.compile(
+        rb'<c (?![^>]*t="str")[^>]*?\br="(\w+)"[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+    )
+    archive = zipfile.ZipFile(file)
+    for name in (name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", name)):
+        with archive.open(name) as sheet:
+            text = b""
+            while piece := sheet.read(1 << 20):
+                text = text[-(1 << 16) :] + piece
+                if b"<f" in text and (found := unsaved.search(text)):
+                    sys.exit(f"unsaved formula in {found[1].decode()}")
+    file.seek(0)
 
 
 def _write(sheet: CalamineSheet, merges: Merges, characters: int) -> int:
