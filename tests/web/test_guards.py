@@ -2,6 +2,7 @@ import asyncio
 import threading
 
 import httpx2
+import pytest
 from sqlalchemy import NullPool, create_engine, update
 
 from dance_museum.server import database, memory
@@ -9,6 +10,7 @@ from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.discovery import similar
 from dance_museum.server.errors import Refusal
 from dance_museum.server.web import guards
+from dance_museum.server.web.batching import Batches
 from tests.support.museums import both_databases, opened
 from tests.support.servers import PostgreSQL
 
@@ -115,3 +117,29 @@ def test_a_poster_is_served_at_the_first_try_after_the_database_has_restarted(tm
         server.stop()
         server.start()
         assert museum.visitor.get(address).content == before
+
+
+def test_questions_that_come_during_a_batch_make_up_the_next():
+    batches, begun, go_on = [], threading.Event(), threading.Event()
+
+    def work(questions):
+        batches.append(questions)
+        begun.set()
+        go_on.wait()
+        return {question: 6 // question for question in questions - {5}}
+
+    async def visit():
+        asked = Batches(work)
+        first = asyncio.create_task(asked.ask(1))
+        await asyncio.to_thread(begun.wait)
+        later = [asyncio.create_task(asked.ask(question)) for question in (1, 2, 5, 3)]
+        await asyncio.sleep(0)
+        later.pop().cancel()
+        go_on.set()
+        answers = await asyncio.gather(first, *later)
+        with pytest.raises(ZeroDivisionError):
+            await asked.ask(0)
+        return [*answers, await asked.ask(3)]
+
+    assert asyncio.run(visit()) == [6, 6, 3, None, 2]
+    assert batches[:2] == [{1}, {1, 2, 3, 5}]

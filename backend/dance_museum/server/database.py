@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import Enum, auto
 from pathlib import Path
@@ -103,12 +104,12 @@ def lookup_engine() -> Engine:
     return _engine(ping=False, pool_size=6, max_overflow=0, pool_use_lifo=True, isolation_level="AUTOCOMMIT")
 
 
-def look_up(query: Select, **arguments: Any) -> Row | None:
-    """One row in one exchange with the database, where a session takes four: a ping, BEGIN, the query and ROLLBACK."""
+def look_up(query: Select, **arguments: Any) -> Sequence[Row]:
+    """Rows in one exchange with the database, where a session takes four: a ping, BEGIN, the query and ROLLBACK."""
 
-    def ask() -> Row | None:
+    def ask() -> Sequence[Row]:
         with lookup_engine().connect() as connection:
-            return connection.execute(query, arguments).first()
+            return connection.execute(query, arguments).all()
 
     try:
         return ask()

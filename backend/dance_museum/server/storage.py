@@ -10,7 +10,7 @@ import io
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import IO
 
 import fsspec
@@ -98,6 +98,13 @@ def read(key: str) -> bytes:
     with open_for_parts(key) as stream:
         memory.reserve(memory.PER_STORED_BYTE * stream.size)
         return stream.read()
+
+
+def read_small(keys: Collection[str]) -> dict[str, bytes]:
+    """Those of these files that are there. A remote store is asked for all at once."""
+    system, paths = _store()[0], [_locate(key)[1] for key in keys]
+    found = system.cat_ranges(paths, [None] * len(paths), [None] * len(paths)) if paths else []
+    return {key: content for key, content in zip(keys, found, strict=True) if isinstance(content, bytes)}
 
 
 def open_for_parts(key: str) -> AbstractBufferedFile:

@@ -4,11 +4,10 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session, aliased
 
-from dance_museum.server import memory, storage
+from dance_museum.server import storage
 from dance_museum.server.caching import kept
-from dance_museum.server.catalogue import filters, views
+from dance_museum.server.catalogue import body_files, filters, views
 from dance_museum.server.catalogue.attachments import Served, served
-from dance_museum.server.catalogue.bodies import body_key, open_derived
 from dance_museum.server.catalogue.changes import REFERENCES
 from dance_museum.server.catalogue.counts import Facets, facets_json
 from dance_museum.server.catalogue.filters import Filtered
@@ -20,7 +19,6 @@ from dance_museum.server.catalogue.visibility import (
     CurrentViewer,
     Preview,
     SeenRecording,
-    find_body,
     may_download,
     visible,
 )
@@ -78,29 +76,16 @@ def get_recording(session: Database, recording: SeenRecording, viewer: CurrentVi
     return views.detail(session, recording, viewer)
 
 
-def _made_of_body(request: Request, id: str, preview: str | None, ending: str, media_type: str) -> Response:
-    """Such a file changes only when the recording is read again, so a repeated request does not open it."""
-    body, readings = find_body(request, id, preview)
-    key, tag = body_key(id, body, ending), f"{body[:32]}-{readings}"
-    headers = {"ETag": f'W/"{tag}"'}
-    if f'"{tag}"' in request.headers.get("If-None-Match", ""):
-        return Response(status_code=304, headers=headers)
-    with open_derived(key) as stream:
-        if stream.size > memory.FREE // 4:
-            return stored_file(request, key, tag, stream.size, media_type, {})
-        return Response(stream.read(), headers=headers, media_type=media_type)
-
-
 @router.get("/recordings/{id}/motion", **binary("application/octet-stream"))
 def get_motion(request: Request, id: str, preview: Preview = None) -> Response:
     """The standard body in the player's compact format."""
-    return _made_of_body(request, id, preview, "motion", "application/octet-stream")
+    return body_files.made_of_body(request, id, preview, "motion", "application/octet-stream")
 
 
 @router.get("/recordings/{id}/poster", **binary("image/jpeg"))
-def get_poster(request: Request, id: str, preview: Preview = None) -> Response:
+async def get_poster(request: Request, id: str, preview: Preview = None) -> Response:
     """A chronophotograph of the dance, 800 by 600."""
-    return _made_of_body(request, id, preview, "jpg", "image/jpeg")
+    return await body_files.poster(request, id, preview)
 
 
 @router.get("/recordings/{id}/attachments/{attachment_id}", **ranged("*/*"))

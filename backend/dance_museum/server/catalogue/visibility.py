@@ -54,8 +54,8 @@ def _one(viewer: Viewer, *what: Any) -> Select:
 
 
 def find_body(request: Request, id: str, preview: str | None) -> tuple[str, int]:
-    """A `SeenRecording`'s `body_hash` and `readings`. A public one needs no session: most requests are posters."""
-    if found := look_up(_one(PUBLIC, Recording.body_hash, Recording.readings), id=id):
+    """A `SeenRecording`'s `body_hash` and `readings`. A public one needs no session."""
+    for found in look_up(_one(PUBLIC, Recording.body_hash, Recording.readings), id=id):
         return found.body_hash, found.readings
     with open_session() as session:
         recording = _seen_recording(session, Viewer(identify(session, request) is not None, preview), id)

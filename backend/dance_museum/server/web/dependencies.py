@@ -15,7 +15,7 @@ from starlette.concurrency import run_in_threadpool
 
 from dance_museum.server import memory
 from dance_museum.server.database import open_session
-from dance_museum.server.settings import per_museum
+from dance_museum.server.settings import per_museum, settings
 
 COSTLY_RATE = "60/minute"
 
@@ -27,8 +27,9 @@ class Sessions:
     """
 
     def __init__(self) -> None:
-        # The interpreter runs one thread at a time, so more of these would only cost time and memory.
-        self.reading = asyncio.Semaphore(8)
+        # The interpreter runs one thread at a time, so more readers gain something only while they wait for a server.
+        self.over_a_network = not (settings().database_url or "sqlite").startswith("sqlite")
+        self.reading = asyncio.Semaphore(8 if self.over_a_network else 4)
         # These may wait long for the catalogue's lock, and so are kept from the readers'.
         self.others = asyncio.Semaphore(24)
 
@@ -40,9 +41,11 @@ async def _session(request: Request) -> AsyncIterator[Session]:
         try:
             yield session
         finally:
-            # Ending a transaction waits for the database, which the event loop must not.
-            if session.in_transaction():
+            # The event loop must not wait for the database. To end a read of SQLite is no wait.
+            if session.in_transaction() and (sessions.over_a_network or not reads):
                 await run_in_threadpool(session.close)
+            else:
+                session.close()
 
 
 #: A route that writes commits once, at its end.
