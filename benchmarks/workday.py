@@ -55,6 +55,7 @@ def _captures(call: Call, turn: int, id: str) -> None:
     call("DELETE /curation/recordings/{id}/preview", draft)
     song = call("POST /curation/recordings/{id}/attachments", id, files={"file": ("a.mp3", bytes(3_000_000 + turn))})
     call("GET /recordings/{id}/attachments/{attachment_id}", id, song["id"])
+    call("GET /curation/attachments/{id}/file", song["id"])
     call("PATCH /curation/attachments/{id}", song["id"], json={"version": 1, "title": "A song"})
     call("DELETE /curation/attachments/{id}", song["id"])
 
@@ -64,6 +65,7 @@ def _editing(call: Call, id: str) -> None:
     call("GET /curation/recordings/{id}/suggestions", id)
     call("PATCH /curation/recordings/{id}", id, json={"version": version, "title": "Another title"})
     entry = call("GET /curation/history")["items"][0]
+    call("GET /curation/history/{id}/restore", entry["id"])
     call("POST /curation/history/{id}/restore", entry["id"], json={"version": version + 1})
     page = [{"id": row["id"], "version": row["version"]} for row in call("GET /curation/recordings")["items"]]
     call("PATCH /curation/recordings", json={"recordings": page, "values": {"credit": id}})
@@ -90,7 +92,7 @@ def _upkeep(call: Call, engine: Engine, kept: Subject) -> None:
         connection.execute(insert(Duplicate).values(first_id=first, second_id=second, agreement=1, offset=0))
         failed = insert(Job).values(kind="remove_stale_files", subject=first, state="failed", run_after=now())
         job = connection.scalar(failed.returning(Job.id))
-    for name in ("overview", "jobs", "model", "duplicates", "metrics", "catalogue.csv", "catalogue.xlsx"):
+    for name in ("overview", "jobs", "model", "duplicates", "metrics", "vocabulary", "catalogue.csv", "catalogue.xlsx"):
         call(f"GET /curation/{name}")
     call("DELETE /curation/duplicates/{first}/{second}", first, second)
     call("POST /curation/jobs/{id}/retry", job)
