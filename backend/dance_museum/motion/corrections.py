@@ -24,6 +24,7 @@ class Corrections:
     frame_rate: float | None = None
     trim_start: float | None = None
     trim_end: float | None = None
+    turn_round: bool = False
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.joints) - set(JOINTS)):

@@ -2830,6 +2830,12 @@ export interface components {
              * @default false
              */
             mirror: boolean;
+            /**
+             * Turn Round
+             * @description The dancer is shown back to front
+             * @default false
+             */
+            turn_round: boolean;
             /** Frame Rate */
             frame_rate: number | null;
             /** Trim Start */
@@ -5298,6 +5304,12 @@ export interface components {
              * @default false
              */
             mirror?: boolean;
+            /**
+             * Turn Round
+             * @description The dancer is shown back to front
+             * @default false
+             */
+            turn_round?: boolean;
             /** Frame Rate */
             frame_rate?: number | null;
             /** Trim Start */
@@ -5397,6 +5409,12 @@ export interface components {
              * @default false
              */
             mirror?: boolean;
+            /**
+             * Turn Round
+             * @description The dancer is shown back to front
+             * @default false
+             */
+            turn_round?: boolean;
             /** Frame Rate */
             frame_rate?: number | null;
             /** Trim Start */
@@ -6190,6 +6208,11 @@ export interface components {
              * @default
              */
             mirror?: string;
+            /**
+             * Turn Round
+             * @default
+             */
+            turn_round?: string;
             /**
              * Frame Rate
              * @default

@@ -75,7 +75,7 @@ class SourceReader:
 
     def __init__(self, sha256: str) -> None:
         self.sha256 = sha256
-        self._found: tuple[Corrections, Dancers] | None = None
+        self._found: tuple[tuple[Corrections, int], Dancers] | None = None
 
     @cached_property
     def capture(self) -> Capture:
@@ -83,7 +83,7 @@ class SourceReader:
 
     def read(self, recording: Recording, frame_rate: float | None = FRAME_RATE) -> Reading:
         """A `frame_rate` of None keeps the capture's own. Raises `CaptureError` for what concerns this dancer alone."""
-        wanted = corrections(recording)
+        wanted = corrections(recording), recording.take
         if self._found is None or self._found[0] != wanted:
-            self._found = wanted, find_dancers(self.capture, wanted)
+            self._found = wanted, find_dancers(self.capture, *wanted)
         return self._found[1].read(recording.dancer, frame_rate)

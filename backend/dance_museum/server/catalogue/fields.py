@@ -158,6 +158,7 @@ class CorrectionFields(Fields):
     joints: JointMapping = {}
     up_axis: UpAxis | None = None
     mirror: bool = False
+    turn_round: Annotated[bool, Field(description="The dancer is shown back to front")] = False
     frame_rate: FrameRate | None = None
     trim_start: Seconds | None = None
     trim_end: Seconds | None = None

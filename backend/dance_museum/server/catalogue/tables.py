@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, ForeignKey, Index, true
+from sqlalchemy import BigInteger, ForeignKey, Index, false, true
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -154,13 +154,15 @@ class Recording(Record):
     sha256: Mapped[str | None] = mapped_column(ForeignKey("sources.sha256"), index=True)
     #: The name under which the source was sent. It is never public.
     file_name: Mapped[Text]
-    #: Which of the source's dancers this is, from 1.
+    #: Which of the source's takes this is, and which of that take's dancers, from 1.
+    take: Mapped[int] = mapped_column(default=1, server_default="1")
     dancer: Mapped[int] = mapped_column(default=1)
     #: The second of the performance at which the source begins.
     starts_at: Mapped[float] = mapped_column(default=0.0)
     joints: Mapped[dict[str, Any]] = mapped_column(default=dict)
     up_axis: Mapped[str | None]
     mirror: Mapped[Flag]
+    turn_round: Mapped[Flag] = mapped_column(server_default=false())
     frame_rate: Mapped[float | None]
     trim_start: Mapped[float | None]
     trim_end: Mapped[float | None]
@@ -169,6 +171,8 @@ class Recording(Record):
     failure: Mapped[Text]
     #: The SHA-256 of the standard body.
     body_hash: Mapped[str | None]
+    #: The body was estimated from a film.
+    estimated: Mapped[Flag] = mapped_column(server_default=false())
     #: The second of the source at which the body begins, and the rate at which the source was read.
     body_start: Mapped[float] = mapped_column(default=0.0)
     capture_rate: Mapped[float | None]
