@@ -40,8 +40,10 @@ class Reading:
     findings: list[Finding]
     #: Opening frames that held a calibration pose and were dropped.
     calibration_frames: int
-    #: Which of the file's takes this is, from 1.
+    #: Which of the file's takes this is, from 1, how many it holds, and the file's name for this one.
     take: int
+    takes: int
+    take_name: str
     #: Which of the take's dancers this is, from 1, and how many it holds.
     dancer: int
     dancers: int
@@ -64,6 +66,7 @@ class Dancers:
 
     _take: Take
     _take_number: int
+    _takes: int
     _corrections: Corrections
     _found: list[_Dancer]
     _up_axis: str
@@ -102,6 +105,8 @@ class Dancers:
             findings=findings,
             calibration_frames=self._calibration_frames,
             take=self._take_number,
+            takes=self._takes,
+            take_name=take.name,
             dancer=number,
             dancers=len(self),
             start=clock.first_frame / clock.frame_rate,
@@ -112,9 +117,19 @@ class Dancers:
 def read_dancers(
     data: bytes, corrections: Corrections | None = None, frame_rate: float | None = FRAME_RATE
 ) -> list[Reading]:
-    """Every dancer of every take, at `frame_rate` or, with None, at the capture's own. Raises `CaptureError`."""
-    capture = read_capture(data)
-    takes = (find_dancers(capture, corrections, take) for take in range(1, len(capture.takes) + 1))
+    """Every dancer of every take, at `frame_rate` or, with None, at the capture's own.
+
+    A take that has no human figure, or that the corrections do not fit, is left out. If that leaves none, the first
+    take's `CaptureError` is raised.
+    """
+    capture, takes, errors = read_capture(data), [], []
+    for take in range(1, len(capture.takes) + 1):
+        try:
+            takes.append(find_dancers(capture, corrections, take))
+        except CaptureError as error:
+            errors.append(error)
+    if errors and not takes:
+        raise errors[0]
     return [dancers.read(number, frame_rate) for dancers in takes for number in range(1, len(dancers) + 1)]
 
 
@@ -141,7 +156,7 @@ def find_dancers(capture: Capture, corrections: Corrections | None = None, take:
     if others := len(chosen.skeletons) - len(found):
         message = f"Left out {others} of the file's {len(chosen.skeletons)} skeletons, for having no human figure."
         findings.append(Finding("not_human", message))
-    return Dancers(chosen, take, corrections, found, up_axis, calibration_frames, clock, findings)
+    return Dancers(chosen, take, len(capture.takes), corrections, found, up_axis, calibration_frames, clock, findings)
 
 
 def _check_names(take: Take, corrections: Corrections) -> None:
