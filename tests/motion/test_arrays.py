@@ -68,7 +68,7 @@ def test_rotations_in_any_form_give_the_body_that_bvh_does(stored, corrections):
     reading = read(stored(dance()), **corrections)
     assert distance(reading.body, expected.body) < 1e-4
     assert (reading.up_axis, reading.joints, reading.findings) == ("+Z", expected.joints, [])
-    assert (reading.tracks.hands, reading.tracks.confidence) == (None, None)
+    assert (reading.body.hands, reading.body.confidence) == (None, None)
 
 
 def test_positions_alone_give_the_body_that_bvh_does():
@@ -95,36 +95,6 @@ def test_each_take_has_its_own_dancers_and_rate():
     assert distance(reading.body, dance("waltz")) < 0.01
     with pytest.raises(CaptureError, match="no take 3"):
         find_dancers(capture, take=3)
-
-
-def tracks_of(body):
-    """Every digit points at the hand's tip. Only the left wrist is in doubt, and less so as time goes on."""
-    positions = in_world(body)[0]
-    hands = np.repeat(positions[:, TIPS, None], HAND_POINTS, axis=2)
-    hands[:, :, 0] = positions[:, WRISTS]
-    confidence = np.ones((body.frames, len(NODES)))
-    confidence[:, INDEX["left_wrist"]] = np.arange(body.frames) / body.frame_rate / 10
-    return Tracks(hands, confidence)
-
-
-@pytest.mark.parametrize("rate", [None, 24])
-@pytest.mark.parametrize(("mirror", "doubted"), [(False, "left_wrist"), (True, "right_wrist")])
-def test_tracks_follow_the_body_through_trims_resampling_and_mirroring(rate, mirror, doubted):
-    reading = read(world_quaternions(dance(), tracks_of(dance())), rate, trim_start=1, trim_end=3, mirror=mirror)
-    body, tracks = reading.body, reading.tracks
-    np.testing.assert_allclose(tracks.hands[:, :, -1], body.positions[:, TIPS] - body.positions[:, WRISTS], atol=0.005)
-    expected = np.ones((body.frames, len(JOINTS)))
-    expected[:, INDEX[doubted]] = (1 + np.arange(body.frames) / body.frame_rate) / 10
-    np.testing.assert_allclose(tracks.confidence, expected, atol=1e-3)
-
-
-def test_hands_keep_to_their_wrists_where_the_file_names_the_sides_wrongly():
-    other = {"left": "right", "right": "left"}
-    nodes = [replace(node, name="_".join(other.get(word, word) for word in node.name.split("_"))) for node in NODES]
-    reading = read(world_quaternions(dance(), Tracks(tracks_of(dance()).hands[:, ::-1]), nodes), None)
-    assert [finding.kind for finding in reading.findings] == ["mirrored"]
-    reach = reading.body.positions[:, TIPS] - reading.body.positions[:, WRISTS]
-    np.testing.assert_allclose(reading.tracks.hands[:, :, -1], reach, atol=0.005)
 
 
 PAIR, PLACES = [Node("a", -1), Node("b", 0)], np.zeros((5, 2, 3))

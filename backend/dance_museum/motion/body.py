@@ -7,6 +7,7 @@ left side towards +X.
 import io
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from dance_museum.motion.resampling import resample
 
 FRAME_RATE = 24.0
 SIDES = ("left", "right")
+#: The wrist, then four points from base to tip of each digit, from the thumb to the little finger.
+HAND_POINTS = 21
 
 _Bone = tuple[str, str | None, tuple[float, float, float]]
 
@@ -92,12 +95,18 @@ class Body:
 
     `root` is the pelvis's position, (frames, 3). `rotations` turns each joint from rest to its orientation in the
     world (not relative to its parent), as quaternions (frames, 21, 4) in x, y, z, w order.
+
+    `hands` is (frames, 2, `HAND_POINTS`, 3), left then right: the standard hand's points in its wrist's own axes, NaN
+    where a hand was not seen. It is kept in half precision, which is good to 0.1 mm. `confidence` is how sure the
+    source was of each joint, (frames, 21) from 0 to 1. Either is None if the source did not record it.
     """
 
     root: np.ndarray
     rotations: np.ndarray
     frame_rate: float = FRAME_RATE
     placement: Placement = field(default_factory=Placement)
+    hands: np.ndarray | None = None
+    confidence: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         frames = len(self.root)
@@ -106,6 +115,7 @@ class Body:
                 f"expected root (frames, 3) and rotations (frames, {len(JOINTS)}, 4), "
                 f"got {self.root.shape} and {self.rotations.shape}"
             )
+        check_tracks(self.hands, self.confidence, frames, len(JOINTS))
 
     @property
     def frames(self) -> int:
@@ -136,7 +146,17 @@ class Body:
     def clip(self, start: float, end: float) -> "Body":
         """A copy of the part between two times, in seconds. It has no frames if the dance has none there."""
         frames = slice(*(round(min(max(time * self.frame_rate, 0), self.frames)) for time in (start, end)))
-        return replace(self, root=self.root[frames].copy(), rotations=self.rotations[frames].copy())
+        return self.at(np.arange(frames.start, frames.stop))
+
+    def at(self, frames: np.ndarray) -> "Body":
+        """A copy of the frames with the given indices."""
+        return replace(
+            self,
+            root=self.root[frames],
+            rotations=self.rotations[frames],
+            hands=None if self.hands is None else self.hands[frames],
+            confidence=None if self.confidence is None else self.confidence[frames],
+        )
 
     def resampled(self, frame_rate: float) -> "Body":
         """The same dance at another rate, filtered first where frames are dropped."""
@@ -145,7 +165,14 @@ class Body:
             return replace(self, frame_rate=frame_rate)
         step = self.frame_rate / frame_rate
         rotations = quaternions.normalized(resample(quaternions.continuous(self.rotations), step))
-        return replace(self, root=resample(self.root, step), rotations=rotations, frame_rate=frame_rate)
+        return replace(
+            self,
+            root=resample(self.root, step),
+            rotations=rotations,
+            frame_rate=frame_rate,
+            hands=None if self.hands is None else resample_hands(self.hands, step),
+            confidence=None if self.confidence is None else resample(self.confidence, step).clip(0, 1),
+        )
 
     def mirrored(self) -> "Body":
         """The same dance with left and right exchanged."""
@@ -154,17 +181,22 @@ class Body:
             root=self.root * np.array([-1, 1, 1], np.float32),
             rotations=self.rotations[:, TWINS[: len(JOINTS)]] * np.array([1, -1, -1, 1], np.float32),
             placement=replace(self.placement, x=-self.placement.x, heading=-self.placement.heading),
+            hands=None if self.hands is None else self.hands[:, ::-1] * np.array([-1, 1, 1], self.hands.dtype),
+            confidence=None if self.confidence is None else self.confidence[:, TWINS[: len(JOINTS)]],
         )
 
     def to_bytes(self) -> bytes:
         """An npz archive that `from_bytes` reads."""
         stream = io.BytesIO()
+        tracks = {"hands": self.hands, "confidence": self.confidence}
+        recorded: dict[str, Any] = {name: each.astype(np.float16) for name, each in tracks.items() if each is not None}
         np.savez(
             stream,
             root=self.root.astype(np.float32),
             rotations=self.rotations.astype(np.float32),
             frame_rate=self.frame_rate,
             placement=astuple(self.placement),
+            **recorded,
         )
         return stream.getvalue()
 
@@ -172,4 +204,27 @@ class Body:
     def from_bytes(cls, data: bytes) -> "Body":
         with np.load(io.BytesIO(data)) as saved:
             placement = Placement(*saved["placement"].tolist())
-            return cls(saved["root"], saved["rotations"], float(saved["frame_rate"]), placement)
+            hands = saved.get("hands")
+            confidence = saved["confidence"].astype(np.float32) if "confidence" in saved else None
+            return cls(saved["root"], saved["rotations"], float(saved["frame_rate"]), placement, hands, confidence)
+
+
+def check_tracks(hands: np.ndarray | None, confidence: np.ndarray | None, frames: int, joints: int) -> None:
+    shapes = ("hands", hands, (frames, 2, HAND_POINTS, 3)), ("confidence", confidence, (frames, joints))
+    for name, track, shape in shapes:
+        if track is not None and track.shape != shape:
+            raise ValueError(f"expected {name} {shape}, got {track.shape}")
+
+
+def resample_hands(hands: np.ndarray, step: float) -> np.ndarray:
+    """As `resample`, in half precision. A stretch in which a hand was not seen keeps its length."""
+    sides = []
+    for hand in hands.swapaxes(0, 1):
+        seen = ~np.isnan(hand).any(axis=(1, 2))
+        if not seen.all() and seen.any():
+            nearest = np.interp(np.arange(len(seen)), np.flatnonzero(seen), np.arange(seen.sum()))
+            hand = hand[seen][nearest.round().astype(int)]
+        result = resample(hand.astype(np.float32), step).astype(np.float16)
+        result[~seen[np.rint(np.arange(len(result)) * step).astype(int)]] = np.nan
+        sides.append(result)
+    return np.stack(sides, axis=1)

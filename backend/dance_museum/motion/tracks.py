@@ -6,11 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dance_museum.motion import quaternions
-from dance_museum.motion.body import JOINTS, PARENTS, TWINS, Placement
+from dance_museum.motion.body import HAND_POINTS as HAND_POINTS
+from dance_museum.motion.body import JOINTS, PARENTS, TWINS, Placement, check_tracks
 from dance_museum.motion.resampling import resample
-
-#: The wrist, then four points from base to tip of each digit, from the thumb to the little finger.
-HAND_POINTS = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +24,7 @@ class Tracks:
     confidence: np.ndarray | None = None
 
     def check(self, frames: int, nodes: int) -> None:
-        shapes = ("hands", self.hands, (frames, 2, HAND_POINTS, 3)), ("confidence", self.confidence, (frames, nodes))
-        for name, track, shape in shapes:
-            if track is not None and track.shape != shape:
-                raise ValueError(f"expected {name} {shape}, got {track.shape}")
+        check_tracks(self.hands, self.confidence, frames, nodes)
         if self.confidence is not None and not ((self.confidence >= 0) & (self.confidence <= 1)).all():
             raise ValueError("expected confidence from 0 to 1")
 

@@ -1,0 +1,1 @@
+"""Fingers: found in any skeleton, and put on one standard hand."""
