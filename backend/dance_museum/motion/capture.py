@@ -1,6 +1,6 @@
 """What a reader of any format returns: a file's takes, each with its skeletons as they were recorded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +18,20 @@ from dance_museum.motion.skeleton import Skeleton
 
 
 @dataclass(frozen=True, eq=False)
+class Markers:
+    """Points on the skin or the suit. `positions` is (markers, 3, frames), and NaN where a marker was not seen."""
+
+    #: No two are the same.
+    labels: tuple[str, ...]
+    positions: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Take:
-    """One unbroken run of frames, in which all skeletons share a space and a clock."""
+    """One unbroken run of frames, in which all skeletons share a space and a clock.
+
+    A take of markers has no skeletons until `markers.solve_markers` has given it some.
+    """
 
     skeletons: Sequence[Skeleton]
     #: As the file states it; 0 if it does not.
@@ -29,21 +41,28 @@ class Take:
     gaps: np.ndarray | None = None
     #: Why the take looks cut short, if it does.
     cut_short: str | None = None
+    markers: Markers | None = None
+    #: For each skeleton that was solved from markers, the label of the marker that stands for each standard joint.
+    marked: Sequence[Mapping[str, str]] = ()
+    #: The kind and the message of each finding that the reader has for the quality report.
+    notes: Sequence[tuple[str, str]] = ()
 
     def __post_init__(self) -> None:
-        lengths = {skeleton.frames for skeleton in self.skeletons}
+        lengths = {skeleton.frames for skeleton in self.skeletons} | ({self.frames} if self.markers else set())
         if len(lengths) != 1 or (self.gaps is not None and self.gaps.shape != (self.frames,)):
             raise ValueError(f"expected skeletons, and any gaps, of one length, got skeletons of {sorted(lengths)}")
-        depth = max(len(lineage) for skeleton in self.skeletons for lineage in skeleton.lineages)
+        depth = max((len(lineage) for skeleton in self.skeletons for lineage in skeleton.lineages), default=0)
         check_skeletons(self._nodes, depth, len(self.skeletons))
 
     @property
     def frames(self) -> int:
-        return self.skeletons[0].frames
+        return self.markers.positions.shape[-1] if self.markers else self.skeletons[0].frames
 
     @property
     def _nodes(self) -> int:
-        return sum(len(skeleton.nodes) for skeleton in self.skeletons)
+        return sum(len(skeleton.nodes) for skeleton in self.skeletons) or len(
+            self.markers.labels if self.markers else ()
+        )
 
     def usable_rate(self, correction: float | None) -> float:
         """The corrected rate, or else the stated one. Raises `CaptureError` if the take cannot be read at it."""
