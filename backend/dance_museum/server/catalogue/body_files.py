@@ -10,14 +10,14 @@ from starlette.concurrency import run_in_threadpool
 from dance_museum.server import memory, storage
 from dance_museum.server.catalogue.bodies import body_key, open_derived
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.catalogue.visibility import find_body, visible
+from dance_museum.server.catalogue.visibility import find_body, moving
 from dance_museum.server.database import look_up
 from dance_museum.server.settings import per_museum
 from dance_museum.server.web.batching import Batches
 from dance_museum.server.web.replies import stored_file
 
 _PUBLIC = select(Recording.id, Recording.body_hash, Recording.readings).where(
-    Recording.id.in_(bindparam("ids", expanding=True)), visible()
+    Recording.id.in_(bindparam("ids", expanding=True)), moving()
 )
 
 

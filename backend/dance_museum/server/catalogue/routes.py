@@ -18,7 +18,7 @@ from dance_museum.server.catalogue.views import DanceView, PerformerView, Record
 from dance_museum.server.catalogue.visibility import (
     CurrentViewer,
     Preview,
-    SeenRecording,
+    SeenRecord,
     may_download,
     visible,
 )
@@ -71,7 +71,7 @@ def get_facets(session: Database, request: Request, chosen: Filtered) -> Respons
 
 
 @router.get("/recordings/{id}")
-def get_recording(session: Database, recording: SeenRecording, viewer: CurrentViewer) -> RecordingDetail:
+def get_recording(session: Database, recording: SeenRecord, viewer: CurrentViewer) -> RecordingDetail:
     """One recording, with its performance, rights, partners and attachments."""
     return views.detail(session, recording, viewer)
 
@@ -90,7 +90,7 @@ async def get_poster(request: Request, id: str, preview: Preview = None) -> Resp
 
 @router.get("/recordings/{id}/attachments/{attachment_id}", **ranged("*/*"))
 def get_attachment(
-    session: Database, request: Request, recording: SeenRecording, viewer: CurrentViewer, attachment_id: str
+    session: Database, request: Request, recording: SeenRecord, viewer: CurrentViewer, attachment_id: str
 ) -> Response:
     """A public attachment, with range requests. Pictures, sound and video come without their metadata.
 

@@ -34,7 +34,7 @@ from dance_museum.server.catalogue.tables import (
     Recording,
 )
 from dance_museum.server.catalogue.versions import public_revision
-from dance_museum.server.catalogue.visibility import PUBLIC, Viewer, visible
+from dance_museum.server.catalogue.visibility import PUBLIC, SHOWABLE, Viewer, moving, visible
 from dance_museum.similarity.words import WORD_SECONDS
 
 API = "/api/v1"
@@ -88,9 +88,11 @@ class RecordingSummary(View):
     start: float = Field(description="The second of the performance at which the motion begins")
     duration: float = Field(description="Seconds")
     synthetic: bool = Field(description="A generated study, not a capture of a person")
+    estimated: bool = Field(description="The motion was estimated from video")
+    has_motion: bool = Field(description="False for a record with no capture, such as a film or a photograph")
     too_short: bool = Field(description="It plays, but is too short to compare")
     poster_url: str
-    motion_url: str
+    motion_url: str | None = Field(description="Null for a record with no capture")
 
 
 class AttachmentView(View):
@@ -150,11 +152,12 @@ def recording_url(id: str, part: str, viewer: Viewer = PUBLIC) -> str:
 
 
 _TERMS = ("status", "licence", "credit", "community_notice")
-_OWN = ("id", "identifier", "title", "performance_id", "start", "duration", "synthetic", *_TERMS)
+_OWN = ("id", "identifier", "title", "performance_id", "start", "duration", "synthetic", "estimated", *_TERMS)
 _DANCE = tuple(DanceBrief.model_fields)
 _SUMMARY = joined(
     *(SHOWN_TITLE if name == "title" else getattr(Recording, name) for name in _OWN),
     *(getattr(Dance, name) for name in _DANCE),
+    Recording.body_hash,
     Performer.id,
     SHOWN_NAME,
     SHOWN_FORMATION,
@@ -171,8 +174,8 @@ def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict
     found, dances, performers = {}, {}, {}
     for chunk in chunked(ids, 500):
         for row in session.execute(_summaries_for(viewer), {"ids": chunk}):
-            own, dance = dict(zip(_OWN, row, strict=False)), row[len(_OWN) : -4]
-            performer_id, performer_name, formation, gender = row[-4:]
+            own, dance = dict(zip(_OWN, row, strict=False)), row[len(_OWN) : -5]
+            body_hash, performer_id, performer_name, formation, gender = row[-5:]
             if dance[0] and dance[0] not in dances:
                 dances[dance[0]] = DanceBrief(**dict(zip(_DANCE, dance, strict=True)))
             if performer_id and performer_id not in performers:
@@ -184,9 +187,10 @@ def load_summaries(session: Session, ids: Iterable[str], viewer: Viewer) -> dict
                 performer=performers.get(performer_id),
                 formation=formation,
                 gender=gender,
-                too_short=own["duration"] < WORD_SECONDS,
+                has_motion=bool(body_hash),
+                too_short=bool(body_hash) and own["duration"] < WORD_SECONDS,
                 poster_url=recording_url(own["id"], "poster", viewer),
-                motion_url=recording_url(own["id"], "motion", viewer),
+                motion_url=recording_url(own["id"], "motion", viewer) if body_hash else None,
             )
     return found
 
@@ -217,6 +221,12 @@ def public_ids(session: Session) -> frozenset[str]:
     return frozenset(session.scalars(select(Recording.id).where(visible())))
 
 
+@kept(public_revision)
+def moving_ids(session: Session) -> frozenset[str]:
+    """The `public_ids` that have a body."""
+    return frozenset(session.scalars(select(Recording.id).where(moving())))
+
+
 def shown_title(recording: Recording) -> str:
     """`SHOWN_TITLE`, of a loaded recording."""
     return recording.title or (recording.dance.name if recording.dance else UNTITLED)
@@ -244,8 +254,7 @@ def _attachments(session: Session, recording: Recording, ids: Iterable[str], vie
 
 
 # Building a query takes longer than running it.
-_WITH_BODY = select(Recording.id).where(Recording.body_hash.is_not(None))
-_TOGETHER = _WITH_BODY.where(Recording.performance_id == bindparam("performance"))
+_TOGETHER = select(Recording.id).where(SHOWABLE, Recording.performance_id == bindparam("performance"))
 _MEASURES = select(Measure.name, Measure.value).where(Measure.recording_id == bindparam("id"))
 
 
@@ -263,7 +272,8 @@ def detail(session: Session, recording: Recording, viewer: Viewer = PUBLIC) -> R
         downloads=[
             Download(name=name, url=recording_url(recording.id, part, viewer))
             for part, name in DOWNLOADS.items()
-            if recording.downloadable and not (part == "original.bvh" and original_withheld(session, recording))
+            if recording.downloadable and recording.body_hash
+            if not (part == "original.bvh" and original_withheld(session, recording))
         ],
         published_at=publication.published_at if publication else None,
         changed_at=publication.changed_at if publication else None,

@@ -23,19 +23,27 @@ class Viewer:
 
 
 PUBLIC = Viewer()
+#: There is something to show: no reading is awaited, or one has worked.
+SHOWABLE = or_(Recording.body_hash.is_not(None), Recording.reading_state == "none")
 
 
 def visible(viewer: Viewer = PUBLIC) -> ColumnElement[bool]:
-    """The public sees what is published and has a body. A preview link adds its draft. Curators see everything.
+    """The public sees what is published, and has a body or no capture to make one from.
 
-    Lists, counts and neighbours use the public's rule for everybody, so that they are the same for all.
+    A preview link adds its draft. Curators see everything. Lists, counts and neighbours use the public's rule for
+    everybody, so that they are the same for all.
     """
     if viewer.curator:
         return true()
     shown: ColumnElement[bool] = Recording.status == "published"
     if viewer.preview:
         shown = or_(shown, and_(Recording.status == "draft", Recording.preview_token == viewer.preview))
-    return and_(shown, Recording.body_hash.is_not(None))
+    return and_(shown, SHOWABLE)
+
+
+def moving(viewer: Viewer = PUBLIC) -> ColumnElement[bool]:
+    """Those that are `visible` and have a body. Whatever needs motion starts from this."""
+    return and_(visible(viewer), Recording.body_hash.is_not(None))
 
 
 def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
@@ -48,6 +56,22 @@ def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Record
     raise NotFound("There is no such recording.")
 
 
+def find_record(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
+    """As `find_recording`, but even a curator is refused one whose first reading has not worked."""
+    recording = find_recording(session, id, viewer)
+    if recording.body_hash is None and recording.reading_state != "none":
+        raise NotFound(recording.failure or "This recording is still being read.")
+    return recording
+
+
+def find_moving(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
+    """As `find_record`, for what needs a body."""
+    recording = find_record(session, id, viewer)
+    if recording.body_hash is None:
+        raise NotFound("This record has no motion capture.")
+    return recording
+
+
 @lru_cache(16)
 def _one(viewer: Viewer, *what: Any) -> Select:
     return select(*what).where(Recording.id == bindparam("id"), visible(viewer))
@@ -56,9 +80,10 @@ def _one(viewer: Viewer, *what: Any) -> Select:
 def find_body(request: Request, id: str, preview: str | None) -> tuple[str, int]:
     """A `SeenRecording`'s `body_hash` and `readings`. A public one needs no session."""
     for found in look_up(_one(PUBLIC, Recording.body_hash, Recording.readings), id=id):
-        return found.body_hash, found.readings
+        if found.body_hash:
+            return found.body_hash, found.readings
     with open_session() as session:
-        recording = _seen_recording(session, Viewer(identify(session, request) is not None, preview), id)
+        recording = find_moving(session, id, Viewer(identify(session, request) is not None, preview))
         return str(recording.body_hash), recording.readings
 
 
@@ -78,14 +103,17 @@ async def _viewer(session: Database, request: Request, preview: Preview = None) 
 CurrentViewer = Annotated[Viewer, Depends(_viewer)]
 
 
+def _seen_record(session: Database, viewer: CurrentViewer, id: str) -> Recording:
+    return find_record(session, id, viewer)
+
+
 def _seen_recording(session: Database, viewer: CurrentViewer, id: str) -> Recording:
-    recording = find_recording(session, id, viewer)
-    if recording.body_hash is None:
-        raise NotFound(recording.failure or "This recording is still being read.")
-    return recording
+    return find_moving(session, id, viewer)
 
 
-#: The recording that a route's `{id}` names, if the viewer may see it and it has a body.
+#: The recording that a route's `{id}` names, if the viewer may see it. It may have no capture.
+SeenRecord = Annotated[Recording, Depends(_seen_record)]
+#: The same, if it has a body.
 SeenRecording = Annotated[Recording, Depends(_seen_recording)]
 
 

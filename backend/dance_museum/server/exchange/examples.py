@@ -24,6 +24,8 @@ _RECORDING = {
     "gender": "mixed",
     "duration": 12.5,
     "synthetic": True,
+    "estimated": False,
+    "has_motion": True,
     "too_short": False,
     "poster_url": f"/api/v1/recordings/{_ID}/poster",
     "motion_url": f"/api/v1/recordings/{_ID}/motion",
