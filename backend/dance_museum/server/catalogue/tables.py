@@ -152,6 +152,9 @@ class Recording(Record):
     preview_token: Mapped[str | None]
 
     sha256: Mapped[str | None] = mapped_column(ForeignKey("sources.sha256"), index=True)
+    #: The film, picture, notation or sound by which a record with no capture is known. Such a record stays on show
+    #: while a capture that it is given later is being read, or cannot be.
+    media_sha256: Mapped[str | None] = mapped_column(index=True)
     #: The name under which the source was sent. It is never public.
     file_name: Mapped[Text]
     #: Which of the source's takes this is, and which of that take's dancers, from 1.
