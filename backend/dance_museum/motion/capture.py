@@ -17,6 +17,18 @@ from dance_museum.motion.limits import (
 from dance_museum.motion.skeleton import Skeleton
 
 
+@dataclass(frozen=True)
+class Remark:
+    """What a reader doubts in the frames from `first` up to `end`. `{when}` in the message becomes their time."""
+
+    kind: str
+    message: str
+    first: int
+    end: int
+    #: The index of the skeleton that it is about, or None for the whole take.
+    skeleton: int | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Markers:
     """Points on the skin or the suit. `positions` is (markers, 3, frames), and NaN where a marker was not seen."""
@@ -44,8 +56,9 @@ class Take:
     markers: Markers | None = None
     #: For each skeleton that was solved from markers, the label of the marker that stands for each standard joint.
     marked: Sequence[Mapping[str, str]] = ()
-    #: The kind and the message of each finding that the reader has for the quality report.
-    notes: Sequence[tuple[str, str]] = ()
+    remarks: Sequence[Remark] = ()
+    #: The axis that points up, where the reader knows it.
+    up_axis: str | None = None
 
     def __post_init__(self) -> None:
         lengths = {skeleton.frames for skeleton in self.skeletons} | ({self.frames} if self.markers else set())
