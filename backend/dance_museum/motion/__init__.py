@@ -1,7 +1,7 @@
 """Captures in and out, and the standard body that every capture is put on."""
 
-from dance_museum.motion.body import FRAME_RATE, INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, Placement
-from dance_museum.motion.capture import Capture, Take
+from dance_museum.motion.body import FRAME_RATE, HAND_POINTS, INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, Placement
+from dance_museum.motion.capture import Capture, Markers, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
 from dance_museum.motion.formats import joint_names, parse_bvh, read_capture, write_bvh
 from dance_museum.motion.limits import (
@@ -19,7 +19,7 @@ from dance_museum.motion.limits import (
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.reading import READER_VERSION, Dancers, Reading, find_dancers, read_dancers
 from dance_museum.motion.skeleton import Node, Skeleton
-from dance_museum.motion.tracks import HAND_POINTS, Tracks
+from dance_museum.motion.tracks import Tracks
 from dance_museum.motion.transforms import skeleton_from_local, skeleton_from_world
 
 __all__ = [
@@ -47,6 +47,7 @@ __all__ = [
     "Corrections",
     "Dancers",
     "Finding",
+    "Markers",
     "Node",
     "Placement",
     "Reading",

@@ -69,7 +69,7 @@ def check_take(take: Take, kept: slice, clock: Clock) -> list[Finding]:
         row, last = kept.start + first + 1, kept.start + end
         rows = f"frame {row:,}" if row == last else f"frames {row:,} to {last:,}"
         gaps.append((first, end, f"Values are missing {{when}} ({rows}). They were filled in from either side."))
-    findings = clock.report("gap", gaps)
+    findings = [Finding(kind, message) for kind, message in take.notes] + clock.report("gap", gaps)
     if take.cut_short and kept.stop == take.frames:
         frames, message = kept.stop - kept.start, f"The file looks cut short {{when}}: {take.cut_short}."
         findings += clock.report("cut_short", [(frames, frames, message)])

@@ -9,16 +9,16 @@ from dance_museum.motion.body import FRAME_RATE, JOINTS, Body, Placement
 from dance_museum.motion.capture import Capture, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
 from dance_museum.motion.formats import read_capture
+from dance_museum.motion.hands.reading import with_tracks
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.mapping import JointMap, map_joints
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.retargeting import Retargeting
 from dance_museum.motion.skeleton import Skeleton
-from dance_museum.motion.tracks import Tracks
 from dance_museum.motion.vectors import length
 
 #: Raised whenever the same file and corrections would give another body or report.
-READER_VERSION = 1
+READER_VERSION = 2
 
 _SAMPLE_FRAMES = 160
 _SETTLING_SECONDS = 0.15
@@ -29,7 +29,6 @@ class Reading:
     """One dancer of a capture, and how the file was understood."""
 
     body: Body
-    tracks: Tracks
     #: Frames in the take, and the rate that the file states (0 if none).
     frames: int
     frame_rate: float
@@ -89,20 +88,18 @@ class Dancers:
             *quality.check_frozen(dancer.skeleton, dancer.joint_map, clock),
             *quality.check_movement(watched, clock, rate_given=corrections.frame_rate is not None),
         ]
-        body = space.centred(body.resampled(clock.frame_rate if frame_rate is None else frame_rate))
-        tracks = dancer.skeleton.tracks.resampled(dancer.skeleton.shown, clock.frame_rate / body.frame_rate)
-        tracks = tracks.on_body(
-            dancer.joint_map.nodes, dancer.joint_map.mirrored, space.UPRIGHT[self._up_axis], body.placement
-        )
+        body = body.resampled(clock.frame_rate if frame_rate is None else frame_rate)
+        upright = space.UPRIGHT[self._up_axis]
+        body, about_hands = with_tracks(body, dancer.skeleton, dancer.joint_map, upright, clock.frame_rate)
+        body = space.centred(body)
         return Reading(
             body=body.mirrored() if corrections.mirror else body,
-            tracks=tracks.mirrored() if corrections.mirror else tracks,
             frames=take.frames,
             frame_rate=take.frame_rate,
             up_axis=self._up_axis,
             joints=dancer.joint_map.names(dancer.skeleton),
             joint_names=dancer.skeleton.joint_names,
-            findings=findings,
+            findings=findings + about_hands,
             calibration_frames=self._calibration_frames,
             take=self._take_number,
             takes=self._takes,

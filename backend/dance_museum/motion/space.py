@@ -1,5 +1,7 @@
 """Which way is up in a capture, and where the dancer starts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dance_museum.motion import quaternions
@@ -59,9 +61,9 @@ def centred(body: Body) -> Body:
     back = quaternions.about((0, 1, 0), -heading)
     turn_vectors = quaternions.rotate(back, np.eye(3)).astype(np.float32)
     turn_rotations = quaternions.multiply(back, np.eye(4)).astype(np.float32)
-    return Body(
-        (body.root - np.array([x, 0, z], np.float32)) @ turn_vectors,
-        (body.rotations.reshape(-1, 4) @ turn_rotations).reshape(body.rotations.shape),
-        body.frame_rate,
-        Placement(x * scale, z * scale, heading, scale),
+    return replace(
+        body,
+        root=(body.root - np.array([x, 0, z], np.float32)) @ turn_vectors,
+        rotations=(body.rotations.reshape(-1, 4) @ turn_rotations).reshape(body.rotations.shape),
+        placement=Placement(x * scale, z * scale, heading, scale),
     )
