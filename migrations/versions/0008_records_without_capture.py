@@ -8,5 +8,5 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
-    op.add_column("recordings", sa.Column("media_sha256", sa.String()))
+    op.add_column("recordings", sa.Column("media_sha256", sa.Text()))
     op.create_index("ix_recordings_media_sha256", "recordings", ["media_sha256"])
