@@ -11,7 +11,7 @@ from dance_museum.motion.formats.bvh.rows import parse_rows
 from dance_museum.motion.skeleton import Skeleton, names_of_joints
 
 
-def read_take(data: bytes) -> Take:
+def read_takes(data: bytes) -> list[Take]:
     data = _as_utf8(data)
     header = parse_header(data)
     with np.errstate(over="ignore"):
@@ -21,7 +21,7 @@ def read_take(data: bytes) -> Take:
     if declared > len(frames) + 1:
         cut_short = f"it declares {declared:,} frames and holds {len(frames):,}"
     skeletons = [Skeleton(nodes, Channels(nodes, rows.values), frames) for nodes in header.skeletons]
-    return Take(skeletons, _rate(header.frame_time), gaps=rows.gaps, cut_short=cut_short)
+    return [Take(skeletons, _rate(header.frame_time), gaps=rows.gaps, cut_short=cut_short)]
 
 
 def read_joint_names(head: bytes) -> list[tuple[str, ...]]:

@@ -2,17 +2,14 @@
 
 import csv
 import io
-import json
-import os
 import re
-import subprocess
-import sys
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dance_museum.motion import isolation
 from dance_museum.server.errors import Refusal, TooLarge
 from dance_museum.server.spreadsheets import unguarded
 
@@ -24,6 +21,7 @@ MAX_RATIO, FREELY_UNPACKED_BYTES, MAX_UNPACKED_BYTES = 200, 50_000_000, 500_000_
 MAX_SECONDS = 300
 #: It is read within this much memory, and this much more for each unpacked byte, up to the most.
 MEMORY, MEMORY_PER_BYTE, MAX_MEMORY = 200_000_000, 10, 1_500_000_000
+_PROGRAM = Path(__file__).with_name("workbook_program.py")
 
 
 @dataclass(slots=True)
@@ -62,27 +60,26 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
         "press Ctrl+End to find it, or copy the rows into a new workbook."
     )
     memory = min(MEMORY + MEMORY_PER_BYTE * unpacked, MAX_MEMORY)
-    program = [sys.executable, "-P", str(Path(__file__).with_name("workbook_program.py")), str(memory), str(MAX_BYTES)]
-    # Writing a backtrace needs memory, and can hang where there is none.
-    environment = os.environ | {"RUST_BACKTRACE": "0"}
     try:
-        done = subprocess.run(program, input=data, capture_output=True, timeout=MAX_SECONDS, env=environment)
-    except subprocess.TimeoutExpired:
+        said = list(isolation.stream(_PROGRAM, data, MAX_BYTES, seconds=MAX_SECONDS, memory=memory))
+    except (isolation.OutOfTime, isolation.OutOfMemory):
         raise too_large from None
-    if unsaved := re.match(rb"unsaved formula in (\w+)", done.stderr):
-        raise Refusal(
-            f"The formula in cell {unsaved[1].decode()} of {name} has no saved value. "
-            "Open the workbook in a spreadsheet program, and save it."
-        )
-    if done.returncode:
-        raise too_large if re.search(rb"(?i)memory|cell limit", done.stderr) else unreadable(name)
+    except (isolation.Crashed, ValueError) as error:
+        raise too_large if re.search(r"(?i)memory|cell limit", str(error)) else unreadable(name) from None
     grids: list[Grid] = []
-    for said in map(json.loads, io.BytesIO(done.stdout)):
-        if isinstance(said, dict):
-            grids.append(Grid(lines=[], **said))
+    for each in said:
+        if isinstance(each, str):
+            raise Refusal(
+                f"The formula in cell {each} of {name} has no saved value. "
+                "Open the workbook in a spreadsheet program, and save it."
+            )
+        if isinstance(each, dict):
+            grids.append(Grid(lines=[], **each))
         else:
-            number, cells, faults = said
-            grids[-1].lines.append(Line(number, {column: _plain(text) for column, text in cells}, faults=dict(faults)))
+            grids[-1].lines += (
+                Line(number, {column: _plain(text) for column, text in cells}, faults=dict(faults))
+                for number, cells, faults in each
+            )
     return grids
 
 

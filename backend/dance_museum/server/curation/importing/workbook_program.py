@@ -1,16 +1,14 @@
-"""A program that reads a workbook from standard input, and writes a line of JSON for each sheet and filled row.
+"""A program for `motion.isolation` that reads a workbook's sheets and filled rows.
 
 calamine holds a sheet as a full rectangle, and aborts its process when memory runs out. So one far-away cell, or one
 text repeated a million times, must meet a limit in a process of its own. It imports nothing of the museum's.
 """
 
 import io
-import json
 import re
-import sys
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from datetime import time
 from xml.parsers import expat
 
@@ -18,49 +16,57 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 
 #: For each row, the columns in which a merged cell begins, and the last row that each covers. All count from 0.
 Merges = dict[int, dict[int, int]]
+#: A row's number from 1, then its texts and its faults, each with its column.
+Row = tuple[int, list[tuple[int, str]], list[tuple[int, str]]]
+_ROWS_AT_ONCE = 1000
 
 
-def main(memory: int, characters: int) -> None:
-    if sys.platform == "linux":
-        import resource
+def main(data: bytes, characters: int) -> Iterator[str | dict[str, object] | list[Row]]:
+    """The cell of a formula that has no value, or else each sheet's title and then its rows. Raises `ValueError`."""
+    try:
+        yield from [cell] if (cell := _unsaved_formula(data)) else _sheets(io.BytesIO(data), characters)
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise ValueError(str(error)) from None
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    file = io.BytesIO(sys.stdin.buffer.read())
-    _refuse_unsaved_formulas(file)
+
+def _sheets(file: io.BytesIO, characters: int) -> Iterator[dict[str, object] | list[Row]]:
     book, ods_merges = CalamineWorkbook.from_filelike(file), _ods_merges(file)
     for index, about in enumerate(book.sheets_metadata):
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
         hidden = about.visible != SheetVisibleEnum.Visible
-        print(json.dumps({"title": about.name, "hidden": hidden}))
+        yield {"title": about.name, "hidden": hidden}
         if not hidden:
             sheet = book.get_sheet_by_index(index, load_merged_cells=ods_merges is None)
-            characters = _write(sheet, _merges(sheet) if ods_merges is None else ods_merges[index], characters)
+            merges = _merges(sheet) if ods_merges is None else ods_merges[index]
+            characters = yield from _rows(sheet, merges, characters)
             del sheet
 
 
-def _refuse_unsaved_formulas(file: io.BytesIO) -> None:
+def _unsaved_formula(data: bytes) -> str | None:
     """Programs that write xlsx without calculating leave a formula no value, and calamine reads that as a blank."""
-    if not file.getvalue().startswith(b"PK"):
-        return
+    if not data.startswith(b"PK"):
+        return None
     # An empty text is a value, and its cell says so by its type.
     unsaved = re.compile(
         rb'<c (?![^>]*t="str")[^>]*?\br="(\w+)"[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
     )
-    archive = zipfile.ZipFile(file)
+    archive = zipfile.ZipFile(io.BytesIO(data))
     for name in (name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", name)):
         with archive.open(name) as sheet:
             text = b""
             while piece := sheet.read(1 << 20):
                 text = text[-(1 << 16) :] + piece
                 if b"<f" in text and (found := unsaved.search(text)):
-                    sys.exit(f"unsaved formula in {found[1].decode()}")
-    file.seek(0)
+                    return found[1].decode()
+    return None
 
 
-def _write(sheet: CalamineSheet, merges: Merges, characters: int) -> int:
-    """Gives how many characters may still be written."""
+def _rows(sheet: CalamineSheet, merges: Merges, characters: int) -> Generator[list[Row], None, int]:
+    """Returns how many characters may still be given."""
+    batch: list[Row] = []
     above: dict[int, tuple[int, object]] = {}
     # Rows are counted from the sheet's top, but columns from the first that is used.
     left = sheet.start[1] if sheet.start else 0
@@ -76,7 +82,11 @@ def _write(sheet: CalamineSheet, merges: Merges, characters: int) -> int:
             cells = [(column, _text(value)) for column, value in filled.items()]
             if (characters := characters - sum(len(text) for _, text in cells)) < 0:
                 raise MemoryError
-            print(json.dumps([row + 1, cells, faults]))
+            batch.append((row + 1, cells, faults))
+        if len(batch) == _ROWS_AT_ONCE:
+            yield batch
+            batch = []
+    yield batch
     return characters
 
 
@@ -124,7 +134,3 @@ def _ods_merges(file: io.BytesIO) -> list[Merges] | None:
     parser.StartElementHandler = begin
     parser.ParseFile(archive.open("content.xml"))
     return sheets
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
