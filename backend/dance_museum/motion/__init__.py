@@ -1,7 +1,7 @@
 """Captures in and out, and the standard body that every capture is put on."""
 
 from dance_museum.motion.body import FRAME_RATE, HAND_POINTS, INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, Placement
-from dance_museum.motion.capture import Capture, Markers, Take
+from dance_museum.motion.capture import Capture, Markers, Remark, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
 from dance_museum.motion.formats import joint_names, parse_bvh, read_capture, write_bvh
 from dance_museum.motion.limits import (
@@ -51,6 +51,7 @@ __all__ = [
     "Node",
     "Placement",
     "Reading",
+    "Remark",
     "Skeleton",
     "Take",
     "Tracks",

@@ -49,7 +49,7 @@ class Clock:
         for first, last, message in events:
             start, end = ((self.first_frame + frame) / self.frame_rate for frame in (first, last))
             when = f"at {start:.2f} s" if end - start < 0.1 else f"from {start:.2f} s to {end:.2f} s"
-            findings.append(Finding(kind, message.format(when=when), start, end))
+            findings.append(Finding(kind, message.replace("{when}", when), start, end))
         return findings
 
 
@@ -69,11 +69,21 @@ def check_take(take: Take, kept: slice, clock: Clock) -> list[Finding]:
         row, last = kept.start + first + 1, kept.start + end
         rows = f"frame {row:,}" if row == last else f"frames {row:,} to {last:,}"
         gaps.append((first, end, f"Values are missing {{when}} ({rows}). They were filled in from either side."))
-    findings = [Finding(kind, message) for kind, message in take.notes] + clock.report("gap", gaps)
+    findings = clock.report("gap", gaps)
     if take.cut_short and kept.stop == take.frames:
         frames, message = kept.stop - kept.start, f"The file looks cut short {{when}}: {take.cut_short}."
         findings += clock.report("cut_short", [(frames, frames, message)])
     return findings
+
+
+def check_remarks(take: Take, skeleton: int, kept: slice, clock: Clock) -> list[Finding]:
+    """What the file's reader doubts about one skeleton, in the frames that are kept."""
+    events: dict[str, list[tuple[int, int, str]]] = {}
+    for remark in take.remarks:
+        first, end = max(remark.first, kept.start) - kept.start, min(remark.end, kept.stop) - kept.start
+        if remark.skeleton in (None, skeleton) and first < end:
+            events.setdefault(remark.kind, []).append((first, end, remark.message))
+    return [finding for kind, some in events.items() for finding in clock.report(kind, some)]
 
 
 def check_up_axis(evidence: np.ndarray) -> list[Finding]:

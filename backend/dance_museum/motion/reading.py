@@ -54,6 +54,8 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class _Dancer:
+    #: Which of the take's skeletons this is.
+    index: int
     skeleton: Skeleton
     joint_map: JointMap
     sample: np.ndarray
@@ -70,6 +72,9 @@ class Dancers:
     _found: list[_Dancer]
     _up_axis: str
     _calibration_frames: int
+    _kept: slice
+    #: A film keeps its own time, and its reader says where it lost the dancer.
+    _filmed: bool
     _clock: quality.Clock
     _findings: list[Finding]
 
@@ -84,9 +89,10 @@ class Dancers:
         body, watched = _retarget(dancer, self._up_axis, clock.frame_rate)
         findings = [
             *self._findings,
+            *quality.check_remarks(take, dancer.index, self._kept, clock),
             *quality.check_skeleton(dancer.joint_map, corrections.mirror),
-            *quality.check_frozen(dancer.skeleton, dancer.joint_map, clock),
-            *quality.check_movement(watched, clock, rate_given=corrections.frame_rate is not None),
+            *([] if self._filmed else quality.check_frozen(dancer.skeleton, dancer.joint_map, clock)),
+            *quality.check_movement(watched, clock, rate_given=self._filmed or corrections.frame_rate is not None),
         ]
         body = body.resampled(clock.frame_rate if frame_rate is None else frame_rate)
         upright = space.UPRIGHT[self._up_axis]
@@ -137,23 +143,26 @@ def find_dancers(capture: Capture, corrections: Corrections | None = None, take:
     chosen, corrections = capture.takes[take - 1], corrections or Corrections()
     frame_rate = chosen.usable_rate(corrections.frame_rate)
     _check_names(chosen, corrections)
-    settled = max(_first_true_frame(skeleton, frame_rate) for skeleton in chosen.skeletons)
+    filmed = capture.format == "video"
+    settled = 0 if filmed else max(_first_true_frame(skeleton, frame_rate) for skeleton in chosen.skeletons)
     calibration_frames = min(settled, 1)
     kept = _kept_frames(chosen.frames, frame_rate, calibration_frames, corrections)
     # Settling frames are held still and not dropped, so that partners' files stay in step.
     shown = np.maximum(np.arange(kept.start, kept.stop), settled)
     found = _human_figures([skeleton.showing(shown) for skeleton in chosen.skeletons], corrections)
     evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in found]
-    up_axis = corrections.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
+    up_axis = corrections.up_axis or chosen.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
 
     clock = quality.Clock(frame_rate, kept.start - calibration_frames)
     findings = quality.check_take(chosen, kept, clock)
-    if not corrections.up_axis:
+    if not (corrections.up_axis or chosen.up_axis):
         findings += quality.check_up_axis(np.mean(evidence, axis=0))
     if others := len(chosen.skeletons) - len(found):
         message = f"Left out {others} of the file's {len(chosen.skeletons)} skeletons, for having no human figure."
         findings.append(Finding("not_human", message))
-    return Dancers(chosen, take, len(capture.takes), corrections, found, up_axis, calibration_frames, clock, findings)
+    return Dancers(
+        chosen, take, len(capture.takes), corrections, found, up_axis, calibration_frames, kept, filmed, clock, findings
+    )
 
 
 def _check_names(take: Take, corrections: Corrections) -> None:
@@ -196,11 +205,11 @@ def _kept_frames(frames: int, frame_rate: float, calibration_frames: int, correc
 
 def _human_figures(skeletons: list[Skeleton], corrections: Corrections) -> list[_Dancer]:
     dancers = []
-    for skeleton in skeletons:
+    for index, skeleton in enumerate(skeletons):
         frames = np.linspace(0, skeleton.frames - 1, min(skeleton.frames, _SAMPLE_FRAMES)).round().astype(int)
         sample = skeleton.pose(frames)
         if joint_map := map_joints(skeleton, sample[:, 3].swapaxes(0, 1), corrections.joints):
-            dancers.append(_Dancer(skeleton, joint_map, sample))
+            dancers.append(_Dancer(index, skeleton, joint_map, sample))
     if not dancers:
         raise CaptureError("The file holds no human figure: its skeleton has no trunk with two arms and two legs.")
     return dancers
