@@ -28,7 +28,7 @@ def _unmeasured(session: Session, sha256: str) -> list[Recording]:
     """The recordings of a source that have been read since they were last measured, or whose measuring failed."""
     measured = and_(Measuring.body_hash == Recording.body_hash, Measuring.readings == Recording.readings)
     query = select(Recording).outerjoin(Measuring).where(Recording.sha256 == sha256, Recording.body_hash.is_not(None))
-    query = query.where(or_(Measuring.readings.is_(None), ~measured)).order_by(Recording.dancer)
+    query = query.where(or_(Measuring.readings.is_(None), ~measured)).order_by(Recording.take, Recording.dancer)
     return list(session.scalars(query.execution_options(populate_existing=True)))
 
 

@@ -11,8 +11,8 @@ from dance_museum.qualities.analysis import Analysis
 from dance_museum.qualities.annotations import Diagnosis, Rating, diagnose
 from dance_museum.qualities.learning import Predictor, Regressor, Trial, window_inputs
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.catalogue.views import View, public_ids
-from dance_museum.server.catalogue.visibility import visible
+from dance_museum.server.catalogue.views import View, moving_ids
+from dance_museum.server.catalogue.visibility import moving
 from dance_museum.server.lab.annotations import UNTRIMMED, passage
 from dance_museum.server.lab.tables import Annotation, LearnedQuality, Measuring
 from dance_museum.server.lab.views import rounded
@@ -45,7 +45,7 @@ def rated(*columns: object) -> Select:
         .select_from(Annotation)
         .join(Recording)
         .join(Measuring)
-        .where(visible(), Measuring.body_hash == Recording.body_hash, Measuring.obstacle.is_(None))
+        .where(moving(), Measuring.body_hash == Recording.body_hash, Measuring.obstacle.is_(None))
         .where(Annotation.quality.is_not(None), UNTRIMMED)
     )
 
@@ -72,7 +72,7 @@ def fingerprint(ratings: list[Rating]) -> str:
 
 def _still_public(session: Session, attempt: LearnedQuality) -> bool:
     """Until it is learned again, nothing is shown of a model that saw a recording which has since been withdrawn."""
-    return public_ids(session).issuperset(attempt.recordings)
+    return moving_ids(session).issuperset(attempt.recordings)
 
 
 def reports(session: Session, qualities: list[str]) -> list[QualityReport]:

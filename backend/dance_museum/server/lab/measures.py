@@ -17,7 +17,7 @@ from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.tables import Measure, Recording
 from dance_museum.server.catalogue.versions import measures_version
 from dance_museum.server.catalogue.views import View
-from dance_museum.server.catalogue.visibility import visible
+from dance_museum.server.catalogue.visibility import moving
 
 #: With fewer other recordings than this, a place among them says nothing.
 FEWEST_OTHERS = 4
@@ -75,7 +75,7 @@ def summarize(analysis: Analysis) -> dict[str, float]:
 @kept(measures_version)
 def _public_values(session: Session) -> dict[str, np.ndarray]:
     values: dict[str, array[float]] = defaultdict(lambda: array("d"))
-    query = select(Measure.name, Measure.value).join(Recording).where(visible())
+    query = select(Measure.name, Measure.value).join(Recording).where(moving())
     for name, value in session.execute(query.execution_options(yield_per=2000)):
         values[name].append(value)
     return {name: np.sort(each) for name, each in values.items()}
@@ -97,7 +97,7 @@ def _rank(value: float, values: np.ndarray, among_them: bool) -> float | None:
 
 
 def standings(session: Session, recording_id: str) -> list[Standing]:
-    query = select(Measure.name, Measure.value, visible()).join(Recording).where(Recording.id == recording_id)
+    query = select(Measure.name, Measure.value, moving()).join(Recording).where(Recording.id == recording_id)
     own, values = {name: rest for name, *rest in session.execute(query)}, _public_values(session)
     found = []
     for scale in SCALES:

@@ -20,7 +20,7 @@ from dance_museum.server.catalogue.visibility import (
     DownloadableRecording,
     SeenRecording,
     Viewer,
-    find_recording,
+    find_moving,
     may_download,
 )
 from dance_museum.server.errors import Forbidden, Refusal
@@ -112,7 +112,7 @@ def _plot(
 ) -> views.Plot:
     if not against:
         return views.plot_of(analysis, None, part, start)
-    partner = find_recording(session, against, viewer)
+    partner = find_moving(session, against, viewer)
     own_start, other_start = common_start(recording, partner)
     other = store.seen_analysis(session, request, partner).since(other_start)
     plot = views.plot_of(analysis.since(own_start), other, part, max(0, start - own_start))
@@ -137,7 +137,7 @@ def get_synchrony(session: Database, request: Request, viewer: CurrentViewer, a:
 
     Dancers of one performance are compared on its clock, for as long as both dance; others, from their starts.
     """
-    dancers = [find_recording(session, id, viewer) for id in (a, b)]
+    dancers = [find_moving(session, id, viewer) for id in (a, b)]
     store.limit_rate(request, *dancers)
     try:
         starts = common_start(*dancers)
@@ -158,7 +158,7 @@ def _csv(content: sheets.Rows | bytes, table: str, *recordings: Recording) -> Re
 @router.get("/synchrony.csv", **binary("text/csv"))
 def download_synchrony(session: Database, request: Request, viewer: CurrentViewer, a: str, b: str) -> Response:
     """The reply of `/synchrony`, one value a row."""
-    dancers = [find_recording(session, id, viewer) for id in (a, b)]
+    dancers = [find_moving(session, id, viewer) for id in (a, b)]
     if not all(may_download(dancer, viewer) for dancer in dancers):
         raise Forbidden("The rights to these recordings do not allow downloads.")
     return _csv(sheets.named_values(get_synchrony(session, request, viewer, a, b).model_dump()), "synchrony", *dancers)
