@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     site_dir: Path = Path(__file__).parent / "site"
     log_format: Literal["text", "json"] = "text"
     worker_threads: int = Field(1, ge=1)
+    pose_models: Path | None = None
     model_preset: Literal["museum", "paper"] = "museum"
     model_seed: int = Field(0, ge=0, lt=2**31)
 

@@ -9,8 +9,10 @@ import hashlib
 import io
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import IO
 
 import fsspec
@@ -117,6 +119,20 @@ def open_file(key: str) -> IO[bytes]:
     """A seekable stream."""
     system, path = _locate(key)
     return system.open(path, "rb")
+
+
+@contextlib.contextmanager
+def on_disk(key: str) -> Iterator[Path]:
+    """A path at which another program can read the file. One in a remote store is fetched for the time being."""
+    system, path = _locate(key)
+    with system.open(path, "rb") as stream:
+        if isinstance(system, LocalFileSystem):
+            yield Path(path)
+            return
+        with tempfile.NamedTemporaryFile() as fetched:
+            shutil.copyfileobj(stream, fetched)
+            fetched.flush()
+            yield Path(fetched.name)
 
 
 def chunks(key: str, start: int, end: int) -> Iterator[bytes]:

@@ -9,8 +9,8 @@ import click
 @click.command()
 @click.option(
     "--queue",
-    type=click.Choice(["quick", "slow"]),
-    help="Take only uploads (quick), or only training and trees (slow). By default, both.",
+    type=click.Choice(["quick", "slow", "film"]),
+    help="Take only uploads (quick); only training, trees and films (slow); or only films (film). By default, all.",
 )
 @click.option("--heartbeat", type=click.Path(path_type=Path), help="A file to touch while the worker is healthy.")
 @click.option("--supervised", is_flag=True, hidden=True, help="Stop when standard input closes.")
@@ -29,7 +29,8 @@ def worker(queue: str | None, heartbeat: Path | None, supervised: bool) -> None:
     else:
         open_museum()
     limit_threads(settings().worker_threads)
-    Worker([name for name in QUEUES if queue in (None, name)], heartbeat).run()
+    wanted = (queue, "film") if queue == "slow" else (queue,)
+    Worker([name for name in QUEUES if queue is None or name in wanted], heartbeat).run()
 
 
 def _stop_with_parent() -> None:

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from dance_museum.server.settings import settings
 
-# The second worker helps with quick jobs while it has no slow one; the first is always free for an upload.
+# The first worker is always free for an upload. The second takes films, and quick jobs while it has no slow one.
 _QUEUE_OPTIONS = [["--queue", "quick"], []]
 RESTART_SECONDS = 10
 

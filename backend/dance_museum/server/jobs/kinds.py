@@ -8,8 +8,8 @@ from typing import Literal
 
 from sqlalchemy.orm import Session
 
-Queue = Literal["quick", "slow"]
-QUEUES: tuple[Queue, ...] = ("slow", "quick")
+Queue = Literal["quick", "slow", "film"]
+QUEUES: tuple[Queue, ...] = ("slow", "quick", "film")
 
 
 class Event(Enum):
@@ -19,12 +19,20 @@ class Event(Enum):
     BODY = auto()
     #: Recordings of a source have new standard bodies. The subject is its SHA-256.
     SOURCE_READ = auto()
+    #: Recordings wait for a film whose motion has not been estimated. The subject is its SHA-256.
+    FILM = auto()
+    #: Recordings of a film were read, with or without a dancer. The subject is its SHA-256.
+    FILM_READ = auto()
+    #: The last recording of a source was deleted, or given another file. The subject is its SHA-256.
+    SOURCE_LEFT = auto()
     #: A recording's standard body is missing from the store, or damaged. The subject is its id.
     BODY_LOST = auto()
     #: Recordings were published or withdrawn. No subject.
     VISIBILITY = auto()
     #: Anything that visitors see of the catalogue has changed. No subject.
     PUBLIC_CHANGE = auto()
+    #: A recording was moved to another performance. No subject.
+    REGROUPING = auto()
     #: Recordings were deleted. No subject.
     DELETION = auto()
     #: Recordings were deleted because consent was withdrawn: nothing learnt from them may stay. No subject.

@@ -1,0 +1,1 @@
+"""Films as sources: watching them, showing them beside their figures, and searching with one."""
