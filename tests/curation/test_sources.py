@@ -101,7 +101,5 @@ def test_a_recording_may_have_no_source(museum):
     museum.curator.put(f"/curation/recordings/{id}/file?version=2", files={"file": ("a.bvh", WALTZ)}).raise_for_status()
     museum.work("read")
     assert museum.record(id)["state"] == "ready"
-    change, *_ = museum.curator.get(f"/curation/history?record_id={id}").json()["items"]
-    assert museum.curator.post(f"/curation/history/{change['id']}/restore", json={"version": 3}).status_code == 409
     museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
     assert exported(museum) == []

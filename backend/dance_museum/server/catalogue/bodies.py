@@ -83,7 +83,17 @@ class SourceReader:
 
     def read(self, recording: Recording, frame_rate: float | None = FRAME_RATE) -> Reading:
         """A `frame_rate` of None keeps the capture's own. Raises `CaptureError` for what concerns this dancer alone."""
+        return self._dancers(recording).read(recording.dancer, frame_rate)
+
+    def dancers_beside(self, recording: Recording) -> int:
+        """How many its take holds; 0 if that cannot be read."""
+        try:
+            return len(self._dancers(recording))
+        except CaptureError:
+            return 0
+
+    def _dancers(self, recording: Recording) -> Dancers:
         wanted = corrections(recording), recording.take
         if self._found is None or self._found[0] != wanted:
             self._found = wanted, find_dancers(self.capture, *wanted)
-        return self._found[1].read(recording.dancer, frame_rate)
+        return self._found[1]

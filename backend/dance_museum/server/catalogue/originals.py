@@ -29,21 +29,32 @@ def original_withheld(session: Session, recording: Recording) -> str | None:
     # What the file holds is known only from its reading, and a replaced file keeps the earlier report until then.
     if recording.reading_state != "ready":
         return "The file has not been read."
+    if recording.estimated:
+        return "The file is a film, which visitors get only as a public attachment."
     if recording.reading["trimmed"]:
         return "The file holds what was trimmed away."
     if session.scalar(_UNDER_A_PSEUDONYM, {"sha256": recording.sha256}):
         return "The file may name a performer who has a pseudonym."
-    if any(finding["kind"] == "not_human" for finding in recording.reading["findings"]):
+    if _hides_a_skeleton(recording):
         return "The file may hold a skeleton that is not on show."
-    if recording.reading["dancers"] == 1:
+    takes = recording.reading.get("takes", 1)
+    if takes == recording.reading["dancers"] == 1:
         return None
     made = session.scalars(_SAME_FILE.options(undefer(Recording.reading)), {"sha256": recording.sha256})
-    offered = {recording.dancer} | {each.dancer for each in made if _offered_whole(each, recording.licence)}
-    if len(offered) < recording.reading["dancers"]:
+    offered = [recording, *(each for each in made if _offered_whole(each, recording.licence))]
+    if len(dancers := {each.take: each.reading["dancers"] for each in offered}) < takes:
+        return "The file holds another take that cannot be downloaded whole under this licence."
+    if len({(each.take, each.dancer) for each in offered}) < sum(dancers.values()):
         return "The file holds another dancer who cannot be downloaded whole under this licence."
     return None
 
 
 def _offered_whole(recording: Recording, licence: str) -> bool:
     terms = (recording.status, recording.reading_state, recording.downloadable, recording.licence)
-    return terms == ("published", "ready", True, licence) and not recording.reading["trimmed"]
+    return terms == ("published", "ready", True, licence) and not (
+        recording.reading["trimmed"] or _hides_a_skeleton(recording)
+    )
+
+
+def _hides_a_skeleton(recording: Recording) -> bool:
+    return any(finding["kind"] == "not_human" for finding in recording.reading["findings"])

@@ -27,7 +27,7 @@ from dance_museum.server.jobs import embedded, runner
 @click.option("--wait", is_flag=True, help="Return only when the model and the tree cover the import.")
 @click.option("--dry-run", is_flag=True, help="Check the catalogue and say what would change. Captures are not read.")
 def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
-    """Import a spreadsheet, a folder, a ZIP or one BVH file. Exits with 1 if any row failed."""
+    """Import a spreadsheet, a folder, a ZIP or one capture or film. Exits with 1 if any row failed."""
     open_museum()
     began, faults = now(), []
     with ExitStack() as stack:
@@ -56,7 +56,7 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
     sent = set[str | None]()
     with open_session() as session:
         for ids in chunked(rows):
-            sent.update(session.scalars(select(Recording.sha256).where(Recording.id.in_(ids))))
+            sent.update(filter(None, session.scalars(select(Recording.sha256).where(Recording.id.in_(ids)))))
     reading, unread, counted = progress.add_task("Reading", total=len(sent)), set(sent), 0.0
     while unread:
         if not (alone and runner.run_next(["read"])):
@@ -76,17 +76,22 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
                 if found.reading_state == "failed":
                     row.outcome, row.message = "failed", found.failure
                 elif row.outcome != "unchanged":
-                    dancers = found.reading.get("dancers", 1) if row.outcome == "added" and found.dancer == 1 else 1
-                    others = f"It holds {dancers} dancers: those without a row are drafts." if dancers > 1 else ""
                     findings = [finding["message"] for finding in found.reading.get("findings", ())]
-                    row.message = " ".join(filter(None, [row.message, *findings, others]))
+                    others = _others(found) if row.outcome == "added" else ""
+                    row.message = " ".join(filter(None, [row.message, found.failure, *findings, others]))
+
+
+def _others(first: Recording) -> str:
+    counted = ("takes", "dancers") if first.take == 1 else ("dancers",)
+    held = [f"{number} {what}" for what in counted if (number := first.reading.get(what, 1)) > 1]
+    return f"It holds {' and '.join(held)}: those without a row are drafts." if held and first.dancer == 1 else ""
 
 
 def _print(report: ImportReport, faults: list[str], publish: bool) -> None:
     for note in (*report.notes, *faults):
         _say(note, err=True)
     for row in report.rows:
-        where = f"Row {row.row}, {row.file}" if len(report.rows) > 1 else row.file
+        where = f"Row {row.row}, {row.file}".removesuffix(", ") if len(report.rows) > 1 or not row.file else row.file
         if row.message:
             _say(f"{where}: {'failed. ' if row.outcome == 'failed' else ''}{row.message}", err=True)
         for change in row.changes if report.dry_run else ():

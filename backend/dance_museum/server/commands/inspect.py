@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from dance_museum.motion.limits import check_size
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON: the first dancer, with any others under 'partners'.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON: one dancer, with 'partners' and 'other_takes'."
+)
 @click.argument("file", type=click.Path(path_type=Path))
 def inspect(file: Path, as_json: bool) -> None:
-    """Show how a BVH capture is read, and what looks wrong in it."""
+    """Show how a capture is read, and what looks wrong in it."""
     try:
         check_size(file.stat().st_size)
         with file.open("rb") as stream:
@@ -25,17 +28,27 @@ def inspect(file: Path, as_json: bool) -> None:
     except OSError as error:
         raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from error
     if as_json:
-        first, *partners = map(_summary, readings)
-        click.echo(json.dumps(first | {"partners": partners}, indent=2))
+        takes = (list(map(_summary, dancers)) for _, dancers in groupby(readings, lambda reading: reading.take))
+        first, *others = (dancer | {"partners": partners} for dancer, *partners in takes)
+        click.echo(json.dumps(first | {"other_takes": others}, indent=2))
         return
-    for number, reading in enumerate(readings, 1):
-        if len(readings) > 1:
-            click.echo(f"Dancer {number} of {len(readings)}")
+    for reading in readings:
+        if reading.takes > 1 and reading.dancer == 1:
+            click.echo(f"Take {reading.take} of {reading.takes}: {_printable(reading.take_name)}".removesuffix(": "))
+        if reading.dancers > 1:
+            click.echo(f"Dancer {reading.dancer} of {reading.dancers}")
         _describe(reading)
+
+
+def _printable(name: str) -> str:
+    return name if name.isprintable() else ascii(name)
 
 
 def _summary(reading: Reading) -> dict[str, Any]:
     return {
+        "take": reading.take,
+        "take_name": reading.take_name,
+        "hands": reading.body.hands is not None,
         "frames": reading.frames,
         "frame_rate": reading.frame_rate,
         "duration": reading.body.duration,
@@ -54,8 +67,8 @@ def _describe(reading: Reading) -> None:
     if reading.calibration_frames:
         click.echo("The first frame is a calibration pose, and is dropped")
     for joint, name in reading.joints.items():
-        click.echo(f"  {joint:<15} {name if name.isprintable() else ascii(name)}")
+        click.echo(f"  {joint:<15} {_printable(name)}")
     for finding in reading.findings:
-        click.secho(f"Warning: {finding.message}", fg="yellow")
+        click.secho(f"Warning: {_printable(finding.message)}", fg="yellow")
     if not reading.findings:
         click.echo("Nothing looks wrong")

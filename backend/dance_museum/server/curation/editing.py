@@ -16,6 +16,7 @@ from dance_museum.server.catalogue.dates import year_bounds
 from dance_museum.server.catalogue.tables import (
     Attachment,
     Dance,
+    Measure,
     NamedRecord,
     Performance,
     Performer,
@@ -47,7 +48,7 @@ LINKS: dict[str, type[NamedRecord]] = {
     "performance_id": Performance,
     "rig_id": Rig,
 }
-_READ_FROM = {"sha256", "dancer", "rig_id", *fields.CorrectionFields.model_fields}
+_READ_FROM = {"sha256", "take", "dancer", "rig_id", *fields.CorrectionFields.model_fields}
 
 
 def find(session: Session, kind: type[R], id: str) -> R:
@@ -139,6 +140,18 @@ def read_again(session: Session, recording: Recording) -> None:
         jobs.enqueue(session, "read", recording.sha256)
 
 
+def drop_body(session: Session, recording: Recording, reason: str = "") -> None:
+    """Make it a record with no capture, and remove all that was made from any that it had."""
+    recording.reading_state, recording.failure, recording.reading = "none", reason, {}
+    recording.media_sha256 = recording.media_sha256 or recording.sha256
+    changes.touch(session, recording)
+    if recording.body_hash:
+        recording.body_hash, recording.body_start, recording.duration, recording.estimated = None, 0.0, 0.0, False
+        session.execute(delete(Measure).where(Measure.recording_id == recording.id))
+        jobs.enqueue(session, "remove_stale_files", recording.id)
+        jobs.emit(session, jobs.Event.DELETION)
+
+
 def ask_for_copy(session: Session, attachment: Attachment) -> None:
     if attachment.public and attachment.medium:
         jobs.enqueue(session, "remove_metadata", attachment.sha256)
@@ -157,6 +170,8 @@ def _changed(session: Session, record: Record, action: str, author: str, before:
             session.execute(
                 delete(Dismissal).where(or_(Dismissal.first_id == record.id, Dismissal.second_id == record.id))
             )
+            if record.sha256 is None:
+                drop_body(session, record)
         if _READ_FROM & after.keys():
             read_again(session, record)
     elif isinstance(record, Rig) and "joints" in before:

@@ -49,15 +49,18 @@ def _erase(session: Session, ids: set[str], author: str) -> None:
     replaced may have been the wrong one, and stays if it is now somebody else's. All that stays of the rest is each
     file's hash, by which a bulk import refuses to bring it back.
     """
-    for sourceless in _any(session, select(Recording).where(Recording.sha256.is_(None)), Recording.id, ids):
-        delete_recording(session, sourceless, author)
-    current, performances = _any(session, select(Recording.sha256), Recording.id, ids), _performances(session, ids)
+    doomed, performances = _any(session, select(Recording), Recording.id, ids), _performances(session, ids)
+    current = {sha256 for each in doomed for sha256 in (each.sha256, each.media_sha256) if sha256}
+    doomed |= _any(session, select(Recording), Recording.media_sha256, current)
     for made in _any(session, select(Recording), Recording.sha256, current | _former_files(session, ids)):
         if made.sha256 in current or (made.performance_id in performances and (made.source.dancers or 1) > 1):
-            ids.add(made.id)
-            delete_recording(session, made, author)
+            doomed.add(made)
+    for recording in doomed:
+        ids.add(recording.id)
+        delete_recording(session, recording, author)
     files = _former_files(session, ids)
-    files -= _any(session, select(Recording.sha256), Recording.sha256, files)
+    for column in (Recording.sha256, Recording.media_sha256):
+        files -= _any(session, select(column), column, files)
     # Other dancers of these files may have been deleted already.
     deleted = select(Removal.record_id).join(FormerFile, FormerFile.record_id == Removal.record_id)
     ids |= _any(session, deleted.where(Removal.kind == noun(Recording)), FormerFile.sha256, files)

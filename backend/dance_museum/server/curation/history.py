@@ -17,7 +17,7 @@ from dance_museum.server.errors import Conflict, NotFound
 _KINDS = {noun(kind): kind for kind in editing.FIELDS}
 #: Restoring never discloses, so the settings of who sees what stay as they are.
 _PRIVACY = ("status", "downloadable", "details_public", "pseudonym", "public")
-_FILE = ("sha256", "file_name", "size", "dancer")
+_FILE = ("sha256", "file_name", "size", "take", "dancer")
 
 
 @dataclass
@@ -53,8 +53,6 @@ def restoration(session: Session, entry_id: int) -> Restoration:
     values = editing.differences(record, values)
     # A dance or performer that has been merged or deleted since cannot come back, and must not hold up the rest.
     gone = [link for link, kind in editing.LINKS.items() if values.get(link) and not session.get(kind, values[link])]
-    # Nor does a recording that has been given its first file lose it again.
-    gone += _FILE if values.get("sha256", True) is None else ()
     kept = [name for name in values if name in (*_PRIVACY, *gone)]
     return Restoration(record, {name: value for name, value in values.items() if name not in kept}, authors, kept)
 

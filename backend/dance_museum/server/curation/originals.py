@@ -12,6 +12,7 @@ from sqlalchemy import Subquery, select, union_all
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import MAX_BYTES
+from dance_museum.motion.formats import HEAD_BYTES, recognise
 from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import changes
 from dance_museum.server.catalogue.fields import one_line
@@ -44,7 +45,7 @@ class Incoming:
             upload.file.seek(0)
             return nullcontext(upload.file)
 
-        return cls(upload.filename or "capture.bvh", upload.size or 0, rewound)
+        return cls(upload.filename or "capture", upload.size or 0, rewound)
 
     @property
     def name(self) -> str:
@@ -54,6 +55,12 @@ class Incoming:
     def sha256(self) -> str:
         with self.open() as stream:
             return storage.digest(stream)
+
+    @cached_property
+    def format(self) -> str | None:
+        """The format of capture that its first bytes show."""
+        with self.open() as stream:
+            return recognise(stream.read(HEAD_BYTES))
 
     def columns(self, limit: int = MAX_BYTES) -> dict[str, Any]:
         """The columns that describe this file, once its size has passed."""

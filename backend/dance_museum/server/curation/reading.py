@@ -9,22 +9,16 @@ from sqlalchemy.orm import Session, joinedload, undefer
 
 from dance_museum.figure import stream
 from dance_museum.figure.poster import poster
-from dance_museum.motion import MAX_HEADER_BYTES, READER_VERSION, CaptureError, Reading, joint_names
+from dance_museum.motion import READER_VERSION, Capture, CaptureError, Reading
 from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import bodies, changes
 from dance_museum.server.catalogue.fields import CorrectionFields
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.curation import editing, replacing, sources
-from dance_museum.server.errors import Refusal
+from dance_museum.server.curation import editing, further, replacing, sources
 
 #: How long a replaced body is kept for the requests and jobs that are still using it.
 GRACE_SECONDS = 5
-#: What a further dancer of a file has in common with the first. Rights and status are not among them.
-_IN_COMMON = (
-    *("sha256", "file_name", "dance_id", "performance_id", "rig_id", "community_notice"),
-    *sources.SHARED,
-    *CorrectionFields.model_fields,
-)
+_REPORTED = ("frames", "frame_rate", "up_axis", "takes", "take_name", "dancers", "trimmed")
 _PENDING = Recording.reading_state == "pending"
 
 
@@ -43,11 +37,12 @@ class _Outcome:
 
 def _asked(recording: Recording) -> tuple:
     rig_joints = recording.rig.joints if recording.rig else {}
-    return recording.dancer, rig_joints, *(getattr(recording, name) for name in CorrectionFields.model_fields)
+    return rig_joints, *(getattr(recording, name) for name in ("take", "dancer", *CorrectionFields.model_fields))
 
 
 def _recordings(session: Session, sha256: str, which: ColumnElement[bool]) -> list[Recording]:
-    query = select(Recording).where(Recording.sha256 == sha256, which).order_by(Recording.dancer, Recording.id)
+    query = select(Recording).where(Recording.sha256 == sha256, which)
+    query = query.order_by(Recording.take, Recording.dancer, Recording.id)
     query = query.options(joinedload(Recording.rig), undefer(Recording.reading))
     return list(session.scalars(query.execution_options(populate_existing=True)))
 
@@ -56,7 +51,8 @@ def _read(reader: bodies.SourceReader, recording: Recording) -> _Outcome:
     try:
         reading = reader.read(recording)
     except CaptureError as error:
-        return _Outcome(_asked(recording), {}, str(error))
+        report = {"joint_names": _joint_names(reader.capture, recording)}
+        return _Outcome(_asked(recording), {"reading": report}, str(error))
     saved = reading.body.to_bytes()
     body_hash = hashlib.sha256(saved).hexdigest()
     for ending, content in (("npz", saved), ("motion", stream.encode(reading.body)), ("jpg", poster(reading.body))):
@@ -74,43 +70,61 @@ def _read(reader: bodies.SourceReader, recording: Recording) -> _Outcome:
 
 def _report(reading: Reading) -> dict[str, Any]:
     return {
-        **{name: getattr(reading, name) for name in ("frames", "frame_rate", "up_axis", "dancers", "trimmed")},
+        **{name: getattr(reading, name) for name in _REPORTED},
         "joints": dict(reading.joints),
         "joint_names": list(reading.joint_names),
         "findings": [asdict(finding) for finding in reading.findings],
     }
 
 
+def _joint_names(capture: Capture, recording: Recording) -> list[str]:
+    """So that a curator can map by hand a skeleton that the museum could not. Props have few joints."""
+    skeletons = capture.takes[min(recording.take, len(capture.takes)) - 1].skeletons
+    names = [skeleton.joint_names for skeleton in skeletons]
+    figures = [each for each in names if 2 * len(each) > max(map(len, names))]
+    return list(figures[min(recording.dancer, len(figures)) - 1]) if figures else []
+
+
+def _contents(capture: Capture) -> further.Contents:
+    one_person = all(len(take.skeletons) <= 1 for take in capture.takes)
+    return further.Contents(capture.format, len(capture.takes), one_person)
+
+
 def _read_source(session: Session, running: jobs.Running, which: ColumnElement[bool]) -> None:
     reader, waiting, outcomes = bodies.SourceReader(running.subject), _recordings(session, running.subject, which), {}
+    if not waiting:
+        return
+    contents = _contents(reader.capture)
     for done, recording in enumerate(waiting):
         running.report(done / len(waiting), "Reading")
         outcomes[recording.id] = _read(reader, recording)
-    failures = {outcome.failure for outcome in outcomes.values()}
-    if len(failures) == 1 and any(failures):
-        raise Refusal(failures.pop())
     changes.lock(session)
+    sources.mark(session, running.subject, format=contents.format, takes=contents.takes)
     for recording in _recordings(session, running.subject, which):
         # If it was corrected meanwhile, the job that this caused has the last word.
         if (outcome := outcomes.get(recording.id)) is None or outcome.asked != _asked(recording):
             continue
         del outcomes[recording.id]
+        if (recording.take, recording.dancer) == (1, 1):
+            unseen = range(recording.reading.get("takes", 1) + 1, contents.takes + 1)
+            further.add_takes(session, recording, unseen, contents.one_person)
         if not outcome.failure:
-            _keep(session, recording, outcome.columns, reader.capture.format)
-        elif recording.reading_state == "pending":
+            _keep(session, recording, outcome.columns)
+        elif recording.reading_state == "pending" and not replacing.fit_to_new_file(session, recording, reader):
+            recording.reading = recording.reading | outcome.columns["reading"] | {"takes": contents.takes}
             _fail(session, recording, outcome.failure)
     for id in outcomes:
         jobs.enqueue(session, "remove_stale_files", id, delay=GRACE_SECONDS)
 
 
-def _keep(session: Session, recording: Recording, columns: dict[str, Any], format: str) -> None:
-    assert recording.sha256
+def _keep(session: Session, recording: Recording, columns: dict[str, Any]) -> None:
+    assert recording.sha256 and recording.source
     dancers, known = columns["reading"]["dancers"], recording.reading.get("dancers", 1)
-    sources.mark(session, recording.sha256, format=format, dancers=dancers, takes=1)
+    recording.source.dancers = max(dancers, recording.source.dancers or 1)
     if dancers > 1:
         replacing.bring_partners(session, recording, dancers)
-    if recording.dancer == 1 and dancers > known:
-        _add_other_dancers(session, recording, range(known + 1, dancers + 1))
+    if recording.dancer == 1:
+        further.add_dancers(session, recording, range(known + 1, dancers + 1))
     changed = editing.differences(recording, columns)
     if changed.keys() & {"body_hash", "body_start"}:
         changes.touch(session, recording)
@@ -124,21 +138,10 @@ def _keep(session: Session, recording: Recording, columns: dict[str, Any], forma
         setattr(recording, name, value)
 
 
-def _add_other_dancers(session: Session, first: Recording, numbers: range) -> None:
-    """Give each further dancer a draft in the same performance. Who they are, and what they agreed to, is not known."""
-    values = {name: getattr(first, name) for name in _IN_COMMON}
-    same_file = select(Recording.dancer).where(Recording.sha256 == first.sha256)
-    for number in sorted(set(numbers) - set(session.scalars(same_file))):
-        own = {"dancer": number, "title": first.title and f"{first.title[:480]} (dancer {number})"}
-        editing.create(session, Recording, values | own, "the museum")
-
-
 def _fail(session: Session, recording: Recording, reason: str) -> None:
     assert recording.sha256
     recording.reading_state, recording.failure = "failed", reason
     original = storage.original_key(recording.sha256)
-    # So that a curator can map by hand a skeleton that the museum could not.
-    recording.reading = recording.reading | {"joint_names": _joint_names(original, recording.dancer)}
     # An archive does not hold the last body that worked, so after a restore there may be nothing left to show.
     last = recording.body_hash
     if last and storage.exists(original) and not storage.exists(bodies.body_key(recording.id, last)):
@@ -147,14 +150,6 @@ def _fail(session: Session, recording: Recording, reason: str) -> None:
     # The body that stays may be of a file that was replaced before it had been measured.
     if recording.body_hash:
         jobs.emit(session, jobs.Event.SOURCE_READ, recording.sha256)
-
-
-def _joint_names(key: str, dancer: int) -> list[str]:
-    try:
-        with storage.open_file(key) as original:
-            return list(joint_names(original.read(MAX_HEADER_BYTES))[dancer - 1])
-    except (CaptureError, OSError, IndexError):
-        return []
 
 
 def _reading_failed(session: Session, sha256: str, reason: str) -> None:

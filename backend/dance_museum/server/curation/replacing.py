@@ -1,22 +1,28 @@
-"""Replacing a file that several dancers share."""
+"""Replacing a file that holds several dancers or takes."""
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from dance_museum.motion import MAX_HEADER_BYTES, CaptureError, joint_names
+from dance_museum.server.catalogue.bodies import SourceReader
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.curation import editing
-from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.curation.sources import SHARED
 from dance_museum.server.curation.tables import FormerFile
 
 
-def has_one_skeleton(file: Incoming) -> bool:
-    try:
-        with file.open() as stream:
-            return len(joint_names(stream.read(MAX_HEADER_BYTES))) == 1
-    except CaptureError:
+def fit_to_new_file(session: Session, recording: Recording, reader: SourceReader) -> bool:
+    """A file of one take, or one dancer, that replaces a file of several means that one. Says if that was so."""
+    latest = select(FormerFile.author).filter_by(record_id=recording.id).order_by(FormerFile.revision.desc())
+    if (author := session.scalar(latest.limit(1))) is None:
         return False
+    takes = reader.capture.takes
+    if recording.take > len(takes) == 1:
+        editing.save(session, recording, {"take": 1}, author)
+    elif recording.dancer > 1 and reader.dancers_beside(recording) == 1:
+        editing.save(session, recording, {"dancer": 1}, author)
+    else:
+        return False
+    return True
 
 
 def bring_partners(session: Session, recording: Recording, dancers: int) -> None:
@@ -27,7 +33,7 @@ def bring_partners(session: Session, recording: Recording, dancers: int) -> None
     left = select(FormerFile).where(FormerFile.record_id == recording.id).order_by(FormerFile.revision)
     if not (earlier := session.scalars(left).all()):
         return
-    latest, file = earlier[-1], {name: getattr(recording, name) for name in ("file_name", "sha256", *SHARED)}
+    latest, file = earlier[-1], {name: getattr(recording, name) for name in ("file_name", "sha256", "take", *SHARED)}
     together = select(Recording).where(Recording.performance_id == recording.performance_id)
     taken = {other.dancer for other in session.scalars(together.where(Recording.sha256 == recording.sha256))}
     chosen_since = exists().where(FormerFile.record_id == Recording.id, FormerFile.revision >= latest.revision)

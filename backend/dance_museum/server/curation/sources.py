@@ -40,7 +40,8 @@ def kin(session: Session, recording: Recording) -> list[Recording]:
 
 def _shared_fields(recording: Recording, other: Recording) -> tuple[str, ...]:
     """A file is synthetic or not, whatever is made from it. Those who dance in it together share its clock too."""
-    together = other.performance_id == recording.performance_id and other.dancer != recording.dancer
+    same_time = (other.performance_id, other.take) == (recording.performance_id, recording.take)
+    together = same_time and other.dancer != recording.dancer
     return SHARED if together else ("synthetic",)
 
 

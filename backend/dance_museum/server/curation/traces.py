@@ -37,6 +37,7 @@ def removed(session: Session, record: Record, author: str) -> None:
     match record:
         case Recording():
             name, owner_id = record.title or record.file_name, record.performer_id
+            _left(session, record, {"sha256": record.media_sha256}, author)
         case Attachment():
             name, owner_id = record.file_name, record.recording_id
         case _:
@@ -56,7 +57,7 @@ def merged(session: Session, duplicate: NamedRecord, kept: NamedRecord) -> None:
 def files_of(session: Session, record: Recording | Attachment) -> set[str]:
     """The SHA-256 of every file that a record has, or has had."""
     earlier = session.scalars(select(FormerFile.sha256).where(FormerFile.record_id == record.id))
-    return set(filter(None, (record.sha256, *earlier)))
+    return set(filter(None, (record.sha256, getattr(record, "media_sha256", None), *earlier)))
 
 
 def forget(session: Session, record_ids: Collection[str]) -> None:

@@ -31,6 +31,7 @@ class ReadingReport(View):
     joints: dict[str, str]
     joint_names: list[str]
     dancers: int
+    take_name: str = Field("", description="As the file names it")
     findings: list[FindingView]
 
 
@@ -45,15 +46,18 @@ class RecordingRow(Saved):
     title: str
     shown_title: str = Field(description="What visitors see")
     status: fields.Status
-    state: ReadingState = Field(description="Of the latest reading of the file; none if there is no file")
+    state: ReadingState = Field(description="Of the latest reading of the file; none if the record has no capture")
     failure: str
     file_name: str
     duration: float
     synthetic: bool
+    estimated: bool = Field(description="The motion was estimated from video")
     dance_name: str | None
     performer_name: str | None
     findings: int = Field(description="How many the quality report has")
-    dancers: int = Field(description="How many the file holds")
+    takes: int = Field(description="How many the file holds")
+    take: int
+    dancers: int = Field(description="How many its take holds")
     poster_url: str | None
     motion_url: str | None
 

@@ -6,12 +6,15 @@ from typing import Any
 
 from dance_museum.server.catalogue.tables import NamedRecord, Recording
 from dance_museum.server.catalogue.text import fold
+from dance_museum.server.curation.importing.columns import TELLING
 from dance_museum.server.curation.importing.delivery import Delivery
 from dance_museum.server.curation.importing.entries import read_entry
 from dance_museum.server.curation.importing.matching import Known
 from dance_museum.server.curation.importing.sheets import Row
 from dance_museum.server.curation.traces import noun
 from dance_museum.server.errors import Refusal
+
+_KEY_CELLS = {"file", "take", "dancer", "id", "identifier", *TELLING}
 
 
 class Agreement:
@@ -54,19 +57,20 @@ class Agreement:
 
     def _keys(self, row: Row) -> list[tuple]:
         """A row counts even if another of its cells is wrong, since it will be mended and sent again."""
-        cells = {name: text for name, text in row.cells.items() if name in ("file", "dancer", "id", "identifier")}
+        cells = {name: text for name, text in row.cells.items() if name in _KEY_CELLS}
         if "id" in cells and "exported" in row.cells:
             return [("id", cells["id"])]
         try:
             entry = read_entry(Row(row.number, cells), self.delivery)
-            # An identifier may be another sheet's, so it does not count in a row that brings a file.
-            if entry.sha256:
-                return [("id", entry.id), ("file", entry.sha256, entry.dancer)]
+            files = [("file", sha256, entry.place[0], entry.numbers.get("dancer")) for sha256 in entry.hashes]
         except Refusal:
             return []
-        return [("id", entry.id), ("identifier", entry.values[Recording].get("identifier") or "")]
+        # An identifier may be another sheet's, so it does not count in a row that brings a capture.
+        identifier = [] if entry.file else [("identifier", entry.values[Recording].get("identifier") or "")]
+        return [("id", entry.id), *files, *identifier]
 
 
 def _keys_of(member: Any) -> list[tuple]:
-    files = [("file", member.sha256, dancer) for dancer in (member.dancer, None)]
+    hashes = member.sha256, member.media_sha256
+    files = [("file", sha256, member.take, dancer) for sha256 in hashes for dancer in (member.dancer, None)]
     return [("id", member.id), ("identifier", member.identifier), *files]

@@ -74,9 +74,11 @@ _ALL = {
 COLUMNS = {heading: _ALL[heading] for heading in (*_FIRST, *_ALL)}
 HEADINGS = {column: heading for heading, column in COLUMNS.items()}
 #: Columns that say which recording a row is, and when an exported sheet was made.
-KEYS = ("file", "dancer", "id", "exported")
+KEYS = ("file", "take", "dancer", "id", "exported")
 #: For each kind of attachment, the column that lists its files, and the one that lists their offsets.
 ATTACHED = {kind: kind for kind in ("audio", "video", "image", "notation", "facial_capture")} | {"other": "other_files"}
+#: The kinds that can be a record by themselves. Few records share a film, and many their music.
+TELLING = ("video", "image", "notation", "audio")
 OFFSETS = {kind: f"{kind}_offset" for kind in ("audio", "video", "facial_capture")}
 #: The column that names those of a row's attachments which visitors do not get, besides its `other_files`.
 PRIVATE = "private_files"
@@ -158,6 +160,12 @@ def attached(cells: Mapping[str, str]) -> list[Attached]:
     if unknown := private - {_file_name(each.written) for each in found}:
         raise Refusal(f"{PRIVATE} names “{min(unknown)[:80]}”, which the row does not attach.")
     return found
+
+
+def with_attached(cells: Mapping[str, str], kind: str, name: str) -> dict[str, str]:
+    """The cells with one more file, ahead of the others of its kind."""
+    others = [each for each in _given_items(cells.get(ATTACHED[kind], "")) if each != name]
+    return {**cells, ATTACHED[kind]: cell([name, *others])}
 
 
 def _file_name(written: str) -> str:

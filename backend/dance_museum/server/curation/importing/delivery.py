@@ -7,7 +7,14 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from dance_museum.server.curation.importing.catalogues import Candidates, attached_names
-from dance_museum.server.curation.importing.paths import is_capture, is_litter, name_key, parts
+from dance_museum.server.curation.importing.paths import (
+    IMPLIED_ENDINGS,
+    is_capture,
+    is_film,
+    is_litter,
+    name_key,
+    parts,
+)
 from dance_museum.server.curation.importing.sheets import Row, Sheet, is_sheet
 from dance_museum.server.curation.importing.zips import Unpacker, is_zip
 from dance_museum.server.curation.originals import Incoming
@@ -93,7 +100,8 @@ class Bundle:
 
     def find(self, written: str) -> Incoming | None:
         wanted = parts(written)
-        alike = self.by_name.get(wanted[-1].casefold()) or self.by_name.get(f"{wanted[-1]}.bvh".casefold(), [])
+        names = (wanted[-1].casefold() + ending for ending in ("", *IMPLIED_ENDINGS))
+        alike = next(filter(None, map(self.by_name.get, names)), [])
         beside_sheet = parts(posixpath.join(self.folder, *wanted))
         # Browsers drop folders, and a sheet may hold its author's whole path: the shorter must end the longer.
         found = [file for file in alike if parts(file.path) == beside_sheet] or [
@@ -111,11 +119,11 @@ def _same_folders(one: list[str], other: list[str]) -> bool:
 
 
 def from_files(files: Iterable[Incoming], stack: ExitStack) -> Delivery:
-    """The catalogue among these files and ZIPs or, with none, a row for each capture."""
+    """The catalogue among these files and ZIPs or, with none, a row for each capture and film."""
     candidates = Candidates()
     came = _unpacked(list(files), candidates, Unpacker(stack))
     loose = [file for file in came if not is_litter(file.path)]
-    captures = sorted((file for file in loose if is_capture(file.path)), key=lambda file: file.path)
+    captures = _captures(loose)
     catalogue = candidates.choose(needed=not captures)
 
     def besides(used: list[Incoming]) -> list[str]:
@@ -126,12 +134,27 @@ def from_files(files: Iterable[Incoming], stack: ExitStack) -> Delivery:
         file, sheet = catalogue
         return Delivery(sheet, Bundle(loose, "/".join(parts(file.path)[:-1])).find, besides=besides)
     if not captures:
-        raise Refusal("There is no BVH file, and no catalogue, in what was given.")
+        raise Refusal("There is no capture, film or catalogue in what was given.")
     by_path = {file.path: file for file in captures}
     if len(by_path) < len(captures):
         raise Refusal("Two files have the same name. Rename one, or send them in a ZIP with their folders.")
     sheet = Sheet([Row(number, {"file": path}) for number, path in enumerate(by_path, 1)])
     return Delivery(sheet, by_path.get, besides=besides, unnamed="Not captures, and no catalogue attaches them")
+
+
+def _captures(files: list[Incoming]) -> list[Incoming]:
+    """With the films, except one that has a capture's name and so shows that take."""
+    captures = [file for file in files if is_capture(file.path) or ("." not in file.name and _holds_motion(file))]
+    takes = {posixpath.splitext(name_key(file.path))[0] for file in captures}
+    films = [file for file in files if is_film(file.path) and posixpath.splitext(name_key(file.path))[0] not in takes]
+    return sorted(captures + films, key=lambda file: file.path)
+
+
+def _holds_motion(file: Incoming) -> bool:
+    """Any text that speaks of a hierarchy passes for BVH."""
+    with suppress(OSError, Refusal):
+        return file.format not in (None, "bvh")
+    return False
 
 
 def _unpacked(files: list[Incoming], candidates: Candidates, unpacker: Unpacker, depth: int = 1) -> list[Incoming]:

@@ -7,6 +7,7 @@ from dance_museum.server.curation.attachments import MAX_ATTACHMENT_BYTES
 from dance_museum.server.curation.editing import defaults
 from dance_museum.server.curation.importing import columns
 from dance_museum.server.curation.importing.delivery import Delivery, same_name
+from dance_museum.server.curation.importing.paths import media_kind
 from dance_museum.server.curation.importing.sheets import Row
 from dance_museum.server.curation.importing.stamps import Stamp
 from dance_museum.server.curation.originals import Incoming
@@ -23,7 +24,8 @@ class Entry:
     file: Incoming | None
     attachments: list[tuple[columns.Attached, Incoming | None]]
     id: str | None
-    dancer: int | None
+    #: The `take` and the `dancer` of the file, where the row gives them.
+    numbers: dict[str, int]
     stamp: Stamp | None
     #: In an exported row: the columns whose cells were edited, and their values. An emptied cell gives the default.
     edited: set[str]
@@ -34,6 +36,33 @@ class Entry:
     @property
     def sha256(self) -> str | None:
         return self.file.sha256 if self.file else None
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """Its take and its dancer."""
+        return self.numbers.get("take", 1), self.numbers.get("dancer", 1)
+
+    @property
+    def capture_name(self) -> str:
+        """What the row calls its capture or film. A picture or a sound under `file` is an attachment."""
+        return "" if self.file is None and media_kind(self.written_file) else self.written_file
+
+    @property
+    def shown_name(self) -> str:
+        """What a report calls the row."""
+        return self.written_file or next((file.name for file in self.media), "")
+
+    @property
+    def media(self) -> list[Incoming]:
+        """The files by which a row with no capture is known: those of the first kind that it has."""
+        kinds = () if self.capture_name else columns.TELLING
+        by_kind = ([file for named, file in self.attachments if file and named.kind == kind] for kind in kinds)
+        return next(filter(None, by_kind), [])
+
+    @property
+    def hashes(self) -> list[str]:
+        """Of the files that say which recording the row is."""
+        return [file.sha256 for file in ([self.file] if self.file else self.media)]
 
     @property
     def files(self) -> list[Incoming]:
@@ -48,20 +77,28 @@ def read_entry(row: Row, delivery: Delivery) -> Entry:
     edited = {heading for heading in headings if stamp and not stamp.was(heading, row.cells.get(heading, ""))}
     values = columns.parse(row.cells, headings - edited if stamp else ())
     edits = _edits(stamp, row, values, edited) if stamp else {}
-    try:
-        dancer = int(row.cells["dancer"]) if "dancer" in row.cells else None
-    except ValueError:
-        raise Refusal("dancer should be a whole number.") from None
-    if dancer is not None and not 1 <= dancer <= 1000:
-        raise Refusal("dancer counts the dancers of a file from 1.")
+    numbers = {heading: _counted(heading, row.cells[heading]) for heading in ("take", "dancer") if heading in row.cells}
     try:
         if file := delivery.find(written) if written else None:
             file.columns()
-        attachments = [(named, _attached_file(named.written, delivery)) for named in columns.attached(row.cells)]
+        cells = row.cells
+        if (kind := media_kind(written)) and not (file and file.format):
+            cells, file = columns.with_attached(cells, kind, written), None
+        attachments = [(named, _attached_file(named.written, delivery)) for named in columns.attached(cells)]
     except OSError as error:
         raise Refusal(f"{error.filename or 'A file'} cannot be opened: {error.strerror}.") from None
     id = one_line(row.cells.get("id", "")) or None
-    return Entry(row.number, values, written, file, attachments, id, dancer, stamp, edited, edits)
+    return Entry(row.number, values, written, file, attachments, id, numbers, stamp, edited, edits)
+
+
+def _counted(heading: str, text: str) -> int:
+    try:
+        number = int(text)
+    except ValueError:
+        raise Refusal(f"{heading} should be a whole number.") from None
+    if not 1 <= number <= 1000:
+        raise Refusal(f"{heading} counts the {heading}s of a file from 1.")
+    return number
 
 
 def _edits(stamp: Stamp, row: Row, values: columns.Values, edited: set[str]) -> columns.Values:

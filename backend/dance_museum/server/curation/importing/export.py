@@ -13,7 +13,7 @@ from dance_museum.server.curation.importing.columns import ATTACHED, BESIDE, COL
 from dance_museum.server.curation.importing.stamps import stamp
 from dance_museum.server.database import now
 
-_HEADINGS = ("file", *COLUMNS, *BESIDE, "dancer", "id")
+_HEADINGS = ("file", *COLUMNS, *BESIDE, "take", "dancer", "id")
 
 
 def catalogue_rows(session: Session) -> Iterator[list[str]]:
@@ -21,7 +21,7 @@ def catalogue_rows(session: Session) -> Iterator[list[str]]:
     for found in session.scalars(select(Attachment).order_by(Attachment.created_at)):
         attached[found.recording_id].append(found)
     fields = {heading: getattr(column.kind, column.field) for heading, column in COLUMNS.items()}
-    fields |= {"file": Recording.file_name, **{name: getattr(Recording, name) for name in ("dancer", "id", *LINKS)}}
+    fields |= {"file": Recording.file_name} | {key: getattr(Recording, key) for key in ("take", "dancer", "id", *LINKS)}
     query = joined(*fields.values()).outerjoin(Rig).order_by(Recording.created_at, Recording.id)
     yield [*_HEADINGS, "exported"]
     for values in session.execute(query.execution_options(yield_per=500)):

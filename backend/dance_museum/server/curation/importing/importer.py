@@ -63,12 +63,17 @@ def run_import(
 
 
 def add_recording(
-    session: Session, file: Incoming, cells: dict[str, str], links: dict[str, str], author: str
+    session: Session, files: dict[str, list[Incoming]], cells: dict[str, str], links: dict[str, str], author: str
 ) -> Recording:
     """One new recording, described by catalogue columns. It may fill in blanks of its dance, but overwrites nothing."""
-    entry = read_entry(Row(1, {**cells, "file": file.path}), Delivery(Sheet([]), lambda _: file))
+    by_name = {file.name: file for sent in files.values() for file in sent}
+    if len(by_name) < sum(map(len, files.values())):
+        raise Refusal("Two files have the same name. Rename one.")
+    for heading, sent in files.items():
+        cells = cells | {heading: sent[0].name if heading == "file" else cell([file.name for file in sent])}
+    entry = read_entry(Row(1, cells), Delivery(Sheet([]), by_name.get))
     entry.links = links
-    with stored_ahead(session, [file]):
+    with stored_ahead(session, entry.files):
         recording = _add_one(session, entry, author)
         session.commit()
     return recording
@@ -106,9 +111,9 @@ class _Importer:
     def take(self, entries: list[Entry]) -> list[RowReport]:
         if self.dry_run:
             return self._apply(entries)
-        sent = select(Source.sha256).where(Source.sha256.in_([entry.sha256 for entry in entries]))
+        sent = select(Source.sha256).where(Source.sha256.in_([each for entry in entries for each in entry.hashes]))
         erased = set(self.session.scalars(sent.where(Source.erased)))
-        with stored_ahead(self.session, (file for e in entries if e.sha256 not in erased for file in e.files)):
+        with stored_ahead(self.session, (file for e in entries if erased.isdisjoint(e.hashes) for file in e.files)):
             # Others may have changed anything since the last batch.
             self.session.expunge_all()
             self.known = Known(self.session)
@@ -124,7 +129,7 @@ class _Importer:
                 try:
                     reports.append(self.carry_out(self._plan(entry)))
                 except Refusal as refusal:
-                    reports.append(_failure(entry.number, entry.written_file, refusal))
+                    reports.append(_failure(entry.number, entry.shown_name, refusal))
         return reports
 
     def _plan(self, entry: Entry) -> Plan:
@@ -132,7 +137,8 @@ class _Importer:
             raise Refusal("Several rows have this id. In a row that was copied to add a recording, empty the id.")
         recording = self.known.recording(entry)
         if recording and (earlier := self.said.get((recording.id, "id"))):
-            raise Refusal(f"This is the same recording as in row {earlier}.")
+            advice = " If it is not, give each row an identifier." * bool(entry.media and not recording.identifier)
+            raise Refusal(f"This is the same recording as in row {earlier}.{advice}")
         unnamed = recording is None and not entry.values[Recording].get("identifier")
         if unnamed and (holder := self.known.replaced_in(entry.sha256)):
             raise Refusal(
@@ -156,11 +162,13 @@ class _Importer:
     def carry_out(self, plan: Plan) -> RowReport:
         entry, own, by_hand = plan.entry, plan.own, plan.row.stamp is not None
         message = " ".join([*plan.remarks, *_unread_dates(entry)])
-        report = RowReport(row=entry.number, file=entry.written_file, outcome="unchanged", message=message)
+        report = RowReport(row=entry.number, file=entry.shown_name, outcome="unchanged", message=message)
         was_public, partners = bool(own.record and own.record.status == "published"), plan.partners()
         if not self.dry_run:
             if own.file:
                 own.file.claim_as_source(self.session)
+            elif "media_sha256" in own.values:
+                entry.media[0].claim_as_source(self.session)
             for file in filter(None, (step.file for step in plan.attachments)):
                 file.claim(self.session)
         for link, step in plan.links.items():

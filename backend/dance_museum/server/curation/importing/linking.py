@@ -30,10 +30,12 @@ class Linking:
         self.current: Any = self.known.by_id.get(getattr(row.recording or self._partner(), link, None) or "")
 
     def _partner(self) -> Recording | None:
-        """The dancers of one file danced together, unless this one is in that performance already."""
+        """The dancers of one take danced together, unless this one is in that performance already."""
         same_file = self.known.having(Recording, "sha256", self.entry.sha256) if self.kind is Performance else ()
-        taken = {other.performance_id for other in same_file if other.dancer == (self.entry.dancer or 1)}
-        return next((other for other in same_file if other.performance_id not in taken), None)
+        take, dancer = self.entry.place
+        same_take = [other for other in same_file if other.take == take]
+        taken = {other.performance_id for other in same_take if other.dancer == dancer}
+        return next((other for other in same_take if other.performance_id not in taken), None)
 
     def step(self) -> Step | None:
         """None if the recording's link, and the record, stay as they are."""

@@ -19,7 +19,7 @@ from dance_museum.server.errors import Refusal
 #: One name can be several dances: salsa in Cuba and in New York.
 PLACE = ("country", "region")
 _KEYS: dict[type[Record], tuple[str, ...]] = {
-    Recording: ("identifier", "sha256"),
+    Recording: ("identifier", "sha256", "media_sha256"),
     Attachment: ("recording_id",),
     **dict.fromkeys(LINKS.values(), ("name",)),
 }
@@ -38,7 +38,7 @@ def place_fits(record: NamedRecord, values: Mapping[str, Any]) -> bool:
 def label(record: Any) -> str:
     """What a report calls a record."""
     if isinstance(record, Recording | Attachment):
-        return (isinstance(record, Recording) and record.title) or record.file_name
+        return (isinstance(record, Recording) and record.title) or record.file_name or "Untitled"
     return ", ".join(filter(None, (getattr(record, name, "") for name in ("name", *PLACE))))
 
 
@@ -71,8 +71,9 @@ class Known:
             *self._load(Recording.id, (entry.id for entry in entries)),
             *self._load(Recording.identifier, (entry.values[Recording].get("identifier") for entry in entries)),
         ]
-        files = {each.sha256 for each in (*entries, *recordings)}
+        files = {*(sha256 for entry in entries for sha256 in entry.hashes), *(each.sha256 for each in recordings)}
         recordings += self._load(Recording.sha256, files)
+        recordings += self._load(Recording.media_sha256, files)
         self.sources |= {source.sha256: source for source in self._where(select(Source), Source.sha256, files)}
         ids = [recording.id for recording in recordings]
         loaded = [*recordings, *self._load(Attachment.recording_id, ids)]
@@ -119,8 +120,8 @@ class Known:
         return sorted(self._former.get((noun(kind), fold(name)), ()))
 
     def members(self, record: NamedRecord) -> list[Any]:
-        """The id, identifier, file and dancer of each stored recording that belongs to a record."""
-        keys = select(Recording.id, Recording.identifier, Recording.sha256, Recording.dancer)
+        """The id, identifier, files and place in its file of each stored recording that belongs to a record."""
+        keys = select(*(getattr(Recording, key) for key in ("id", *_KEYS[Recording], "take", "dancer")))
         return list(self.session.execute(keys.where(REFERENCES[type(record)] == record.id)))
 
     def replaced_in(self, sha256: str | None) -> str | None:
@@ -131,7 +132,12 @@ class Known:
         return self.session.scalar(holder.where(FormerFile.sha256 == sha256).limit(1))
 
     def same_capture(self, entry: Entry) -> list[Recording]:
-        return [each for each in self.having(Recording, "sha256", entry.sha256) if each.dancer == (entry.dancer or 1)]
+        """A film is the same whether it was given under `file` or stood for a record with no capture."""
+        made = (self.having(Recording, key, sha256) for sha256 in entry.hashes for key in ("sha256", "media_sha256"))
+        return list({each: None for found in made for each in found if (each.take, each.dancer) == entry.place})
+
+    def sources_of(self, entry: Entry) -> list[Source]:
+        return [self.sources[sha256] for sha256 in entry.hashes if sha256 in self.sources]
 
     def had(self, record: Record, field: str, value: object) -> bool:
         """Whether a curator has changed a field from this value."""

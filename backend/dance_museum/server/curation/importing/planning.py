@@ -14,9 +14,9 @@ from dance_museum.server.curation.importing.entries import Entry
 from dance_museum.server.curation.importing.export import attachment_cells
 from dance_museum.server.curation.importing.linking import Linking
 from dance_museum.server.curation.importing.matching import label
+from dance_museum.server.curation.importing.paths import IMPLIED_ENDINGS
 from dance_museum.server.curation.importing.statements import Statement, Step
 from dance_museum.server.curation.originals import Incoming
-from dance_museum.server.curation.replacing import has_one_skeleton
 from dance_museum.server.errors import Refusal
 
 
@@ -39,7 +39,8 @@ class Plan:
         else:
             # Where it says nothing itself, a newcomer to a file takes what holds there.
             performance = self.links["performance_id"].record if "performance_id" in self.links else None
-            place = {"performance_id": performance and performance.id, "dancer": values.get("dancer", 1)}
+            place = {"performance_id": performance and performance.id}
+            place |= {name: values.get(name, getattr(recording, name, 1)) for name in ("take", "dancer")}
             recording, values = Recording(sha256=self.entry.sha256, **place), {k: v for k, v in values.items() if v}
         others = [o for o in self.known.having(Recording, "sha256", recording.sha256) if o is not self.recording]
         shared = sources.shared_values(recording, values, others)
@@ -48,13 +49,17 @@ class Plan:
     def _own(self, publish: bool) -> Step:
         entry, recording = self.entry, self.recording
         values = self.row.of(recording) if recording else dict(entry.values[Recording])
-        file = None if recording and self._stays(recording, entry.written_file, entry.file) else self._new_file()
+        if recording and recording.sha256 and entry.written_file != entry.capture_name:
+            raise Refusal(f"{entry.written_file} is no capture, and cannot take the place of {recording.file_name}.")
+        file = None if recording and self._stays(recording, entry.capture_name, entry.file) else self._new_file()
         if file:
             values |= file.columns()
-        if recording is None or (entry.dancer and ("dancer" in entry.edited or not self.row.stamp)):
-            values |= self.row.still_true(recording, {"dancer": entry.dancer or 1})
-        if recording and file:
-            self._replace(recording, file, values)
+        elif recording is None:
+            values["media_sha256"] = entry.hashes[0]
+        numbers = {name: n for name, n in entry.numbers.items() if name in entry.edited or not self.row.stamp}
+        values |= self.row.still_true(recording, numbers) if recording else {"take": 1, "dancer": 1} | numbers
+        if recording and file and (source := self.known.sources.get(recording.sha256)) and (source.dancers or 1) > 1:
+            self.remarks.append("If this file holds several dancers too, the others take it once it has been read.")
         if publish and (recording is None or recording.status == "draft"):
             self._publish(values)
         if self.in_bulk and not recording and values.get("status") == "published" and (doubt := self._doubt()):
@@ -62,20 +67,14 @@ class Plan:
             return Step(Recording, None, values | {"status": "draft"}, file, held_back={"status": "published"})
         return Step(Recording, recording, values, file)
 
-    def _replace(self, recording: Recording, file: Incoming, values: dict[str, Any]) -> None:
-        source = self.known.sources.get(recording.sha256)
-        if has_one_skeleton(file):
-            values["dancer"] = 1
-        elif source and (source.dancers or 1) > 1:
-            self.remarks.append("The other dancers of its earlier file take this one too, once it has been read.")
-
     def _doubt(self) -> str:
         """Why a curator may not want this capture on show once more."""
-        if (source := self.known.sources.get(self.entry.sha256)) and source.withdrawn:
-            return "This capture was withdrawn and deleted"
+        what = "capture" if self.entry.file else "file"
+        if any(source.withdrawn for source in self.known.sources_of(self.entry)):
+            return f"This {what} was withdrawn and deleted"
         for other in self.known.same_capture(self.entry):
             if other.status == "withdrawn" or (other.id, "id") not in self.row.said:
-                return f"The museum has this capture already, as “{label(other)}” ({other.status})"
+                return f"The museum has this {what} already, as “{label(other)}” ({other.status})"
         return ""
 
     def _publish(self, values: dict[str, Any]) -> None:
@@ -86,12 +85,14 @@ class Plan:
         elif "status" not in stated and values.get("status") != "withdrawn":
             values |= self.row.still_true(self.recording, {"status": "published"})
 
-    def _new_file(self) -> Incoming:
-        entry, source = self.entry, self.known.sources.get(self.entry.sha256)
-        if entry.file is None:
+    def _new_file(self) -> Incoming | None:
+        """None for a new record with no capture."""
+        entry = self.entry
+        if not entry.hashes:
             raise Refusal(_no_file(entry))
-        if self.in_bulk and source and source.erased:
-            raise Refusal("This capture was erased for withdrawn consent. If that has changed, upload it singly.")
+        if self.in_bulk and any(source.erased for source in self.known.sources_of(entry)):
+            what = "capture" if entry.file else "file"
+            raise Refusal(f"This {what} was erased for withdrawn consent. If that has changed, upload it singly.")
         if self.recording and self.recording.sha256 and not self._is_same_recording(self.recording):
             raise Refusal(
                 f"The identifier “{self.recording.identifier}” belongs to “{label(self.recording)}”, which has another "
@@ -151,7 +152,7 @@ class Plan:
         """An attachment is the same if its content is, or else its name. None is ever removed, or made public."""
         id, entry = self.recording.id if self.recording else "", self.entry
         there, steps = self.known.having(Attachment, "recording_id", id), []
-        if self.row.stamp and entry.edited.isdisjoint(BESIDE):
+        if self.row.stamp and entry.edited.isdisjoint(BESIDE) and entry.written_file == entry.capture_name:
             return []
         sent = [file.sha256 for _, file in entry.attachments if file]
         for named, file in entry.attachments:
@@ -202,13 +203,16 @@ def _agrees(written: str | None, stored: str) -> bool | None:
 
 
 def _is_named(written: str, name: str) -> bool:
-    return same_name(written, name) or same_name(f"{written}.bvh", name)
+    return any(same_name(written + ending, name) for ending in ("", *IMPLIED_ENDINGS))
 
 
 def _no_file(entry: Entry) -> str:
     keyed = entry.id or entry.values[Recording].get("identifier")
+    if not entry.capture_name and (missing := [named for named, file in entry.attachments if file is None]):
+        return f"“{missing[0].written[:80]}” was not found among the catalogue's files."
     if not entry.written_file:
-        return f"No recording here has the id or identifier “{keyed}”." if keyed else "The row names no file."
+        nothing = "The row names no file: no capture, film, picture, notation or sound."
+        return f"No recording here has the id or identifier “{keyed}”." if keyed else nothing
     if keyed:
         return "The file was not found."
     return "The file was not found. A row without its file needs the identifier or id of a recording that is here."

@@ -9,8 +9,9 @@ from itertools import islice
 import charset_normalizer
 
 from dance_museum.server.curation.importing import grids
-from dance_museum.server.curation.importing.columns import known_heading
+from dance_museum.server.curation.importing.columns import TELLING, known_heading
 from dance_museum.server.curation.importing.grids import Line
+from dance_museum.server.curation.importing.paths import IMPLIED_ENDINGS, is_film
 from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.errors import Refusal, TooLarge
 
@@ -80,7 +81,7 @@ def _resembles(lines: list[Line], may_be_prose: bool = False) -> bool:
         # A sentence may list the columns too, but no row of its width follows it.
         if may_be_prose and index and (filled < 2 or [line.width] != [row.width for row in lines[index + 1 :][:1]]):
             continue
-        if "file" in known or (filled > 1 and (known & _WITHHOLDING or (known & _KEYS and 2 * len(known) > filled))):
+        if "file" in known or (filled > 1 and (known & _WITHHOLDING or (_is_keyed(known) and 2 * len(known) > filled))):
             return True
     return False
 
@@ -95,11 +96,16 @@ def _known(line: Line) -> set[str]:
     return set(filter(None, map(known_heading, islice(line.cells.values(), MAX_COLUMNS))))
 
 
+def _is_keyed(known: set[str]) -> bool:
+    """A catalogue of records with no capture may have only their films or pictures, beside a title or a dance."""
+    return bool(known & _KEYS or (known & set(TELLING) and known & {"title", "dance"}))
+
+
 def _heading_row(lines: list[Line]) -> tuple[int, int]:
     """How many known headings the likeliest heading row has, and its index."""
     best = (0, 0)
     for index, known in enumerate(map(_known, lines[:HEADING_ROWS])):
-        if known & _KEYS and len(known) > best[0]:
+        if _is_keyed(known) and len(known) > best[0]:
             best = len(known), index
     return best
 
@@ -167,11 +173,18 @@ def _delimited(data: bytes, file: Incoming) -> list[Line]:
     return lines
 
 
+def _lists_films(text: str) -> bool:
+    """The files of a cell under `video` may stand on a line each."""
+    return all(is_film(line.strip("; ")) for line in text.splitlines())
+
+
 def _refuse_open_quotes(lines: list[Line], separator: str, name: str) -> None:
     """A quotation mark that is never closed swallows the rows below it into one cell."""
     if lines and "exported" in lines[0].cells.values():
         return
+    endings = "|".join(map(re.escape, IMPLIED_ENDINGS))
+    file_cell = re.compile(rf"({endings})\s*({re.escape(separator)}|$)", re.I | re.M)
     for line in lines:
         for text in line.cells.values():
-            if "\n" in text and re.search(rf"\.bvh\s*({re.escape(separator)}|$)", text.partition("\n")[2], re.I | re.M):
+            if "\n" in text and file_cell.search(text.partition("\n")[2]) and not _lists_films(text):
                 raise Refusal(f"Row {line.number} of {name} has a quotation mark that is not closed.")

@@ -10,7 +10,7 @@ from dance_museum.server import spreadsheets
 from dance_museum.server.accounts.access import Curator, curators_router
 from dance_museum.server.catalogue.views import API
 from dance_museum.server.curation.editing import LINKS
-from dance_museum.server.curation.importing.columns import COLUMNS
+from dance_museum.server.curation.importing.columns import COLUMNS, PRIVATE, TELLING
 from dance_museum.server.curation.importing.delivery import from_files
 from dance_museum.server.curation.importing.export import catalogue_rows
 from dance_museum.server.curation.importing.importer import add_recording, run_import
@@ -18,18 +18,21 @@ from dance_museum.server.curation.importing.report import ImportReport
 from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.curation.routes.recordings import curated
 from dance_museum.server.curation.views import CuratedRecording
+from dance_museum.server.errors import Refusal
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.replies import attachment, binary
 
 router = curators_router("")
 
 _cells: dict[str, Any] = dict.fromkeys((*COLUMNS, *LINKS), (str, ""))
+_cells |= {PRIVATE: (str, ""), **dict.fromkeys(TELLING, (list[UploadFile], []))}
 Upload = create_model(
     "Upload",
-    __doc__="A BVH file, and any of the catalogue's columns, written as in a spreadsheet. An id such as `dance_id` "
-    "chooses a record that the museum has, whatever its name.",
+    __doc__="A capture or a film as `file`, and any of the catalogue's columns, written as in a spreadsheet. An id "
+    "such as `dance_id` chooses a record that the museum has, whatever its name. Files under `video`, `image`, "
+    "`notation` and `audio` are attached, and shown once the record is published. With those, `file` may be left out.",
     __config__=ConfigDict(extra="forbid"),
-    file=(UploadFile, ...),
+    file=(UploadFile | None, None),
     **_cells,
 )
 
@@ -41,12 +44,15 @@ def upload_recording(
     form: Annotated[Upload, Form(media_type="multipart/form-data")],
     response: Response,
 ) -> CuratedRecording:
-    """Add a capture, as a draft unless `status` says otherwise. Poll `Location` until `state` is ready or failed."""
+    """Add a recording, as a draft unless `status` says otherwise. Poll `Location` while `state` is pending."""
     cells: dict[str, Any] = dict(form)
-    file = Incoming.of_upload(cells.pop("file"))
+    sent = {"file": [file] if (file := cells.pop("file")) else [], **{kind: cells.pop(kind) for kind in TELLING}}
+    files = {heading: list(map(Incoming.of_upload, uploads)) for heading, uploads in sent.items() if uploads}
+    if not files:
+        raise Refusal("Send a capture or a film as `file`, or else a `video`, `image`, `notation` or `audio`.")
     filled = {name: text.strip() for name, text in cells.items() if text.strip()}
     links = {link: filled.pop(link) for link in LINKS if link in filled}
-    recording = add_recording(session, file, filled, links, curator.name)
+    recording = add_recording(session, files, filled, links, curator.name)
     response.headers["Location"] = f"{API}/curation/recordings/{recording.id}"
     return curated(session, recording)
 

@@ -3,9 +3,10 @@ from typing import Annotated, Any
 
 from fastapi import Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
-from sqlalchemy import and_, false, or_, select, tuple_
+from sqlalchemy import and_, false, or_, select
 from sqlalchemy.orm import Session, aliased, joinedload, undefer
 
+from dance_museum.motion import MAX_DANCERS
 from dance_museum.server import jobs
 from dance_museum.server.accounts.access import Administrator, Curator, curators_router
 from dance_museum.server.catalogue.attachments import with_copies
@@ -15,7 +16,7 @@ from dance_museum.server.catalogue.originals import original_withheld, source_fi
 from dance_museum.server.catalogue.tables import Attachment, Dance, Performer, Recording
 from dance_museum.server.catalogue.text import fold
 from dance_museum.server.catalogue.views import API, joined, recording_url, shown_title
-from dance_museum.server.curation import editing, erasure, removal, replacing
+from dance_museum.server.curation import editing, erasure, further, removal
 from dance_museum.server.curation.originals import Incoming, stored_ahead
 from dance_museum.server.curation.views import CuratedAttachment, CuratedRecording, ReadingState, RecordingRow
 from dance_museum.server.errors import Conflict, Refusal
@@ -33,6 +34,7 @@ class RecordingEdit(RecordingFields):
     """Only the fields that are sent change."""
 
     version: Version
+    dancer: Annotated[int, Field(ge=1, le=MAX_DANCERS, description="Which of its take's dancers it shows")] = 1
 
 
 class Seen(BaseModel):
@@ -54,6 +56,7 @@ def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
         "dance_name": recording.dance.name if recording.dance else None,
         "performer_name": recording.performer.name if recording.performer else None,
         "findings": len(recording.reading.get("findings", ())),
+        "takes": recording.reading.get("takes", 1),
         "dancers": recording.reading.get("dancers", 1),
         "poster_url": version and recording_url(recording.id, "poster") + version,
         "motion_url": version and recording_url(recording.id, "motion") + version,
@@ -96,7 +99,9 @@ def list_curated_recordings(
     session: Database,
     paging: Paging,
     id: Annotated[list[str], Query(default_factory=list, max_length=200, description="Only these")],
-    whole_files: Annotated[bool, Query(description="With `id`, also the other dancers of those files")] = False,
+    whole_files: Annotated[
+        bool, Query(description="With `id`, also those files' other dancers and takes")
+    ] = False,
     q: Annotated[str, Query(max_length=200)] = "",
     status: Status | None = None,
     state: ReadingState | None = None,
@@ -111,8 +116,9 @@ def list_curated_recordings(
     query = joined(Recording.id).where(*(getattr(Recording, name) == value for name, value in chosen.items() if value))
     if id:
         named = aliased(Recording)
-        together = select(named.sha256, named.performance_id).where(named.id.in_(id))
-        same_file = tuple_(Recording.sha256, Recording.performance_id).in_(together)
+        together = or_(named.performance_id == Recording.performance_id, named.take != Recording.take)
+        sent = select(named.sha256).where(named.id.in_(id))
+        same_file = and_(Recording.sha256.in_(sent), sent.where(named.sha256 == Recording.sha256, together).exists())
         query = query.where(or_(Recording.id.in_(id), same_file if whole_files else false()))
     if q.strip():
         public_words = text_matches(q, Recording.search_text, Dance.search_text, Performer.search_text)
@@ -154,6 +160,8 @@ def edit_recording(session: Database, curator: Curator, id: str, edit: Recording
     recording = editing.checked_out(session, Recording, id, edit.version)
     values = edit.model_dump(exclude_unset=True, exclude={"version"})
     editing.check(session, Recording, id, values)
+    if values.get("dancer", recording.dancer) != recording.dancer:
+        further.make_way(session, recording, edit.dancer, curator.name)
     editing.save(session, recording, values, curator.name)
     session.commit()
     return curated(session, recording)
@@ -176,7 +184,7 @@ def replace_file(
     too, as soon as it has been read. A file of one dancer changes this recording alone.
     """
     incoming = Incoming.of_upload(file)
-    columns = incoming.columns() | ({"dancer": 1} if replacing.has_one_skeleton(incoming) else {})
+    columns = incoming.columns()
     with stored_ahead(session, [incoming]):
         recording = editing.checked_out(session, Recording, id, version)
         incoming.claim_as_source(session)

@@ -20,6 +20,10 @@ class Vocabulary(View):
         "with it go through an import, which tells a catalogue from a README.txt"
     )
     capture_endings: list[str] = Field(description="In lower case, with the dot")
+    film_endings: list[str]
+    media_endings: dict[str, list[str]] = Field(
+        description="What makes a record with no capture, by kind"
+    )
     joints: list[str] = Field(description="Of the standard body")
 
 
@@ -30,5 +34,7 @@ def read_vocabulary() -> Vocabulary:
         litter=paths.LITTER,
         sheet_endings=list(sheets.ENDINGS),
         capture_endings=list(paths.CAPTURE_ENDINGS),
+        film_endings=list(paths.FILM_ENDINGS),
+        media_endings={kind: list(endings) for kind, endings in paths.MEDIA_ENDINGS.items()},
         joints=list(JOINTS),
     )
