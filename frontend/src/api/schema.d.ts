@@ -79,7 +79,7 @@ export interface paths {
         put?: never;
         /**
          * Upload recording
-         * @description Add a capture, as a draft unless `status` says otherwise. Poll `Location` until `state` is ready or failed.
+         * @description Add a recording, as a draft unless `status` says otherwise. Poll `Location` while `state` is pending.
          */
         post: operations["upload_recording"];
         delete?: never;
@@ -2779,7 +2779,7 @@ export interface components {
             status: "draft" | "published" | "withdrawn";
             /**
              * State
-             * @description Of the latest reading of the file; none if there is no file
+             * @description Of the latest reading of the file; none if the record has no capture
              * @enum {string}
              */
             state: "pending" | "ready" | "failed" | "none";
@@ -2794,6 +2794,11 @@ export interface components {
              * @default false
              */
             synthetic: boolean;
+            /**
+             * Estimated
+             * @description The motion was estimated from video
+             */
+            estimated: boolean;
             /** Dance Name */
             dance_name: string | null;
             /** Performer Name */
@@ -2804,8 +2809,15 @@ export interface components {
              */
             findings: number;
             /**
-             * Dancers
+             * Takes
              * @description How many the file holds
+             */
+            takes: number;
+            /** Take */
+            take: number;
+            /**
+             * Dancers
+             * @description How many its take holds
              */
             dancers: number;
             /** Poster Url */
@@ -3377,14 +3389,27 @@ export interface components {
              */
             synthetic: boolean;
             /**
+             * Estimated
+             * @description The motion was estimated from video
+             */
+            estimated: boolean;
+            /**
+             * Has Motion
+             * @description False for a record with no capture, such as a film or a photograph
+             */
+            has_motion: boolean;
+            /**
              * Too Short
              * @description It plays, but is too short to compare
              */
             too_short: boolean;
             /** Poster Url */
             poster_url: string;
-            /** Motion Url */
-            motion_url: string;
+            /**
+             * Motion Url
+             * @description Null for a record with no capture
+             */
+            motion_url: string | null;
             /**
              * Angle
              * @description Radians. Dances that are alike have like angles, which no weight changes
@@ -4064,6 +4089,18 @@ export interface components {
              */
             synthetic: boolean;
             /**
+             * Estimated
+             * @description The motion was estimated from video
+             * @example false
+             */
+            estimated: boolean;
+            /**
+             * Has Motion
+             * @description False for a record with no capture, such as a film or a photograph
+             * @example true
+             */
+            has_motion: boolean;
+            /**
              * Too Short
              * @description It plays, but is too short to compare
              * @example false
@@ -4076,9 +4113,10 @@ export interface components {
             poster_url: string;
             /**
              * Motion Url
+             * @description Null for a record with no capture
              * @example /api/v1/recordings/k7m2xq9hbt4c/motion
              */
-            motion_url: string;
+            motion_url: string | null;
             /**
              * Distance
              * @description 0 for the same dance, and about 1 for one with nothing in common
@@ -5146,6 +5184,12 @@ export interface components {
             joint_names: string[];
             /** Dancers */
             dancers: number;
+            /**
+             * Take Name
+             * @description As the file names it
+             * @default
+             */
+            take_name: string;
             /** Findings */
             findings: components["schemas"]["FindingView"][];
         };
@@ -5223,6 +5267,18 @@ export interface components {
              */
             synthetic: boolean;
             /**
+             * Estimated
+             * @description The motion was estimated from video
+             * @example false
+             */
+            estimated: boolean;
+            /**
+             * Has Motion
+             * @description False for a record with no capture, such as a film or a photograph
+             * @example true
+             */
+            has_motion: boolean;
+            /**
              * Too Short
              * @description It plays, but is too short to compare
              * @example false
@@ -5235,9 +5291,10 @@ export interface components {
             poster_url: string;
             /**
              * Motion Url
+             * @description Null for a record with no capture
              * @example /api/v1/recordings/k7m2xq9hbt4c/motion
              */
-            motion_url: string;
+            motion_url: string | null;
             /** Description */
             description: string;
             /**
@@ -5388,6 +5445,12 @@ export interface components {
              * @example 2
              */
             version: number;
+            /**
+             * Dancer
+             * @description Which of its take's dancers it shows
+             * @default 1
+             */
+            dancer?: number;
         };
         /** RecordingFields */
         RecordingFields: {
@@ -5515,7 +5578,7 @@ export interface components {
             status: "draft" | "published" | "withdrawn";
             /**
              * State
-             * @description Of the latest reading of the file; none if there is no file
+             * @description Of the latest reading of the file; none if the record has no capture
              * @enum {string}
              */
             state: "pending" | "ready" | "failed" | "none";
@@ -5527,6 +5590,11 @@ export interface components {
             duration: number;
             /** Synthetic */
             synthetic: boolean;
+            /**
+             * Estimated
+             * @description The motion was estimated from video
+             */
+            estimated: boolean;
             /** Dance Name */
             dance_name: string | null;
             /** Performer Name */
@@ -5537,8 +5605,15 @@ export interface components {
              */
             findings: number;
             /**
-             * Dancers
+             * Takes
              * @description How many the file holds
+             */
+            takes: number;
+            /** Take */
+            take: number;
+            /**
+             * Dancers
+             * @description How many its take holds
              */
             dancers: number;
             /** Poster Url */
@@ -5613,6 +5688,18 @@ export interface components {
              */
             synthetic: boolean;
             /**
+             * Estimated
+             * @description The motion was estimated from video
+             * @example false
+             */
+            estimated: boolean;
+            /**
+             * Has Motion
+             * @description False for a record with no capture, such as a film or a photograph
+             * @example true
+             */
+            has_motion: boolean;
+            /**
              * Too Short
              * @description It plays, but is too short to compare
              * @example false
@@ -5625,9 +5712,10 @@ export interface components {
             poster_url: string;
             /**
              * Motion Url
+             * @description Null for a record with no capture
              * @example /api/v1/recordings/k7m2xq9hbt4c/motion
              */
-            motion_url: string;
+            motion_url: string | null;
         };
         /** Recurrence */
         Recurrence: {
@@ -6140,14 +6228,11 @@ export interface components {
         };
         /**
          * Upload
-         * @description A BVH file, and any of the catalogue's columns, written as in a spreadsheet. An id such as `dance_id` chooses a record that the museum has, whatever its name.
+         * @description A capture or a film as `file`, and any of the catalogue's columns, written as in a spreadsheet. An id such as `dance_id` chooses a record that the museum has, whatever its name. Files under `video`, `image`, `notation` and `audio` are attached, and shown once the record is published. With those, `file` may be left out.
          */
         Upload: {
-            /**
-             * File
-             * Format: binary
-             */
-            file: string;
+            /** File */
+            file?: string | null;
             /**
              * Identifier
              * @default
@@ -6478,6 +6563,31 @@ export interface components {
              * @default
              */
             rig_id?: string;
+            /**
+             * Private Files
+             * @default
+             */
+            private_files?: string;
+            /**
+             * Video
+             * @default []
+             */
+            video?: string[];
+            /**
+             * Image
+             * @default []
+             */
+            image?: string[];
+            /**
+             * Notation
+             * @default []
+             */
+            notation?: string[];
+            /**
+             * Audio
+             * @default []
+             */
+            audio?: string[];
         };
         /**
          * UploadedCapture
@@ -6538,6 +6648,15 @@ export interface components {
              * @description In lower case, with the dot
              */
             capture_endings: string[];
+            /** Film Endings */
+            film_endings: string[];
+            /**
+             * Media Endings
+             * @description What makes a record with no capture, by kind
+             */
+            media_endings: {
+                [key: string]: string[];
+            };
             /**
              * Joints
              * @description Of the standard body
@@ -7610,7 +7729,7 @@ export interface operations {
             query?: {
                 /** @description Only these */
                 id?: string[];
-                /** @description With `id`, also the other dancers of those files */
+                /** @description With `id`, also those files' other dancers and takes */
                 whole_files?: boolean;
                 /** @description Words to find */
                 q?: string;
