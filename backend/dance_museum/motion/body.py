@@ -221,10 +221,13 @@ def resample_hands(hands: np.ndarray, step: float) -> np.ndarray:
     sides = []
     for hand in hands.swapaxes(0, 1):
         seen = ~np.isnan(hand).any(axis=(1, 2))
-        if not seen.all() and seen.any():
-            nearest = np.interp(np.arange(len(seen)), np.flatnonzero(seen), np.arange(seen.sum()))
-            hand = hand[seen][nearest.round().astype(int)]
-        result = resample(hand.astype(np.float32), step).astype(np.float16)
+        result = resample(hand[nearest(seen)].astype(np.float32), step).astype(np.float16)
         result[~seen[np.rint(np.arange(len(result)) * step).astype(int)]] = np.nan
         sides.append(result)
     return np.stack(sides, axis=1)
+
+
+def nearest(seen: np.ndarray) -> np.ndarray:
+    """For each frame, the nearest one that is true in `seen`; itself if there is none."""
+    frames, known = np.arange(len(seen)), np.flatnonzero(seen)
+    return known[np.interp(frames, known, np.arange(len(known))).round().astype(int)] if len(known) else frames
