@@ -3,6 +3,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
 SITE := backend/dance_museum/server/site/index.html
 SITE_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print) backend/dance_museum/figure/figure.bin
+POSE_MODEL := backend/dance_museum/video/weights/NOTICE
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 # Each is empty unless the program is there and fit for use.
@@ -11,10 +12,10 @@ NODE_WORKS := $(shell PATH="$$PWD/$(BIN):$$PATH"; cd frontend && npm run --silen
 
 .PHONY: run test lint site client new-venv new-node
 
-run: .venv/runtime $(SITE)
+run: .venv/runtime $(SITE) $(POSE_MODEL)
 	DANCE_MUSEUM_DATA_DIR="$${DANCE_MUSEUM_DATA_DIR:-museum-data}" $(BIN)/dance-museum serve --demo $(if $(PORT),--port $(PORT))
 
-test: .venv/dev $(SITE)
+test: .venv/dev $(SITE) $(POSE_MODEL)
 	sh tests/support/install-programs.sh
 	cd frontend && npm test
 	$(BIN)/pytest -n 2 --dist loadfile
@@ -26,7 +27,7 @@ lint: .venv/dev frontend/node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	cd frontend && npm run lint && npm run types
 
-site: $(SITE)
+site: $(SITE) $(POSE_MODEL)
 
 # The front end's API types. A test fails when they are stale.
 client:
@@ -63,3 +64,6 @@ frontend/node_modules/.package-lock.json: frontend/package-lock.json $(if $(NODE
 
 $(SITE): frontend/node_modules/.package-lock.json $(SITE_SOURCES)
 	cd frontend && npm run build
+
+$(POSE_MODEL): frontend/node_modules/.package-lock.json frontend/scripts/pose-model.mjs
+	cd frontend && npm run pose-model

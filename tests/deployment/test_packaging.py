@@ -12,6 +12,7 @@ import pytest
 from build import ProjectBuilder
 from build.env import DefaultIsolatedEnv
 
+from dance_museum.video import find_models
 from tests.support.programs import pretending_node
 from tests.support.servers import Site
 
@@ -29,6 +30,8 @@ def test_an_install_from_git_serves_the_site_and_migrates_outside_the_checkout(t
         [python, "-I", "-c", "import dance_museum; print(dance_museum.__file__)"], text=True
     )
     assert where.startswith(str(packages))
+    weights = find_models(packages / "dance_museum/video/weights")
+    assert "Apache License" in (weights / "LICENSE").read_text()
 
     with Site(program=[tmp_path / "env/bin/dance-museum"], data_dir=tmp_path / "museum", site_dir="") as site:
         assert httpx2.get(f"{site.url}/api/v1/recordings").json()["items"] == []

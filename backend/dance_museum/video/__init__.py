@@ -1,1 +1,26 @@
-"""From a film to the dancers in it."""
+"""From a film to the dancers in it. Importing this loads neither the decoder nor the pose model."""
+
+from dance_museum.video.landmarks import BONES, LANDMARKS
+from dance_museum.video.limits import LIMITS, VISITOR_LIMITS, FilmError, Limits, NoDancer, is_film, media_type
+from dance_museum.video.models import ModelsMissing, find_models
+from dance_museum.video.viewing import Person, Shot, Viewing
+from dance_museum.video.watching import WATCHER_VERSION, watch
+
+__all__ = [
+    "BONES",
+    "LANDMARKS",
+    "LIMITS",
+    "VISITOR_LIMITS",
+    "WATCHER_VERSION",
+    "FilmError",
+    "Limits",
+    "ModelsMissing",
+    "NoDancer",
+    "Person",
+    "Shot",
+    "Viewing",
+    "find_models",
+    "is_film",
+    "media_type",
+    "watch",
+]
