@@ -142,7 +142,7 @@ AWKWARD = dict.fromkeys(COLUMNS, "=HYPERLINK(\"x\"); 'quoted', Ζ") | {
     "status": "withdrawn",
     **dict.fromkeys(("formation", "dance_formation"), "group"),
     **dict.fromkeys(("gender", "performer_gender"), "other"),
-    **dict.fromkeys(("mirror", "turn_round", "downloadable", "synthetic", "details_public"), "yes"),
+    **dict.fromkeys(("mirror", "turn_round", "film_public", "downloadable", "synthetic", "details_public"), "yes"),
     **dict.fromkeys(("frame_rate", "rig_frame_rate", "trim_start", "trim_end", "height_cm", "weight_kg"), "119.88"),
     "performer_age": "40",
     "starts_at": "-1.5",

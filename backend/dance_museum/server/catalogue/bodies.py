@@ -18,6 +18,7 @@ from dance_museum.motion import (
     read_capture,
 )
 from dance_museum.server import storage
+from dance_museum.server.catalogue import footage
 from dance_museum.server.catalogue.fields import CorrectionFields
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.errors import MissingFile, Refusal
@@ -62,7 +63,10 @@ def corrections(recording: Recording) -> Corrections:
 
 
 def load_capture(sha256: str) -> Capture:
+    """For a film, this raises `footage.NotEstimated` or `footage.NoCapture` where there is no estimate."""
     try:
+        if footage.is_film(sha256):
+            return footage.load_capture(sha256)
         return read_capture(storage.read(storage.original_key(sha256)))
     except FileNotFoundError:
         raise Refusal("The original file is missing from the museum's store.") from None

@@ -177,6 +177,7 @@ class RecordingFields(CorrectionFields):
     credit: Prose = ""
     community_notice: Prose = ""
     downloadable: Annotated[bool, Field(description="Whether the public may download the motion")] = False
+    film_public: Annotated[bool, Field(description="Whether visitors see the film that is its source")] = False
     synthetic: bool = False
     status: Status = "draft"
     starts_at: Annotated[

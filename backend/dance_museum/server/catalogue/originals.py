@@ -30,7 +30,7 @@ def original_withheld(session: Session, recording: Recording) -> str | None:
     if recording.reading_state != "ready":
         return "The file has not been read."
     if recording.estimated:
-        return "The file is a film, which visitors get only as a public attachment."
+        return "A film is never a download."
     if recording.reading["trimmed"]:
         return "The file holds what was trimmed away."
     if session.scalar(_UNDER_A_PSEUDONYM, {"sha256": recording.sha256}):

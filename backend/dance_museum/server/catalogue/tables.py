@@ -148,6 +148,7 @@ class Recording(Record):
     community_notice: Mapped[Text]
     downloadable: Mapped[Flag]
     synthetic: Mapped[Flag]
+    film_public: Mapped[Flag] = mapped_column(server_default=false())
     status: Mapped[str] = mapped_column(default="draft")
     preview_token: Mapped[str | None]
 

@@ -120,6 +120,9 @@ def save(
 
 
 def _assign(session: Session, record: Record, after: dict, author: str, action: str, by_hand: bool) -> None:
+    # Nobody has yet chosen to show the film that takes another file's place.
+    if isinstance(record, Recording) and record.film_public and "sha256" in after:
+        after = after | {"film_public": False}
     before = {name: getattr(record, name) for name in after}
     for name, value in after.items():
         setattr(record, name, value)
@@ -192,7 +195,7 @@ def _share(session: Session, record: Record, after: dict, author: str, action: s
             _assign(session, record, inherited, author, action, by_hand)
         after = {name: getattr(record, name) for name in sources.SHARED}
     if "synthetic" in after:
-        sources.mark(session, record.sha256, provenance="synthetic" if record.synthetic else "captured")
+        sources.mark_provenance(session, record.sha256, record.synthetic)
     for other, values in sources.shared_values(record, after, others):
         _assign(session, other, values, author, action, by_hand)
 

@@ -16,7 +16,7 @@ from dance_museum.server.errors import Conflict, NotFound
 
 _KINDS = {noun(kind): kind for kind in editing.FIELDS}
 #: Restoring never discloses, so the settings of who sees what stay as they are.
-_PRIVACY = ("status", "downloadable", "details_public", "pseudonym", "public")
+_PRIVACY = ("status", "downloadable", "film_public", "details_public", "pseudonym", "public")
 _FILE = ("sha256", "file_name", "size", "take", "dancer")
 
 

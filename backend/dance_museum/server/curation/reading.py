@@ -11,7 +11,7 @@ from dance_museum.figure import stream
 from dance_museum.figure.poster import poster
 from dance_museum.motion import READER_VERSION, Capture, CaptureError, Reading
 from dance_museum.server import jobs, storage
-from dance_museum.server.catalogue import bodies, changes
+from dance_museum.server.catalogue import bodies, changes, footage
 from dance_museum.server.catalogue.fields import CorrectionFields
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.curation import editing, further, replacing, sources
@@ -60,6 +60,7 @@ def _read(reader: bodies.SourceReader, recording: Recording) -> _Outcome:
     columns = {
         "body_hash": body_hash,
         "body_start": reading.start,
+        "estimated": reader.capture.format == sources.FILM,
         "duration": reading.body.duration,
         "capture_rate": recording.frame_rate or reading.frame_rate,
         "reader_version": READER_VERSION,
@@ -86,7 +87,7 @@ def _joint_names(capture: Capture, recording: Recording) -> list[str]:
 
 
 def _contents(capture: Capture) -> further.Contents:
-    one_person = all(len(take.skeletons) <= 1 for take in capture.takes)
+    one_person = capture.format != sources.FILM and all(len(take.skeletons) <= 1 for take in capture.takes)
     return further.Contents(capture.format, len(capture.takes), one_person)
 
 
@@ -94,12 +95,19 @@ def _read_source(session: Session, running: jobs.Running, which: ColumnElement[b
     reader, waiting, outcomes = bodies.SourceReader(running.subject), _recordings(session, running.subject, which), {}
     if not waiting:
         return
-    contents = _contents(reader.capture)
+    try:
+        contents = _contents(reader.capture)
+    except footage.NotEstimated:
+        jobs.emit(session, jobs.Event.FILM, running.subject)
+        return
+    except footage.NoCapture as reason:
+        _leave_without_capture(session, running.subject, which, str(reason))
+        return
     for done, recording in enumerate(waiting):
         running.report(done / len(waiting), "Reading")
         outcomes[recording.id] = _read(reader, recording)
     changes.lock(session)
-    sources.mark(session, running.subject, format=contents.format, takes=contents.takes)
+    _describe_source(session, running.subject, format=contents.format, takes=contents.takes)
     for recording in _recordings(session, running.subject, which):
         # If it was corrected meanwhile, the job that this caused has the last word.
         if (outcome := outcomes.get(recording.id)) is None or outcome.asked != _asked(recording):
@@ -117,6 +125,22 @@ def _read_source(session: Session, running: jobs.Running, which: ColumnElement[b
         jobs.enqueue(session, "remove_stale_files", id, delay=GRACE_SECONDS)
 
 
+def _leave_without_capture(session: Session, sha256: str, which: ColumnElement[bool], reason: str) -> None:
+    changes.lock(session)
+    _describe_source(session, sha256, format=sources.FILM, takes=0, dancers=0)
+    for recording in _recordings(session, sha256, which):
+        editing.drop_body(session, recording, reason)
+
+
+def _describe_source(session: Session, sha256: str, **facts: object) -> None:
+    # It may have been erased while it was being read.
+    if recording := session.scalar(select(Recording).filter_by(sha256=sha256).limit(1)):
+        sources.mark(session, sha256, **facts)
+        sources.mark_provenance(session, sha256, recording.synthetic)
+        if facts["format"] == sources.FILM:
+            jobs.emit(session, jobs.Event.FILM_READ, sha256)
+
+
 def _keep(session: Session, recording: Recording, columns: dict[str, Any]) -> None:
     assert recording.sha256 and recording.source
     dancers, known = columns["reading"]["dancers"], recording.reading.get("dancers", 1)
@@ -126,7 +150,7 @@ def _keep(session: Session, recording: Recording, columns: dict[str, Any]) -> No
     if recording.dancer == 1:
         further.add_dancers(session, recording, range(known + 1, dancers + 1))
     changed = editing.differences(recording, columns)
-    if changed.keys() & {"body_hash", "body_start"}:
+    if changed.keys() & {"body_hash", "body_start", "estimated"}:
         changes.touch(session, recording)
     if "body_hash" in changed and recording.body_hash:
         jobs.enqueue(session, "remove_stale_files", recording.id, delay=GRACE_SECONDS)
@@ -152,11 +176,18 @@ def _fail(session: Session, recording: Recording, reason: str) -> None:
         jobs.emit(session, jobs.Event.SOURCE_READ, recording.sha256)
 
 
+def fail_pending(session: Session, sha256: str, reason: str) -> None:
+    """Tell the recordings that wait for a source why it cannot be read."""
+    changes.lock(session)
+    for recording in _recordings(session, sha256, _PENDING):
+        recording.reading = recording.reading | {"joint_names": []}
+        _fail(session, recording, reason)
+
+
 def _reading_failed(session: Session, sha256: str, reason: str) -> None:
     changes.lock(session)
     if jobs.pending(session, ["read"], sha256) == 1:
-        for recording in _recordings(session, sha256, _PENDING):
-            _fail(session, recording, reason)
+        fail_pending(session, sha256, reason)
 
 
 @jobs.job("read", queue="quick", priority=20, on_failure=_reading_failed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import case, or_, select, update
 from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
@@ -11,6 +11,8 @@ from dance_museum.server.catalogue.tables import Recording, Source
 from dance_museum.server.database import upsert
 
 SHARED = ("synthetic", "frame_rate", "starts_at")
+#: The format of a source that is a film.
+FILM = "video"
 
 
 def register(session: Session, sha256: str, size: int) -> None:
@@ -24,11 +26,17 @@ def mark(session: Session, sha256: str | None, **facts: object) -> None:
     session.execute(update(Source).where(Source.sha256 == sha256).values(facts))
 
 
+def mark_provenance(session: Session, sha256: str | None, synthetic: bool) -> None:
+    by_format = case((Source.format == FILM, "estimated"), else_="captured")
+    mark(session, sha256, provenance="synthetic" if synthetic else by_format)
+
+
 def left(session: Session, recording: Recording, sha256: str | None) -> None:
     """Once the last recording has left a source, no job is still to work on it."""
     others = select(Recording.id).where(Recording.sha256 == sha256, Recording.id != recording.id)
     if sha256 and session.scalar(others.limit(1)) is None:
         jobs.cancel(session, sha256)
+        jobs.emit(session, jobs.Event.SOURCE_LEFT, sha256)
 
 
 def kin(session: Session, recording: Recording) -> list[Recording]:

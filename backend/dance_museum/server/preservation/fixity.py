@@ -54,7 +54,8 @@ def check(session: Session, report: Callable[[float], None] = lambda fraction: N
             findings.append(FileFault("changed" if digest else "missing", key))
     # Under the lock, an upload's file has its record, or else the job that will remove it.
     changes.lock(session)
-    still_expected, in_use = _expected(session), set(session.scalars(select(Recording.id).union(jobs.subjects())))
+    owners = select(Recording.id).union(select(Recording.sha256), jobs.subjects())
+    still_expected, in_use = _expected(session), set(session.scalars(owners))
     session.rollback()
     orphans = [key for key in stored - expected.keys() - still_expected.keys() if in_use.isdisjoint(key.split("/")[1:])]
     return sorted(

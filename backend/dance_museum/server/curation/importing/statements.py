@@ -13,7 +13,10 @@ from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.errors import Conflict, Refusal
 
 # A sheet may always show less than a curator chose to.
-_DISCREET = [("status", "withdrawn"), ("downloadable", False), ("details_public", False), ("public", False)]
+_DISCREET = [
+    ("status", "withdrawn"),
+    *((name, False) for name in ("downloadable", "film_public", "details_public", "public")),
+]
 
 
 @dataclass
