@@ -9,6 +9,11 @@ import { moment, spoken } from "./words";
 
 const WORK: Record<string, string> = {
   read: "Read a capture",
+  watch: "Follow the dancers through a film",
+  estimate: "Estimate the motion in a film",
+  learn_depth: "Learn depth from the captures",
+  copy_film: "Make a film’s playable copy",
+  cut_footage: "Cut a film to its recording",
   sign: "Make a recording’s signature",
   measure: "Measure a recording’s movement",
   train: "Train the model",

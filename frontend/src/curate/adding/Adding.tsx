@@ -1,30 +1,36 @@
 import "./adding.css";
 import { useState } from "react";
+import { Button } from "../../design/controls";
 import { FileButton, useFileDrop } from "../../design/files";
 import { Page } from "../../design/Page";
 import { Fault } from "../parts";
 import { Captures } from "./Captures";
 import { Import } from "./Import";
-import { fromChooser, fromDrop, isCapture, isExtra, someNames } from "./picking";
+import { fromChooser, fromDrop, someNames } from "./picking";
 import { Report } from "./Report";
-import { choose, isImport, tray } from "./tray";
+import { choose, isImport, isUploaded, setChosen, tray } from "./tray";
 import { Uploads } from "./Uploads";
 
 export function Adding() {
   const { chosen, uploads, report, importing, litter = [], replaced = [] } = tray.useValue();
-  const leftOut = isImport(chosen) ? [] : chosen.filter(isExtra);
+  const leftOut = isImport(chosen) ? [] : chosen.filter((each) => !isUploaded(each));
   return (
     <Page
       title="Add to the collection"
-      lede="Bring captures by themselves, or with a spreadsheet that describes them. A recording stays private until you publish it, in the workshop or by its row’s status."
+      lede="Bring captures, films and pictures by themselves, or with a spreadsheet that describes them. A recording stays private until you publish it, in the workshop or by its row’s status."
       actions={<Export />}
     >
       {!importing && <DropZone roomy={!chosen.length && !uploads.length && !report} />}
       {leftOut.length > 0 && (
-        <p className="note" role="status">
-          Left out, unless you add a spreadsheet that names them: {someNames(leftOut)}. Sound, video and images can also
-          be attached on a recording’s own page.
-        </p>
+        <div className="row">
+          <p className="note" role="status">
+            Left out, unless you add a spreadsheet that names them: {someNames(leftOut)}. They can also be attached on a
+            recording’s own page.
+          </p>
+          <Button look="small" onClick={() => setChosen(chosen.map((each) => ({ ...each, wanted: true })))}>
+            {leftOut.length > 1 ? "Give each a record of its own" : "Give it a record of its own"}
+          </Button>
+        </div>
       )}
       {litter.length > 0 && (
         <p className="note" role="status">
@@ -36,7 +42,7 @@ export function Adding() {
           Chosen again, in place of the earlier file of the same name: {someNames(replaced)}.
         </p>
       )}
-      {isImport(chosen) ? <Import /> : chosen.some(isCapture) && <Captures />}
+      {isImport(chosen) ? <Import /> : chosen.some(isUploaded) && <Captures />}
       {report && <Report report={report} />}
       {uploads.length > 0 && <Uploads uploads={uploads} />}
     </Page>
@@ -78,10 +84,11 @@ function DropZone({ roomy }: { roomy: boolean }) {
       </div>
       {roomy && (
         <p className="note">
-          BVH captures, a ZIP of them, and a spreadsheet (CSV, Excel, OpenDocument or text). A spreadsheet needs a
-          column <code>file</code>, and may have <code>title</code>, <code>dance</code>, <code>performer</code>,{" "}
-          <code>country</code>, <code>licence</code> and many more: an export has them all. Files named under{" "}
-          <code>audio</code>, <code>video</code> or <code>image</code> are attached.
+          Captures (BVH, FBX, C3D, glTF, SMPL), films, a ZIP of them, and a spreadsheet (CSV, Excel, OpenDocument or
+          text). A spreadsheet has a column <code>file</code>, and may have <code>title</code>, <code>dance</code>,{" "}
+          <code>performer</code>, <code>country</code>, <code>licence</code> and many more: an export has them all.
+          Files named under <code>audio</code>, <code>video</code> or <code>image</code> are attached, and a row that
+          has only those is a record with no capture.
         </p>
       )}
       <Fault error={error} />

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "../../design/controls";
+import { Button, Check } from "../../design/controls";
 import { count } from "../../design/format";
 import { Section } from "../../design/Page";
 import { Controls } from "../forms/Control";
@@ -7,8 +7,8 @@ import { FIELDS, pick, RIGHTS, type Specs } from "../forms/fields";
 import { toTyped } from "../forms/values";
 import { fileSize, howMany } from "../words";
 import { Namesakes } from "./Namesakes";
-import { isCapture } from "./picking";
-import { changeTray, setChosen, tray, uploadChosen } from "./tray";
+import { isCapture, isExtra, isFilm } from "./picking";
+import { changeTray, isUploaded, setChosen, tray, uploadChosen } from "./tray";
 
 const FIRST_TITLES = 8;
 
@@ -23,10 +23,13 @@ const DESCRIBED: Specs = {
   ...pick(RIGHTS, "licence", "credit", "downloadable", "synthetic"),
 };
 
-/** Chosen captures without a spreadsheet, and what is true of them all. */
+/** Chosen files without a spreadsheet, and what is true of them all. */
 export function Captures() {
   const { chosen: all, cells } = tray.useValue();
-  const chosen = all.filter(isCapture);
+  const chosen = all.filter(isUploaded);
+  const films = chosen.filter(isFilm);
+  const estimating = !films.some((film) => film.asItIs);
+  const counted = count(chosen.length, chosen.every(isCapture) ? "capture" : chosen.every(isFilm) ? "film" : "file");
   const [titles, setTitles] = useState(FIRST_TITLES);
 
   function setCell(name: string, value: string | boolean) {
@@ -44,7 +47,7 @@ export function Captures() {
   );
 
   return (
-    <Section title={`${count(chosen.length, "capture")} chosen`} lede="Anything left blank can be filled in later.">
+    <Section title={`${counted} chosen`} lede="Anything left blank can be filled in later.">
       <form
         className="columns"
         onSubmit={(event) => {
@@ -88,6 +91,28 @@ export function Captures() {
           )}
         </ul>
         <div className="workshop-form">
+          {films.length > 0 && (
+            <div>
+              <Check
+                checked={estimating}
+                onChange={(checked) =>
+                  changeTray({ chosen: all.map((each) => (isFilm(each) ? { ...each, asItIs: !checked } : each)) })
+                }
+              >
+                Estimate the dancers’ motion from {films.length > 1 ? "the films" : "the film"}
+              </Check>
+              <p className="note">
+                {estimating
+                  ? "Visitors see the figure. A film itself stays private until you show it."
+                  : "Each film is a record with no capture. Visitors see the film once you publish it."}
+              </p>
+            </div>
+          )}
+          {chosen.some(isExtra) && (
+            <p className="note">
+              A picture, a sound or a notation is a record with no capture. Visitors get it once you publish the record.
+            </p>
+          )}
           {controls(NAMED)}
           {Object.entries(NAMED).map(([name, { kind }]) => (
             <Namesakes
@@ -101,7 +126,7 @@ export function Captures() {
           {controls(DESCRIBED)}
           <div className="row workshop-save" data-unsaved>
             <Button type="submit" look="primary">
-              Upload {count(chosen.length, "capture")}
+              Upload {counted}
             </Button>
             <Button look="quiet" onClick={() => changeTray({ chosen: [], cells: {} })}>
               Start again

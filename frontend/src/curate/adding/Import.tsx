@@ -4,35 +4,41 @@ import { Section } from "../../design/Page";
 import { Fault, Progress } from "../parts";
 import { fileSize } from "../words";
 import { Publicity } from "./Publicity";
-import { isCapture, isExtra, someNames } from "./picking";
+import { isCapture, isExtra, isFilm, isSheetOrZip, someNames } from "./picking";
 import { changeTray, importChosen, setChosen, tray } from "./tray";
 
 /** Chosen files among which is a spreadsheet or a ZIP: a dry run, and then the import. */
 export function Import() {
   const { chosen, report, importing, importError, publish = false } = tray.useValue();
   const captures = chosen.filter(isCapture).length;
+  const films = chosen.filter(isFilm).length;
   const extras = chosen.filter(isExtra);
   const bytes = chosen.reduce((sum, { file }) => sum + file.size, 0);
   const sound = report?.rows.filter((row) => row.outcome !== "failed").length ?? 0;
   return (
-    <Section title="Import" lede={caption(captures > 0 && count(captures, "capture"), `${fileSize(bytes)} in all`)}>
+    <Section
+      title="Import"
+      lede={caption(
+        captures > 0 && count(captures, "capture"),
+        films > 0 && count(films, "film"),
+        `${fileSize(bytes)} in all`,
+      )}
+    >
       <div className="stack">
-        {chosen
-          .filter((each) => !isCapture(each) && !isExtra(each))
-          .map((each) => (
-            <div key={each.path} className="row">
-              <span className="workshop-title">{each.path}</span>
-              {!importing && (
-                <Button
-                  look="quiet small"
-                  aria-label={`Leave out ${each.path}`}
-                  onClick={() => setChosen(chosen.filter((other) => other !== each))}
-                >
-                  Leave out
-                </Button>
-              )}
-            </div>
-          ))}
+        {chosen.filter(isSheetOrZip).map((each) => (
+          <div key={each.path} className="row">
+            <span className="workshop-title">{each.path}</span>
+            {!importing && (
+              <Button
+                look="quiet small"
+                aria-label={`Leave out ${each.path}`}
+                onClick={() => setChosen(chosen.filter((other) => other !== each))}
+              >
+                Leave out
+              </Button>
+            )}
+          </div>
+        ))}
         {extras.length > 0 && (
           <div className="row">
             <span className="note">Attached where the spreadsheet names them: {someNames(extras)}</span>

@@ -13,7 +13,7 @@ import { changeTray, chooseAgain, dropWaiting, isUnsent, type Upload } from "./t
 /** As many ids as the list takes in one request. */
 const IDS_AT_ONCE = 200;
 
-/** The uploaded recordings, null if deleted since, and those that the museum made for their files’ other dancers. */
+/** The uploaded recordings, null if deleted since, and those that the museum made for their files’ other dancers and takes. */
 async function fetchRows(ids: string[]): Promise<Record<string, Row | null>> {
   const rows: Record<string, Row | null> = Object.fromEntries(ids.map((id) => [id, null]));
   for (const id of inBatches(ids, IDS_AT_ONCE)) {
@@ -44,9 +44,15 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
 
   const known = Object.values(rows).flatMap((row) => row ?? []);
   const uploaded = new Set(ids);
-  const ready = known.filter((row) => row.state === "ready");
+  const ready = known.filter((row) => row.state === "ready" || row.state === "none");
   const drafts = ready.filter((row) => row.status === "draft" && uploaded.has(row.id));
   const further = known.filter((row) => !uploaded.has(row.id));
+  const furtherWords = [
+    further.some((row) => row.dancers > 1) && "dancers",
+    further.some((row) => row.take > 1) && "takes",
+  ]
+    .filter(Boolean)
+    .join(" and ");
   const unsent = uploads.filter(isUnsent).length;
   const failed = known.filter((row) => row.state === "failed").length + uploads.length - ids.length - unsent;
   const reading =
@@ -55,7 +61,7 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
 
   const actions = (
     <>
-      {unsent > 0 && <Progress share={shareSent(uploads)} label="Sending the captures" />}
+      {unsent > 0 && <Progress share={shareSent(uploads)} label="Sending the files" />}
       {unsent > 1 && <Button onClick={dropWaiting}>Stop after this file</Button>}
       {drafts.length > 0 && (
         <Action look="primary" act={() => editMany(drafts, { status: "published" })}>
@@ -83,10 +89,10 @@ export function Uploads({ uploads }: { uploads: Upload[] }) {
       {further.length > 0 && (
         <>
           <p className="panel workshop-notice">
-            These files hold further dancers. Each arrives as a draft without performer, licence, credit or downloads,
-            and is published only once you choose it yourself.
+            These files hold further {furtherWords}. Each arrives as a draft, and is published only once you choose it
+            yourself. Somebody who may be another person has no performer, licence, credit or downloads.
           </p>
-          <ul className="workshop-lines" aria-label="Further dancers">
+          <ul className="workshop-lines" aria-label={`Further ${furtherWords}`}>
             {further.map((row) => (
               <RecordingLine key={row.id} row={row} />
             ))}

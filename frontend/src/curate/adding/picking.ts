@@ -6,18 +6,22 @@ export interface Picked {
   path: string;
 }
 
-/** An extra is sound, video or any other file, which is of use only where a spreadsheet names it. */
-export type Sort = "litter" | "capture" | "sheet" | "archive" | "extra";
+/** An extra is a picture, sound or any other file. It is left out unless a spreadsheet or the curator asks for it. */
+export type Sort = "litter" | "capture" | "film" | "sheet" | "archive" | "extra";
 
-export function sortOf(path: string, { litter, capture_endings, sheet_endings }: Schemas["Vocabulary"]): Sort {
+export function sortOf(path: string, words: Schemas["Vocabulary"]): Sort {
+  const { litter, capture_endings, film_endings, sheet_endings } = words;
   const endsIn = (endings: string[]) => endings.some((ending) => path.toLowerCase().endsWith(ending));
   if (new RegExp(litter).test(path)) return "litter";
   if (endsIn(capture_endings)) return "capture";
+  if (endsIn(film_endings)) return "film";
   if (endsIn(sheet_endings)) return "sheet";
   return endsIn([".zip"]) ? "archive" : "extra";
 }
 
 export const isCapture = ({ sort }: { sort: Sort }) => sort === "capture";
+export const isFilm = ({ sort }: { sort: Sort }) => sort === "film";
+export const isSheetOrZip = ({ sort }: { sort: Sort }) => sort === "sheet" || sort === "archive";
 export const isExtra = ({ sort }: { sort: Sort }) => sort === "extra";
 
 const NAMES_SHOWN = 6;

@@ -2,9 +2,10 @@ import { refresh } from "../../api/actions";
 import { queryClient, type Schemas } from "../../api/client";
 import { createStore } from "../../shell/store";
 import { formData, type Recording, sendFiles, vocabulary } from "../requests";
-import { isCapture, isExtra, type Picked, type Sort, sortOf } from "./picking";
+import { isCapture, isFilm, isSheetOrZip, type Picked, type Sort, sortOf } from "./picking";
 
-type Chosen = Picked & { sort: Sort; title?: string };
+/** `wanted` makes a record of an extra, and `asItIs` keeps a film without estimating its motion. */
+type Chosen = Picked & { sort: Sort; title?: string; wanted?: boolean; asItIs?: boolean };
 
 export interface Upload extends Chosen {
   key: number;
@@ -53,7 +54,10 @@ export const setChosen = (chosen: Chosen[]) =>
   });
 
 /** Whether a spreadsheet is among the files, or may be, inside a ZIP. */
-export const isImport = (chosen: Chosen[]) => chosen.some((each) => !isCapture(each) && !isExtra(each));
+export const isImport = (chosen: Chosen[]) => chosen.some(isSheetOrZip);
+
+/** Whether a file that comes without a spreadsheet is to have a recording. */
+export const isUploaded = (each: Chosen) => isCapture(each) || isFilm(each) || Boolean(each.wanted);
 
 export async function choose(picked: Picked[]) {
   const words = await queryClient.ensureQueryData(vocabulary);
@@ -80,7 +84,7 @@ function changeUpload(key: number, changes: Partial<Upload>) {
 
 export function uploadChosen() {
   const { chosen, cells, uploads } = tray.get();
-  const added = chosen.filter(isCapture).map((picked) => ({ ...picked, key: keys++, cells }));
+  const added = chosen.filter(isUploaded).map((picked) => ({ ...picked, key: keys++, cells }));
   changeTray({ chosen: [], cells: {}, uploads: [...uploads, ...added] });
   sendWaiting();
 }
@@ -90,7 +94,7 @@ export function chooseAgain(refused: Upload) {
   const { chosen, uploads } = tray.get();
   const batch = uploads.filter((each) => each.refusal && each.cells === refused.cells);
   changeTray({ cells: refused.cells, uploads: uploads.filter((each) => !batch.includes(each)) });
-  setChosen([...chosen, ...batch.map(({ file, path, sort, title }) => ({ file, path, sort, title }))]);
+  setChosen([...chosen, ...batch.map(({ key, cells, refusal, ...picked }) => picked)]);
 }
 
 export function dropWaiting() {
@@ -101,9 +105,10 @@ async function sendWaiting() {
   if (sending) return;
   sending = true;
   for (let next = tray.get().uploads.find(isUnsent); next; next = tray.get().uploads.find(isUnsent)) {
-    const { key, cells, file, title = "" } = next;
+    const { key, cells, file, title = "", asItIs } = next;
+    const form = formData({ ...cells, title, [asItIs ? "video" : "file"]: file });
     const onProgress = (share: number) => changeUpload(key, { share });
-    const outcome = await sendFiles<Recording>("/recordings", formData({ ...cells, title, file }), { onProgress }).then(
+    const outcome = await sendFiles<Recording>("/recordings", form, { onProgress }).then(
       ({ id }) => ({ id }),
       (error: Error) => ({ refusal: error.message }),
     );

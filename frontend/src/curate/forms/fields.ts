@@ -89,6 +89,7 @@ export const CORRECTIONS = {
     blank: 0,
   },
   mirror: check("Swap left and right"),
+  turn_round: check("Turn round", "If the dancer is back to front, with the hands behind the back."),
   joints: { label: "Joint mapping", control: "joints" },
 } satisfies Specs;
 
@@ -110,7 +111,12 @@ export const ATTACHMENT = {
 } satisfies Omit<Covering<"AttachmentEdit">, "version">;
 
 export const FIELDS: Record<Kind, Specs> = {
-  recordings: { ...DESCRIPTION, ...CORRECTIONS, status: { label: "Status" } } satisfies Covering<"RecordingFields">,
+  recordings: {
+    ...DESCRIPTION,
+    ...CORRECTIONS,
+    status: { label: "Status" },
+    film_public: check("Visitors see the film"),
+  } satisfies Covering<"RecordingFields">,
   dances: {
     name: { label: "Name", required: true },
     other_names: { label: "Other names", control: "names" },
@@ -185,6 +191,8 @@ export const FIELDS: Record<Kind, Specs> = {
 export const specsOf = (kind: string): Specs => ({
   ...(FIELDS[`${kind}s` as Kind] ?? ATTACHMENT),
   file_name: { label: "File" },
+  take: { label: "Take of the file" },
+  dancer: { label: "Dancer of the file" },
 });
 
 export const pick = (specs: Specs, ...names: string[]): Specs =>

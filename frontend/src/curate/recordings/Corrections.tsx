@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Button } from "../../design/controls";
 import { count } from "../../design/format";
 import type { Playhead } from "../../player/playhead";
-import { CORRECTIONS } from "../forms/fields";
+import { CORRECTIONS, pick } from "../forms/fields";
 import { LinkPicker } from "../forms/LinkPicker";
 import { RecordForm } from "../forms/RecordForm";
 import { Confirm } from "../parts";
@@ -11,12 +11,14 @@ import { type Recording, saveRecord, useNamed } from "../requests";
 export function Corrections({ recording, playhead }: { recording: Recording; playhead: Playhead }) {
   const { reading } = recording;
   const stated = reading?.frame_rate ? ` The file says ${Number(reading.frame_rate.toFixed(2))}.` : "";
-  const specs = {
+  const all = {
     ...CORRECTIONS,
     up_axis: { ...CORRECTIONS.up_axis, hint: `If the dancer lies down.${reading ? ` Now ${reading.up_axis}.` : ""}` },
     frame_rate: { ...CORRECTIONS.frame_rate, hint: CORRECTIONS.frame_rate.hint + stated },
     joints: { ...CORRECTIONS.joints, offered: recording.joint_names, found: reading?.joints },
   };
+  // A film has its own clock, and no rig.
+  const specs = recording.estimated ? pick(all, "trim_start", "trim_end", "starts_at", "mirror") : all;
   const now = () => (playhead.time + (recording.trim_start ?? 0)).toFixed(2);
   return (
     <>

@@ -32,7 +32,7 @@ export function Files({ recording }: { recording: Recording }) {
       {recording.sha256 ? (
         <Capture recording={recording} />
       ) : (
-        <p className="note">This recording has no capture yet.</p>
+        <p className="note">This record has none. Add a capture, or a film to estimate the motion from.</p>
       )}
       <div className="row">
         {replace.isPending ? (
@@ -69,7 +69,7 @@ export function Files({ recording }: { recording: Recording }) {
 }
 
 function Capture({ recording }: { recording: Recording }) {
-  const { id, file_name, size, dancers, downloadable, original_withheld } = recording;
+  const { id, file_name, size, dancers, takes, downloadable, original_withheld } = recording;
   return (
     <>
       <p>
@@ -82,13 +82,14 @@ function Capture({ recording }: { recording: Recording }) {
         <p className="note">
           {original_withheld
             ? `Visitors may download the motion, but not this file. ${original_withheld}`
-            : "Visitors may download this file, under another name."}
+            : "Visitors may download this file, under another name, with all that it holds besides the motion."}
         </p>
       )}
       <p className="note">
         Another file takes its place under the same address, with the same record and corrections. The history can bring
         this one back.
         {dancers > 1 && " If the new file also holds several dancers, the others take it too."}
+        {takes > 1 && " The recordings of its other takes keep this file."}
       </p>
     </>
   );

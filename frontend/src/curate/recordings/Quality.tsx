@@ -1,6 +1,6 @@
 import type { Schemas } from "../../api/client";
 import { Button } from "../../design/controls";
-import { clock, count } from "../../design/format";
+import { caption, clock, count } from "../../design/format";
 import { Facts } from "../../design/Page";
 import type { Playhead } from "../../player/playhead";
 import type { Recording } from "../requests";
@@ -55,7 +55,11 @@ export function Quality({ recording, playhead }: { recording: Recording; playhea
             "Rate in the file": reading.frame_rate > 0 && `${Number(reading.frame_rate.toFixed(2))} frames per second`,
             "Up axis": reading.up_axis,
             Joints: `${Object.keys(reading.joints).length} used of the file’s ${reading.joint_names.length}`,
-            Dancer: reading.dancers > 1 && `${recording.dancer} of ${reading.dancers} in the file`,
+            Take:
+              recording.takes > 1 && caption(`${recording.take} of ${recording.takes} in the file`, reading.take_name),
+            Dancer:
+              reading.dancers > 1 &&
+              `${recording.dancer} of ${reading.dancers} in the ${recording.takes > 1 ? "take" : "file"}`,
           }}
         />
       </details>

@@ -27,6 +27,7 @@ export function Marks({ row }: { row: Row }) {
 /** One item of a `<ul className="workshop-lines">`. Children come first: a checkbox. */
 export function RecordingLine({ row, children }: { row: Row; children?: ReactNode }) {
   const company = row.dancers > 1 && `one of ${row.dancers} dancers, each a recording of its own`;
+  const take = row.takes > 1 && `take ${row.take} of ${row.takes}`;
   const duration = row.motion_url && clock(row.duration);
   return (
     <li>
@@ -37,9 +38,17 @@ export function RecordingLine({ row, children }: { row: Row; children?: ReactNod
           {titleOf(row)}
         </Link>
         <p className="note">
-          {caption(untitled(row), row.dance_name, row.performer_name, duration, row.title && row.file_name, company)}
+          {caption(
+            untitled(row),
+            row.dance_name,
+            row.performer_name,
+            duration,
+            row.title && row.file_name,
+            take,
+            company,
+          )}
         </p>
-        {row.state === "failed" && <p className="workshop-fault">{row.failure}</p>}
+        {row.failure && <p className={row.state === "failed" ? "workshop-fault" : "note"}>{row.failure}</p>}
       </div>
       <Marks row={row} />
     </li>

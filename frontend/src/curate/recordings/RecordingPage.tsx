@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { api, client } from "../../api/client";
 import { Tabs } from "../../design/controls";
 import { Page } from "../../design/Page";
-import { Empty, Loaded, Loading } from "../../design/states";
+import { Loaded, Loading } from "../../design/states";
 import { type Playhead, usePlayhead } from "../../player/playhead";
 import { useViewState } from "../../shell/useViewState";
 import { DESCRIPTION, FIELDS } from "../forms/fields";
@@ -89,7 +89,7 @@ function Status({ recording }: { recording: Recording }) {
   const published = recording.status === "published";
   return (
     <>
-      {recording.motion_url && (
+      {recording.poster_url && (
         <Link href={`/recordings/${recording.id}`} className="button quiet">
           {published ? "See it in the museum" : "See it as visitors would"}
         </Link>
@@ -108,6 +108,11 @@ function Status({ recording }: { recording: Recording }) {
 
 function Dancer({ recording, playhead }: { recording: Recording; playhead: Playhead }) {
   const { id, state, failure, motion_url } = recording;
+  // The poster of a record with no capture follows its attachments.
+  const shownFiles = recording.attachments
+    .map((each) => `${each.id}${each.version}${each.state}`)
+    .join("")
+    .slice(-500);
   const element = useRef<HTMLDivElement>(null);
   // On a phone the dancer is far above the form whose corrections it is about to show.
   useEffect(() => {
@@ -143,9 +148,15 @@ function Dancer({ recording, playhead }: { recording: Recording; playhead: Playh
           )}
         </Rehearsal>
       ) : state === "none" ? (
-        <Empty title="It has no capture yet">
-          <Link href="?tab=files">Add one under Files</Link>
-        </Empty>
+        <div className="stack">
+          {recording.poster_url && (
+            <img className="bench-poster" src={`${recording.poster_url}?v=${shownFiles}`} alt="Its poster" />
+          )}
+          <p className="note">
+            {failure} This is a record with no capture. Visitors get its public attachments, and the poster is made from
+            those. <Link href="?tab=files">Attachments, and a capture, are added under Files</Link>.
+          </p>
+        </div>
       ) : (
         state === "pending" && (
           <div className="on-stage bench-waiting">

@@ -15,7 +15,7 @@ const SHAREABLE: Specs = {
   ...pick(DESCRIPTION, "dance_id", "performer_id", "performance_id", "rig_id", "performer_age", "description"),
   ...pick(CORRECTIONS, "up_axis", "frame_rate"),
   ...RIGHTS,
-  mirror: CORRECTIONS.mirror,
+  ...pick(CORRECTIONS, "mirror", "turn_round"),
 };
 
 const ANSWERS = { "": "Leave as they are", true: "Yes", false: "No" };

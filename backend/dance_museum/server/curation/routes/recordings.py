@@ -50,6 +50,7 @@ class ManyEdit(BaseModel):
 def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
     # The body in the address makes a page load the motion again after a correction.
     version = f"?v={recording.body_hash[:12]}" if recording.body_hash else None
+    poster = recording_url(recording.id, "poster")
     return {name: getattr(recording, name) for name in view.model_fields if hasattr(Recording, name)} | {
         "state": recording.reading_state,
         "shown_title": shown_title(recording),
@@ -58,7 +59,7 @@ def _columns(recording: Recording, view: type[BaseModel]) -> dict[str, Any]:
         "findings": len(recording.reading.get("findings", ())),
         "takes": recording.reading.get("takes", 1),
         "dancers": recording.reading.get("dancers", 1),
-        "poster_url": version and recording_url(recording.id, "poster") + version,
+        "poster_url": poster + version if version else poster if recording.media_sha256 else None,
         "motion_url": version and recording_url(recording.id, "motion") + version,
     }
 

@@ -21,9 +21,6 @@ class Vocabulary(View):
     )
     capture_endings: list[str] = Field(description="In lower case, with the dot")
     film_endings: list[str]
-    media_endings: dict[str, list[str]] = Field(
-        description="What makes a record with no capture, by kind"
-    )
     joints: list[str] = Field(description="Of the standard body")
 
 
@@ -35,6 +32,5 @@ def read_vocabulary() -> Vocabulary:
         sheet_endings=list(sheets.ENDINGS),
         capture_endings=list(paths.CAPTURE_ENDINGS),
         film_endings=list(paths.FILM_ENDINGS),
-        media_endings={kind: list(endings) for kind, endings in paths.MEDIA_ENDINGS.items()},
         joints=list(JOINTS),
     )
