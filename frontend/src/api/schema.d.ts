@@ -2893,6 +2893,12 @@ export interface components {
              */
             downloadable: boolean;
             /**
+             * Film Public
+             * @description Whether visitors see the film that is its source
+             * @default false
+             */
+            film_public: boolean;
+            /**
              * Starts At
              * @description The second of the performance at which the file begins
              * @default 0
@@ -5422,6 +5428,12 @@ export interface components {
              */
             downloadable?: boolean;
             /**
+             * Film Public
+             * @description Whether visitors see the film that is its source
+             * @default false
+             */
+            film_public?: boolean;
+            /**
              * Synthetic
              * @default false
              */
@@ -5530,6 +5542,12 @@ export interface components {
              * @default false
              */
             downloadable?: boolean;
+            /**
+             * Film Public
+             * @description Whether visitors see the film that is its source
+             * @default false
+             */
+            film_public?: boolean;
             /**
              * Synthetic
              * @default false
@@ -6344,6 +6362,11 @@ export interface components {
              */
             downloadable?: string;
             /**
+             * Film Public
+             * @default
+             */
+            film_public?: string;
+            /**
              * Synthetic
              * @default
              */
@@ -6650,13 +6673,6 @@ export interface components {
             capture_endings: string[];
             /** Film Endings */
             film_endings: string[];
-            /**
-             * Media Endings
-             * @description What makes a record with no capture, by kind
-             */
-            media_endings: {
-                [key: string]: string[];
-            };
             /**
              * Joints
              * @description Of the standard body
