@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from dance_museum.choreography import dance_bvh
-from dance_museum.motion import INDEX, JOINTS, OFFSETS, PARENTS, POINTS, read_dancers
+from dance_museum.motion import INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, read_dancers
 
 SIDES = (("left", 1), ("right", -1))
 LIMB_JOINTS = [f"{s}_{j}" for s, _ in SIDES for j in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")]
@@ -86,6 +86,20 @@ def export(rig=None, body=None, *, order="ZXY", scale=100, turn=None, shift=(0, 
     write(next(name for name, joint in rig.items() if not joint.parent), Rotation.identity(), Rotation.identity())
     lines += ["MOTION", f"Frames: {body.frames}", f"Frame Time: {1 / body.frame_rate:.8f}"]
     return "\n".join(lines + [" ".join(f"{value:.7g}" for value in row) for row in np.hstack(columns)]).encode() + b"\n"
+
+
+def other_side(name):
+    return re.sub("left|right", lambda side: {"left": "right", "right": "left"}[side[0]], name)
+
+
+def faceless(seed=0, rename=str):
+    """BVH text of a figure with no front: it has no feet, and sways with straight legs and outspread arms."""
+    rig = plain()
+    remove(rig, *[name for name in rig if "toe" in name])
+    sway = Rotation.from_euler("z", 0.05 * np.sin(np.arange(90) / (9 + seed))[:, None]).as_quat()
+    rotations = np.repeat(sway[:, None], len(JOINTS), axis=1)
+    rotations[:, [INDEX[joint] for joint in LIMB_JOINTS]] = sway[::-1, None]
+    return export(rig, Body(np.tile([0, 0.96, 0], (90, 1)), rotations, 30), rename=rename)
 
 
 def export_positions(body):

@@ -6,7 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dance_museum.motion import CaptureError, Corrections, read_dancers
+from dance_museum.motion import (
+    INDEX,
+    JOINTS,
+    PARENTS,
+    POINTS,
+    Capture,
+    CaptureError,
+    Corrections,
+    Node,
+    Take,
+    find_dancers,
+    read_dancers,
+    skeleton_from_world,
+)
 from tests.motion.rigs import LIMB_JOINTS, SIDES, dance, distance, export, hang, insert, plain, remove
 
 
@@ -130,3 +143,48 @@ def test_real_rigs(real_captures, nameless, share):
             wrong.append(row["file"])
     print(f"{len(rows) - len(wrong)} of {len(rows)} right; wrong: {wrong}")
     assert len(wrong) <= (1 - share) * len(rows)
+
+
+def lengthen(rig, joint, step):
+    """Moves a joint and all below it."""
+    rig[joint] = replace(rig[joint], place=tuple(np.add(rig[joint].place, step)))
+    for child in [name for name, other in rig.items() if other.parent == joint]:
+        lengthen(rig, child, step)
+
+
+@pytest.mark.parametrize("longer", [0.093, 0.5])
+def test_a_complete_mapping_wins_over_unequal_arms(longer):
+    rig = plain()
+    lengthen(rig, "left_elbow", (longer, 0, 0))
+    joints = {joint: joint for joint in LIMB_JOINTS}
+    [reading] = read_dancers(export(rig), Corrections(joints=joints), None)
+    assert joints.items() <= reading.joints.items()
+    assert reading.findings == []
+    assert distance(reading.body, dance()) < 0.01
+
+
+def test_a_complete_mapping_wins_where_the_joints_are_not_nested_as_limbs():
+    nodes = [Node(joint, 0 if number else -1) for number, joint in enumerate(JOINTS)]
+    skeleton = skeleton_from_world(nodes, dance().positions[:, : len(JOINTS)], dance().rotations)
+    capture = Capture("flat", [Take([skeleton], dance().frame_rate)])
+    reading = find_dancers(capture, Corrections(joints={joint: joint for joint in JOINTS})).read(1, None)
+    assert np.linalg.norm(reading.body.positions - dance().positions, axis=-1).mean() < 0.01
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_positions_with_noisy_and_unequal_bones(seed):
+    random, body = np.random.default_rng(seed), dance(("waltz", "charleston", "twist")[seed % 3])
+    points = np.repeat(body.root[:, None], len(POINTS), axis=1)
+    for point, parent in enumerate(PARENTS[1:], 1):
+        stretch = random.uniform(0.85, 1.15) * random.normal(1, 0.08, (body.frames, 1))
+        points[:, point] = points[:, parent] + stretch * (body.positions[:, point] - body.positions[:, parent])
+    nodes = [Node(f"j{point}", int(parent), point >= len(JOINTS)) for point, parent in enumerate(PARENTS)]
+    reading = find_dancers(Capture("noisy", [Take([skeleton_from_world(nodes, points)], body.frame_rate)])).read(
+        1, None
+    )
+    assert [reading.joints[joint] for joint in LIMB_JOINTS] == [f"j{INDEX[joint]}" for joint in LIMB_JOINTS]
+    assert reading.findings == []
+    ours, true = (each.positions - each.root[:, None] for each in (reading.body, body))
+    assert np.linalg.norm(ours - true, axis=-1).mean() < 0.04
+    bent = [INDEX[f"{side}_knee"] for side, _ in SIDES]
+    assert np.median(abs((reading.body.rotations[:, bent] * body.rotations[:, bent]).sum(axis=-1))) > np.cos(0.15)

@@ -18,6 +18,7 @@ from dance_museum.motion.limits import (
 )
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.reading import READER_VERSION, Dancers, Reading, find_dancers, read_dancers
+from dance_museum.motion.sides import Sides, rig_shows
 from dance_museum.motion.skeleton import Node, Skeleton
 from dance_museum.motion.tracks import Tracks
 from dance_museum.motion.transforms import skeleton_from_local, skeleton_from_world
@@ -52,6 +53,7 @@ __all__ = [
     "Placement",
     "Reading",
     "Remark",
+    "Sides",
     "Skeleton",
     "Take",
     "Tracks",
@@ -60,6 +62,7 @@ __all__ = [
     "parse_bvh",
     "read_capture",
     "read_dancers",
+    "rig_shows",
     "skeleton_from_local",
     "skeleton_from_world",
     "write_bvh",

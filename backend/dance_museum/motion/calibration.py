@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dance_museum.motion import names
+from dance_museum.motion.aiming import is_planted
 from dance_museum.motion.body import SIDES
 from dance_museum.motion.mapping import JointMap
 from dance_museum.motion.skeleton import Skeleton
@@ -96,6 +97,11 @@ class _Fitting:
                 return node
             node = max(together, key=lambda child: len(self.skeleton.below(child)))
 
+    def segment(self, start: str, end: str) -> int:
+        """The node that turns a limb's bone. A roll bone at the end of a segment holds the whole of its twist."""
+        above = self.skeleton.lineages[self.nodes[end]][:-1]
+        return above[-1] if self.nodes[start] in above else self.nodes[start]
+
     def rest(self, joint: str) -> np.ndarray:
         return self.offsets[list(self.skeleton.lineages[self.nodes[joint]])].sum(axis=0)
 
@@ -140,12 +146,11 @@ class _Fitting:
         base_axes = self.world(base)
         hinge = bend * length(bend) + _NEUTRAL_WEIGHT * swing(base_axes[hinge_axis], base_axes[along], upper)
 
-        # A roll bone at the end of a segment holds the whole of its twist.
-        node = self.skeleton.nodes[self.nodes[middle]].parent
+        node = self.segment(top, middle)
         estimate = axes_along(along, self.local(node, upper), hinge_axis, self.local(node, hinge))
         self.mounts[top] = Mount(node, _agreed(estimate, _swung(self.zero, along, estimate[along]), 40))
 
-        node = self.skeleton.nodes[self.nodes[end]].parent
+        node = self.segment(middle, end)
         hinge = self.world(top)[hinge_axis]
         estimate = axes_along(along, self.local(node, lower), hinge_axis, self.local(node, hinge))
         self.mounts[middle] = Mount(node, _agreed(estimate, _swung(self.mounts[top].axes, along, estimate[along]), 80))
@@ -183,13 +188,18 @@ class _Fitting:
     def foot(self, side: str) -> None:
         ankle, toe = f"{side}_ankle", f"{side}_toe"
         node, shin = self.carrier(ankle), self.world(f"{side}_knee")
-        height = self.at(ankle)[Y] / self.leg_length
-        planted = (height < np.sort(height)[len(height) // 10] + 0.03) & (shin[Y, Y] > 0.7)
+        planted = is_planted(self.at(ankle)[Y] / self.leg_length) & (shin[Y, Y] > 0.7)
         up = 0.01 * shin[Y]
         up[Y] += planted
         up, forward = unit(self.local(node, up)), self.local(node, shin[Z])
-        to_toe = self.local(node, self.at(toe) - self.at(ankle)) / self.leg_length if toe in self.nodes else np.zeros(3)
-        if length(across(to_toe, up)) > 0.05 and dot(to_toe, forward) > 0:
+        bone = (self.at(toe) - self.at(ankle)) / self.leg_length if toe in self.nodes else np.zeros_like(shin[Z])
+        to_toe = self.local(node, bone)
+        is_heel = max(dot(unit(bone), axes[Z]).mean() for axes in (shin, self.world("pelvis"))) < -0.5
+        if length(across(to_toe, up)) > 0.05 and not is_heel:
+            # No ankle turns a foot square to its knee. A sensor that does so gives a toe's place, but no roll.
+            aside = across(unit(bone), shin[Y])
+            if np.mean((length(aside) > 0.5) & (dot(unit(aside), shin[Z]) < 0.2)) > 0.15:
+                return
             forward = to_toe
         estimate = axes = axes_along(Y, up, Z, forward)
         if self.zero is not None:

@@ -13,11 +13,14 @@ from itertools import combinations
 import numpy as np
 
 from dance_museum.motion import names
+from dance_museum.motion.body import SIDES
+from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import length
 
 LEG = ("hip", "knee", "ankle")
 ARM = ("shoulder", "elbow", "wrist")
+LIMB_JOINTS = tuple(f"{side}_{role}" for side in SIDES for role in LEG + ARM)
 
 #: Usual value and spread (of the logarithm) of upper over lower bone, and of other lengths over the leg's.
 _BONE_RATIO = {LEG: (1.02, 0.14), ARM: (1.15, 0.2)}
@@ -65,6 +68,20 @@ class Build:
     oddness: float
 
 
+def mapped_limbs(skeleton: Skeleton, positions: np.ndarray, nodes: Mapping[str, int]) -> Build:
+    """The limbs of a mapping that has all of `LIMB_JOINTS`, whatever their lengths and however the nodes are nested."""
+
+    def limb(side: str, kind: tuple[str, str, str]) -> Limb:
+        top, middle, end = (nodes[f"{side}_{role}"] for role in kind)
+        upper, lower = np.median(length(positions[:, [top, middle]] - positions[:, [middle, end]]), axis=1).tolist()
+        return Limb((top, middle, end), upper, lower, {})
+
+    legs, arms = (_pair(skeleton, positions, limb("left", kind), limb("right", kind), 0, 0) for kind in (LEG, ARM))
+    if not legs.length > 0:
+        raise CaptureError("The joint mapping gives legs of no length: their joints lie in one place.")
+    return Build(legs, arms, _proportions(legs, arms) + _deviation(arms.length / legs.length, _ARM))
+
+
 def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, str]) -> Build | None:
     """`positions` is (3, nodes, frames). `pinned` gives the roles ("knee", ...) that a curator has assigned."""
     parents = [max(node.parent, 0) for node in skeleton.nodes]
@@ -72,6 +89,8 @@ def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, s
     bones = np.median(spans, axis=1)
     # A joint that travels away from its parent, as hips do from a fixed root, does not end a bone.
     bones[spans.std(axis=1) > 0.5 * bones] = 0
+    # Bones that are estimated anew in each frame are not equal on the two sides either.
+    stretches = bool(np.median(spans.std(axis=1) - 0.01 * bones) > 0)
     limbs = _candidates(skeleton, positions, bones.tolist(), pinned)
     legs, arms = (_pairs(skeleton, positions, limbs, kind) for kind in (LEG, ARM))
     longest = max((pair.length for pair in legs), default=0)
@@ -82,16 +101,21 @@ def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, s
             cost = leg.cost + arm.cost + 4 * math.log(longest / leg.length) + _deviation(arm.length / leg.length, _ARM)
             if cost - 2 >= lowest or not _are_apart(skeleton, leg, arm):
                 continue
-            proportions = (
-                _deviation(float(length(arm.middle - leg.middle).mean()) / leg.length, _TORSO)
-                + _deviation(leg.width / leg.length, _HIP_WIDTH)
-                + _deviation(arm.width / leg.length, _SHOULDER_WIDTH)
-            )
+            proportions = _proportions(leg, arm)
             cost += proportions - (2 if arm.fork != leg.fork and leg.fork in skeleton.lineages[arm.fork] else 0)
             if cost < lowest:
-                oddness = proportions + _deviation(arm.length / leg.length, _ARM) + leg.lopsidedness + arm.lopsidedness
+                oddness = proportions + _deviation(arm.length / leg.length, _ARM)
+                oddness += 0 if stretches else leg.lopsidedness + arm.lopsidedness
                 best, lowest = Build(leg, arm, oddness), cost
     return best
+
+
+def _proportions(legs: Pair, arms: Pair) -> float:
+    return (
+        _deviation(float(length(arms.middle - legs.middle).mean()) / legs.length, _TORSO)
+        + _deviation(legs.width / legs.length, _HIP_WIDTH)
+        + _deviation(arms.width / legs.length, _SHOULDER_WIDTH)
+    )
 
 
 def _deviation(value: float, usual: tuple[float, float]) -> float:
@@ -147,7 +171,7 @@ def _pairs(skeleton: Skeleton, positions: np.ndarray, limbs: list[Limb], kind: t
     lineages = skeleton.lineages
     found = []
     for first, second in combinations(limbs, 2):
-        if not 0.75 < first.length / second.length < 1.33:
+        if not 2 / 3 < first.length / second.length < 1.5:
             continue
         one, other = first.joints, second.joints
         if one[0] in lineages[other[2]] or other[0] in lineages[one[2]]:
@@ -156,12 +180,14 @@ def _pairs(skeleton: Skeleton, positions: np.ndarray, limbs: list[Limb], kind: t
         lopsided += 2 * sum(len(lineages[a]) != len(lineages[b]) for a, b in zip(one, other, strict=True))
         cost = first.costs[kind] + second.costs[kind] + lopsided
         found.append((cost - 4 * math.log(first.length), cost, lopsided, first, second))
-    pairs = []
-    for _, cost, lopsided, first, second in sorted(found, key=lambda entry: entry[0])[:_MAX_PAIRS]:
-        a, b = positions[:, first.joints[0]], positions[:, second.joints[0]]
-        fork = skeleton.fork(first.joints[0], second.joints[0])
-        pairs.append(Pair((first, second), fork, cost, lopsided, float(length(a - b).mean()), (a + b) / 2))
-    return pairs
+    best = sorted(found, key=lambda entry: entry[0])[:_MAX_PAIRS]
+    return [_pair(skeleton, positions, first, second, cost, lopsided) for _, cost, lopsided, first, second in best]
+
+
+def _pair(skeleton: Skeleton, positions: np.ndarray, first: Limb, second: Limb, cost: float, lopsided: float) -> Pair:
+    a, b = positions[:, first.joints[0]], positions[:, second.joints[0]]
+    fork = skeleton.fork(first.joints[0], second.joints[0])
+    return Pair((first, second), fork, cost, lopsided, float(length(a - b).mean()), (a + b) / 2)
 
 
 def _are_apart(skeleton: Skeleton, legs: Pair, arms: Pair) -> bool:

@@ -1,19 +1,19 @@
 """Which of a file's joints is which joint of the standard body."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dance_museum.motion import names
 from dance_museum.motion.body import INDEX, JOINTS, PARENTS, POINTS, SIDES, TWINS
-from dance_museum.motion.limbs import ARM, LEG, Build, find_limbs
+from dance_museum.motion.corrections import Corrections
+from dance_museum.motion.limbs import ARM, LEG, LIMB_JOINTS, Build, find_limbs, mapped_limbs
 from dance_museum.motion.limits import CaptureError
+from dance_museum.motion.sides import CERTAIN, Sides, find_sides
 from dance_museum.motion.skeleton import Skeleton
-from dance_museum.motion.vectors import across, cross, dot, length, unit
+from dance_museum.motion.vectors import across, dot, length, unit
 
-#: Evidence of the sides (see `_assign_sides`) below which names decide, and below which unnamed sides are a guess.
-_SURE_OF_SIDES, _GUESSING_SIDES = 0.5, 0.15
 #: Oddness (see `Build`) that stylised human figures stay below.
 _ODD = 7
 
@@ -25,9 +25,12 @@ class JointMap:
     #: Thigh plus shin, in the file's units.
     leg_length: float
     looks_human: bool
-    #: The joints called left are on the body's right.
-    mirrored: bool
-    sides_guessed: bool
+    sides: Sides
+
+    @property
+    def mirrored(self) -> bool:
+        """The joints called left are on the body's right."""
+        return bool(self.sides.named_by) and self.sides.exchanged
 
     def names(self, skeleton: Skeleton) -> dict[str, str]:
         """Standard names to the file's, with left and right as the file or the curator calls them."""
@@ -36,24 +39,38 @@ class JointMap:
         return {joint: node.name for joint, node in found.items() if not node.is_end}
 
 
-def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, str]) -> JointMap | None:
-    """None if the skeleton has no human figure. Raises `CaptureError` if `given`, the curator's mapping, cannot hold.
+def map_joints(
+    skeleton: Skeleton, positions: np.ndarray, untrimmed: np.ndarray, corrections: Corrections, rig: int, solved: bool
+) -> JointMap | None:
+    """None if the skeleton has no human figure. Raises `CaptureError` if the curator's mapping cannot hold.
 
-    `positions` is (3, nodes, frames), for a sample of frames.
+    `positions` is (3, nodes, frames), for a sample of the kept frames. The front is told from one of the `untrimmed`
+    take, so that a trim never turns a dancer round. `rig` is from `sides.rig_shows`. A skeleton that we have `solved`
+    ourselves, from markers or a film, bears the standard names, and they are right.
     """
     index = {node.name: number for number, node in enumerate(skeleton.nodes) if not node.is_end}
+    given = {joint: joint for joint in JOINTS} if solved else corrections.joints
     chosen = {joint: index[name] for joint, name in given.items() if name in index}
-    pinned = {node: role for joint, node in chosen.items() if (role := joint.rpartition("_")[2]) in LEG + ARM}
-    build = find_limbs(skeleton, positions, pinned)
+    pinned = {node: joint.rpartition("_")[2] for joint, node in chosen.items() if joint in LIMB_JOINTS}
+    complete = len(pinned) == len(LIMB_JOINTS)
+    build = mapped_limbs(skeleton, positions, chosen) if complete else find_limbs(skeleton, positions, pinned)
     if build is None or (build.oddness > 4 * _ODD and not pinned):
         return None
-    nodes, mirrored, guessed = _assign_sides(skeleton, positions, build, chosen)
+    legs, arms, sides = find_sides(skeleton, untrimmed, build, chosen)
+    sides = replace(sides, evidence=CERTAIN if solved else sides.evidence, rig=rig, turned=corrections.turn_round)
+    nodes = {
+        f"{side}_{role}": int(node)
+        for kind, pair in ((LEG, legs), (ARM, arms))
+        for side, limb in zip(SIDES, pair[::-1] if sides.exchanged else pair, strict=True)
+        for role, node in zip(kind, limb, strict=True)
+    }
+    mirrored = bool(sides.named_by) and sides.exchanged
     chosen = _swap_sides(chosen) if mirrored else chosen
     nodes |= _trunk(skeleton, positions, nodes, build)
     for side in SIDES:
         nodes |= _collar_and_toe(skeleton, positions, nodes, side, build)
     for joint, node in chosen.items():
-        if not _can_be(skeleton, nodes, joint, node):
+        if not complete and not _can_be(skeleton, nodes, joint, node):
             name = skeleton.nodes[node].name
             label = POINTS[TWINS[INDEX[joint]]] if mirrored else joint
             raise CaptureError(f"The joint mapping gives {name!r} as {label}, but it cannot be that in this skeleton.")
@@ -62,7 +79,7 @@ def map_joints(skeleton: Skeleton, positions: np.ndarray, given: Mapping[str, st
     if "head" not in nodes and build.arms.fork == build.legs.fork and build.oddness > _ODD / 2 and not pinned:
         return None
     looks_human = build.oddness < _ODD and not _on_all_fours(positions, nodes, build)
-    return JointMap(nodes, build.legs.length, looks_human, mirrored, guessed)
+    return JointMap(nodes, build.legs.length, looks_human, sides)
 
 
 def _on_all_fours(positions: np.ndarray, nodes: dict[str, int], build: Build) -> bool:
@@ -87,62 +104,6 @@ def _can_be(skeleton: Skeleton, nodes: dict[str, int], joint: str, node: int) ->
 
 def _swap_sides(nodes: Mapping[str, int]) -> dict[str, int]:
     return {POINTS[TWINS[INDEX[joint]]]: node for joint, node in nodes.items()}
-
-
-def _assign_sides(
-    skeleton: Skeleton, positions: np.ndarray, build: Build, chosen: Mapping[str, int]
-) -> tuple[dict[str, int], bool, bool]:
-    legs, arms = (np.array([limb.joints for limb in pair.limbs]) for pair in (build.legs, build.arms))
-    given = {node: names.side(joint) for joint, node in chosen.items()}
-
-    def called_left(pair: np.ndarray) -> int:
-        """Positive where the pair's first limb is called left, by the curator or else by the file."""
-        for side_of in (lambda node: given.get(node, 0), lambda node: names.side(skeleton.nodes[node].name)):
-            if votes := sum(map(side_of, pair[0])) - sum(map(side_of, pair[1])):
-                return int(np.sign(votes))
-        return 0
-
-    hips, shoulders = (unit(positions[:, pair[0, 0]] - positions[:, pair[1, 0]]) for pair in (legs, arms))
-    up = unit(build.arms.middle - build.legs.middle)
-    by_legs = _leftness_of_legs(skeleton, positions, legs, hips, build.legs.length)
-    by_arms = _leftness_of_arms(positions, arms, cross(shoulders, up))
-    alike = called_left(legs) * called_left(arms) or np.sign(2 * dot(hips, shoulders).mean() + by_legs * by_arms)
-    if alike < 0:
-        arms, by_arms = arms[::-1], -by_arms
-    shape = by_legs + 0.5 * by_arms
-    pinned_legs = any(node in given for node in legs.flat)
-    named = (called_left(legs) or called_left(arms)) if pinned_legs else (called_left(arms) or called_left(legs))
-    # Arms and legs that disagree are a twisted trunk, not a mirror image.
-    mirrored = named * shape < -_SURE_OF_SIDES and dot(hips, shoulders).mean() * alike > 0
-    if (shape if mirrored or not named else named) < 0:
-        legs, arms = legs[::-1], arms[::-1]
-    nodes = {
-        f"{side}_{role}": int(node)
-        for kind, pair in ((LEG, legs), (ARM, arms))
-        for side, limb in zip(SIDES, pair, strict=True)
-        for role, node in zip(kind, limb, strict=True)
-    }
-    return nodes, bool(mirrored), not named and abs(shape) < _GUESSING_SIDES
-
-
-def _leftness_of_legs(
-    skeleton: Skeleton, positions: np.ndarray, legs: np.ndarray, leftward: np.ndarray, leg_length: float
-) -> float:
-    """Up to 2 if the first leg is the left, down to -2 if not: knees bend backwards and toes point forwards."""
-    evidence = 0.0
-    for hip, knee, ankle in legs:
-        thigh, shin = unit(positions[:, knee] - positions[:, hip]), unit(positions[:, ankle] - positions[:, knee])
-        evidence += np.clip(3 * dot(cross(thigh, shin), leftward).mean(), -1, 1) / 2
-        if foot := skeleton.below(ankle):
-            toes = (positions[:, foot].mean(axis=1) - positions[:, ankle]) / leg_length
-            evidence += np.clip(10 * dot(cross(toes, shin), leftward).mean(), -1, 1) / 2
-    return float(evidence)
-
-
-def _leftness_of_arms(positions: np.ndarray, arms: np.ndarray, forward: np.ndarray) -> float:
-    """From -1 to 1: hands spend their time in front of the elbows."""
-    forearms = unit(positions[:, arms[:, 2]] - positions[:, arms[:, 1]])
-    return float(np.clip(2 * dot(forearms, forward[:, None]).mean(), -1, 1))
 
 
 def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], build: Build) -> dict[str, int]:
@@ -171,7 +132,8 @@ def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], bui
     if back := [node for node in lineages[chest][:-1] if node not in lineages[pelvis]]:
         found["spine"] = nearest(back, 0.65 * hip_height)
 
-    arms = {lineages[limbs[f"{side}_shoulder"]][len(lineages[build.arms.fork])] for side in SIDES}
+    depth = len(lineages[build.arms.fork])
+    arms = {node for side in SIDES for node in lineages[limbs[f"{side}_shoulder"]][depth : depth + 1]}
     taken = arms | {limbs[f"{side}_hip"] for side in SIDES}
     upper = [
         node

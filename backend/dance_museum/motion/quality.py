@@ -99,15 +99,16 @@ def check_skeleton(joint_map: JointMap, mirror: bool) -> list[Finding]:
     if not joint_map.looks_human:
         message = "The skeleton is not shaped like a person. It may be an animal, or its joints may be mapped wrongly."
         findings.append(Finding("not_human", message))
+    sides = joint_map.sides
+    if sides.doubtful:
+        message = "It is not clear which side is the dancer's front. If the figure is back to front, set turn round."
+        findings.append(Finding("sides", message if sides.named_by else f"{message} Mapping a knee also settles it."))
     if joint_map.mirrored and not mirror:
         message = (
-            "The joints named left are on the body's right. The dance is shown as it was recorded; "
-            "if the capture is a mirror image, as a depth camera's often is, set mirror."
+            "The joints named left are on the body's right, so the capture is probably a mirror image, as a depth "
+            "camera's often is. It is shown as it was recorded: set mirror to give the dancer the sides that are named."
         )
         findings.append(Finding("mirrored", message))
-    if joint_map.sides_guessed:
-        message = "Neither the joints' names nor the movement tell left from right. Map a knee to settle it."
-        findings.append(Finding("sides", message))
     return findings
 
 
@@ -116,8 +117,9 @@ def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[
     still = {}
     for side in SIDES:
         for limb, (top, end) in _LIMBS.items():
-            chain = skeleton.lineages[joint_map.nodes[f"{side}_{end}"]]
-            still[f"{side} {limb}"] = skeleton.still(chain[chain.index(joint_map.nodes[f"{side}_{top}"]) :])
+            first, last = joint_map.nodes[f"{side}_{top}"], joint_map.nodes[f"{side}_{end}"]
+            chain = [first, *(node for node in skeleton.lineages[last] if node not in skeleton.lineages[first])]
+            still[f"{side} {limb}"] = skeleton.still(chain)
     shortest = max(clock.frame_rate, min(2 * clock.frame_rate, skeleton.frames - 1))
     everything = np.logical_and.reduce(list(still.values()))
     limbs: dict[tuple[int, int], list[str]] = {}

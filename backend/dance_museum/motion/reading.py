@@ -1,5 +1,6 @@
 """From a capture to its dancers on the standard body."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,12 @@ from dance_museum.motion.body import FRAME_RATE, JOINTS, Body, Placement
 from dance_museum.motion.capture import Capture, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
 from dance_museum.motion.formats import read_capture
-from dance_museum.motion.hands.reading import with_tracks
+from dance_museum.motion.hands.reading import add_tracks
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.mapping import JointMap, map_joints
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.retargeting import Retargeting
+from dance_museum.motion.sides import Sides
 from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import length
 
@@ -36,7 +38,10 @@ class Reading:
     #: Standard joint to the file's name, for the joints that the skeleton has.
     joints: dict[str, str]
     joint_names: tuple[str, ...]
+    sides: Sides
     findings: list[Finding]
+    #: A sentence on whether the fingers were kept.
+    fingers: str
     #: Opening frames that held a calibration pose and were dropped.
     calibration_frames: int
     #: Which of the file's takes this is, from 1, how many it holds, and the file's name for this one.
@@ -96,7 +101,7 @@ class Dancers:
         ]
         body = body.resampled(clock.frame_rate if frame_rate is None else frame_rate)
         upright = space.UPRIGHT[self._up_axis]
-        body, about_hands = with_tracks(body, dancer.skeleton, dancer.joint_map, upright, clock.frame_rate)
+        body, fingers = add_tracks(body, dancer.skeleton, dancer.joint_map, upright, clock.frame_rate)
         body = space.centred(body)
         return Reading(
             body=body.mirrored() if corrections.mirror else body,
@@ -105,7 +110,9 @@ class Dancers:
             up_axis=self._up_axis,
             joints=dancer.joint_map.names(dancer.skeleton),
             joint_names=dancer.skeleton.joint_names,
-            findings=findings + about_hands,
+            sides=dancer.joint_map.sides,
+            findings=findings,
+            fingers=fingers,
             calibration_frames=self._calibration_frames,
             take=self._take_number,
             takes=self._takes,
@@ -136,8 +143,11 @@ def read_dancers(
     return [dancers.read(number, frame_rate) for dancers in takes for number in range(1, len(dancers) + 1)]
 
 
-def find_dancers(capture: Capture, corrections: Corrections | None = None, take: int = 1) -> Dancers:
-    """Does the work that a take's dancers share, and leaves the capture as it is. Raises `CaptureError`."""
+def find_dancers(capture: Capture, corrections: Corrections | None = None, take: int = 1, rig: int = 0) -> Dancers:
+    """Does the work that a take's dancers share, and leaves the capture as it is. Raises `CaptureError`.
+
+    `rig` is what the same rig's other files show of the front, from `rig_shows`.
+    """
     if not 1 <= take <= len(capture.takes):
         raise CaptureError(f"The file has no take {take}: it holds {len(capture.takes)}.")
     chosen, corrections = capture.takes[take - 1], corrections or Corrections()
@@ -148,8 +158,8 @@ def find_dancers(capture: Capture, corrections: Corrections | None = None, take:
     calibration_frames = min(settled, 1)
     kept = _kept_frames(chosen.frames, frame_rate, calibration_frames, corrections)
     # Settling frames are held still and not dropped, so that partners' files stay in step.
-    shown = np.maximum(np.arange(kept.start, kept.stop), settled)
-    found = _human_figures([skeleton.showing(shown) for skeleton in chosen.skeletons], corrections)
+    whole = np.maximum(np.arange(chosen.frames), settled)
+    found = _human_figures(chosen.skeletons, whole[calibration_frames:], whole[kept], corrections, rig, filmed)
     evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in found]
     up_axis = corrections.up_axis or chosen.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
 
@@ -203,13 +213,23 @@ def _kept_frames(frames: int, frame_rate: float, calibration_frames: int, correc
     return slice(calibration_frames + start, calibration_frames + max(end, start + 1))
 
 
-def _human_figures(skeletons: list[Skeleton], corrections: Corrections) -> list[_Dancer]:
+def _human_figures(
+    skeletons: Sequence[Skeleton], whole: np.ndarray, kept: np.ndarray, corrections: Corrections, rig: int, solved: bool
+) -> list[_Dancer]:
+    """`whole` and `kept` are the frames to show, without and with the trim."""
+
+    def sampled(skeleton: Skeleton, frames: np.ndarray) -> np.ndarray:
+        return skeleton.pose(
+            frames[np.linspace(0, len(frames) - 1, min(len(frames), _SAMPLE_FRAMES)).round().astype(int)]
+        )
+
     dancers = []
     for index, skeleton in enumerate(skeletons):
-        frames = np.linspace(0, skeleton.frames - 1, min(skeleton.frames, _SAMPLE_FRAMES)).round().astype(int)
-        sample = skeleton.pose(frames)
-        if joint_map := map_joints(skeleton, sample[:, 3].swapaxes(0, 1), corrections.joints):
-            dancers.append(_Dancer(index, skeleton, joint_map, sample))
+        sample = sampled(skeleton, kept)
+        untrimmed = sample if len(kept) == len(whole) else sampled(skeleton, whole)
+        positions, all_positions = (pose[:, 3].swapaxes(0, 1) for pose in (sample, untrimmed))
+        if joint_map := map_joints(skeleton, positions, all_positions, corrections, rig, solved):
+            dancers.append(_Dancer(index, skeleton.showing(kept), joint_map, sample))
     if not dancers:
         raise CaptureError("The file holds no human figure: its skeleton has no trunk with two arms and two legs.")
     return dancers

@@ -6,10 +6,10 @@ foot near the floor is where the dancer's was.
 """
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
+from dance_museum.motion.aiming import Aiming
 from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, PARENTS, POINTS, SIDES, pair
 from dance_museum.motion.calibration import Mount, calibrate
 from dance_museum.motion.mapping import JointMap
@@ -39,6 +39,8 @@ class Retargeting:
     nodes: dict[str, int]
     #: Empty for a file that only moves its joints and never turns them, as some pose estimators write.
     mounts: dict[str, Mount]
+    #: For the joints that have no mount.
+    aiming: Aiming
     #: The file's units in one metre of the standard body.
     scale: float
     #: From each of the dancer's ankles to the ball of the foot, in the foot's axes, (2, 3).
@@ -56,14 +58,15 @@ class Retargeting:
         mounts = {} if never_turns else calibrate(skeleton, joint_map, pose)
         scale = joint_map.leg_length / _LEG_LENGTH
         feet = np.array([_FOOT, _FOOT])
-        for foot, side in zip(feet, SIDES, strict=True):
-            if mounts and f"{side}_toe" in nodes:
+        fitted = cls(nodes, mounts, Aiming.fit(skeleton, nodes, pose, joint_map.leg_length), scale, feet)
+        foot_axes = fitted._orient(pose)[_ANKLES]
+        for foot, axes, side in zip(feet, foot_axes, SIDES, strict=True):
+            if f"{side}_toe" in nodes:
                 bone = (pose[nodes[f"{side}_toe"], 3] - pose[nodes[f"{side}_ankle"], 3]) / scale
-                measured = np.einsum("ijf,jf->i", mounts[f"{side}_ankle"].in_world(pose), bone) / pose.shape[-1]
+                measured = np.einsum("ijf,jf->i", axes, bone) / pose.shape[-1]
                 if measured[Z] > 0.05:
                     foot[:] = measured
-        fitted = cls(nodes, mounts, scale, feet)
-        _, soles = fitted._marks(pose, fitted._orient(pose)[_ANKLES])
+        _, soles = fitted._marks(pose, foot_axes)
         others = pose[[node for joint, node in nodes.items() if not joint.endswith(("toe", "ankle", "pelvis"))], 3, Y]
         lowest = np.sort(np.minimum(soles.min(axis=0), others.min(axis=0) / scale - _FLESH))
         grounded = lowest[lowest <= lowest[len(lowest) // 20] + 0.06]
@@ -73,7 +76,7 @@ class Retargeting:
     @property
     def wanted(self) -> list[int]:
         """The nodes that `apply` reads."""
-        return [*self.nodes.values(), *(mount.node for mount in self.mounts.values())]
+        return [*self.nodes.values(), *(mount.node for mount in self.mounts.values()), *self.aiming.wanted]
 
     def apply(self, pose: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The joints' axes (21, 3, 3, frames) and the points (26, 3, frames) of the standard body."""
@@ -104,7 +107,8 @@ class Retargeting:
 
     def _orient(self, pose: np.ndarray) -> np.ndarray:
         axes = np.empty((len(JOINTS), 3, 3, pose.shape[-1]), np.float32)
-        known = {joint: mount.in_world(pose) for joint, mount in self.mounts.items()} or self._from_positions(pose)
+        known = {joint: mount.in_world(pose) for joint, mount in self.mounts.items()} or self.aiming.body(pose)
+        known |= self.aiming.feet(pose, known)
         for index, joint in enumerate(JOINTS):
             axes[index] = known.get(joint, axes[PARENTS[index]])
         for joint, below, above in (("spine", "pelvis", "chest"), ("neck", "chest", "head")):
@@ -118,25 +122,6 @@ class Retargeting:
             aimed = axes_along(along, bones.swapaxes(0, 1), hinge, axes[joints, hinge].swapaxes(0, 1))
             axes[joints] = aimed.transpose(2, 0, 1, 3)
         return axes
-
-    def _from_positions(self, pose: np.ndarray) -> dict[str, np.ndarray]:
-        """Axes without twist: each bone swings from its parent's direction to its own."""
-        hips, shoulders = self._at(pose, _HIPS), self._at(pose, _SHOULDERS)
-        up = (shoulders - hips).sum(axis=0)
-        known = {
-            "pelvis": axes_along(X, hips[0] - hips[1], Y, up),
-            "chest": axes_along(X, shoulders[0] - shoulders[1], Y, up),
-        }
-        for side in SIDES:
-            for base, *roles in (("chest", "shoulder", "elbow", "wrist"), ("pelvis", "hip", "knee", "ankle", "toe")):
-                axes = known[base]
-                for joint, end in pairwise(f"{side}_{role}" for role in roles):
-                    if end in self.nodes:
-                        rest = np.einsum("i,ijf->jf", unit(OFFSETS[INDEX[end]]), axes)
-                        bone = unit(pose[self.nodes[end], 3] - pose[self.nodes[joint], 3])
-                        axes = np.array([swing(axis, rest, bone) for axis in axes])
-                    known[joint] = axes
-        return known
 
 
 def _points(axes: np.ndarray) -> np.ndarray:
