@@ -10,6 +10,7 @@ MODULES = [
     "curation.reading",
     "discovery.jobs",
     "discovery.duplicates",
+    "filming.tables",
     "galleries.arranging",
     "galleries.films.cutting",
     "lab.jobs",
