@@ -53,7 +53,7 @@ class Clock:
         return findings
 
 
-def _runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tuple[int, int]]:
+def runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tuple[int, int]]:
     """The (first, end) frames of each run of true flags, joined across pauses of up to `bridge` frames."""
     frames = np.flatnonzero(flags)
     if not len(frames):
@@ -65,7 +65,7 @@ def _runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tup
 
 def check_take(take: Take, kept: slice, clock: Clock) -> list[Finding]:
     gaps = []
-    for first, end in [] if take.gaps is None else _runs(take.gaps[kept]):
+    for first, end in [] if take.gaps is None else runs(take.gaps[kept]):
         row, last = kept.start + first + 1, kept.start + end
         rows = f"frame {row:,}" if row == last else f"frames {row:,} to {last:,}"
         gaps.append((first, end, f"Values are missing {{when}} ({rows}). They were filled in from either side."))
@@ -124,7 +124,7 @@ def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[
     everything = np.logical_and.reduce(list(still.values()))
     limbs: dict[tuple[int, int], list[str]] = {}
     for limb, flags in still.items():
-        for first, last in _runs(flags, shortest):
+        for first, last in runs(flags, shortest):
             # Many takes open and close on a held pose.
             if not (everything[first:last].all() and (first == 0) != (last == len(flags))):
                 limbs.setdefault((first, last + 1), []).append(limb)
@@ -140,7 +140,7 @@ def check_movement(points: np.ndarray, clock: Clock, rate_given: bool) -> list[F
     rate = clock.frame_rate
     hips, shoulders = points[:, 6] - points[:, 7], points[:, 8] - points[:, 9]
     trunk = unit(points[:, 8] + points[:, 9] - points[:, 6] - points[:, 7])
-    twisted = _runs(dot(unit(hips), unit(shoulders)) < -0.1, shortest=rate / 2, bridge=rate / 4)
+    twisted = runs(dot(unit(hips), unit(shoulders)) < -0.1, shortest=rate / 2, bridge=rate / 4)
     message = "The pelvis is turned further from the chest than a spine allows {when}: a sensor may have slipped."
     findings = clock.report("twisted", [(first, end, message) for first, end in twisted])
     findings += clock.report("jump", _jumps(points[:, : len(_PARTS)], rate))
@@ -167,7 +167,7 @@ def _jumps(points: np.ndarray, rate: float) -> list[tuple[int, int, str]]:
     jumps = np.zeros_like(steps)
     jumps[parts[sudden], frames[sudden]] = steps[parts[sudden], frames[sudden]]
     events = []
-    for first, end in _runs(jumps.max(axis=0) > 0, bridge=rate / 4):
+    for first, end in runs(jumps.max(axis=0) > 0, bridge=rate / 4):
         longest = jumps[:, first:end].max(axis=1)
         part = 0 if longest[0] else int(longest.argmax())
         events.append((first, end, f"The {_PARTS[part]} jumps {longest[part]:.2f} m in one frame {{when}}."))
@@ -188,7 +188,7 @@ def _rate_doubt(points: np.ndarray, rate: float) -> str | None:
     # The margins leave room for captures fitted to video, which overshoot.
     if np.mean(fall > 2.2 * _GRAVITY) > 0.03 or speeds.mean() > 4.5:
         return "at that rate the body moves faster than a person can"
-    airborne = _runs(points[Y].min(axis=0) > 0.3, shortest=1.2 * rate)
+    airborne = runs(points[Y].min(axis=0) > 0.3, shortest=1.2 * rate)
     if any(first > 0 and end < len(height) and _is_flight(height[first:end]) for first, end in airborne):
         return "at that rate a jump stays in the air longer than gravity allows"
     return None
