@@ -5,10 +5,12 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from dance_museum.figure.sculpture import sculpt
-from dance_museum.figure.skin import FILE, Skin, skin
-from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, Body
+from dance_museum.figure.skin import FILE, Skin, fingered_skin, skin
+from dance_museum.motion.body import JOINTS
+from dance_museum.motion.hands.armature import FINGERED
 
-REST = Body(OFFSETS[:1], np.tile([0.0, 0, 0, 1], (1, len(JOINTS), 1))).positions[0]
+REST = FINGERED.posed(np.tile([0.0, 0, 0, 1], (FINGERED.joints, 1)))[1]
+INDEX = {name: index for index, name in enumerate(FINGERED.names)}
 
 
 def at_rest(figure):
@@ -28,7 +30,7 @@ def test_the_skin_is_one_closed_surface_with_a_persons_volume():
 
 
 def test_the_skin_ends_where_the_standard_body_does():
-    x, y, z = at_rest(skin()).T
+    x, y, z = at_rest(fingered_skin()).T
     reach, height, toes = REST[INDEX["left_hand_tip"], 0], REST[INDEX["head_top"], 1], REST[INDEX["left_toe_tip"], 2]
     np.testing.assert_allclose([-x.min(), x.max(), y.max(), z.max()], [reach, reach, height, toes], atol=0.012)
     assert abs(y.min()) < 0.005
@@ -38,6 +40,14 @@ def test_no_limb_pulls_on_the_other_side():
     figure = skin()
     on_the_right = np.array([joint.startswith("right") for joint in JOINTS])[figure.joints]
     assert not (figure.weights * on_the_right)[figure.vertices[:, 0] > 0.1].any()
+
+
+def test_no_finger_pulls_on_another_beyond_its_first_bone():
+    figure = fingered_skin()
+    digits = np.array([name.rpartition("_")[0] for name in FINGERED.names])[figure.joints]
+    outer = np.array([name.endswith(("_2", "_3")) for name in FINGERED.names])[figure.joints[:, 0]]
+    assert len(set(digits[outer, 0])) == 10
+    assert (figure.weights * (digits != digits[:, :1]))[outer].max() < 0.1
 
 
 def test_the_kept_figure_is_the_current_one_and_reads_back():

@@ -6,6 +6,8 @@ Places are in metres on the standard body at rest. A form off the midline is giv
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dance_museum.motion.hands.standard import DIGITS, REST, by_digit, from_angles
+
 
 @dataclass(frozen=True)
 class Form:
@@ -23,6 +25,8 @@ class Form:
 #: The figure is modelled with arms lowered and legs apart, midway through their range, so that the skin stretches
 #: least when it dances. Degrees about +Z, for the left side.
 STANCE = {"shoulder": -42, "elbow": -42, "wrist": -42, "hip": 7, "knee": 7, "ankle": 7, "toe": 7}
+#: The hand is modelled with its fingers apart, so that each gets a skin of its own.
+SPREAD_HAND = from_angles([54, 18, 3, -13, -33], [(12, 0, 0), *[(0, 0, 0)] * 4])
 
 _TRUNK = [
     (0, 0.900, -0.004, 0.112, 0.075, 0.082),
@@ -52,11 +56,20 @@ _ARM = [
     (0.450, 1.400, -0.002, 0.04, 0.034, 0.035),
     (0.520, 1.400, 0, 0.04, 0.036, 0.039),
     (0.690, 1.400, 0, 0.02, 0.019, 0.025),
-    (0.735, 1.398, 0, 0.02, 0.018, 0.033),
-    (0.790, 1.399, 0, 0.02, 0.014, 0.041),
-    (0.855, 1.386, 0.004, 0.03, 0.010, 0.029),
+    (0.730, 1.398, 0, 0.02, 0.017, 0.031),
+    (0.762, 1.398, 0, 0.02, 0.014, 0.037),
+    (0.781, 1.398, 0.002, 0.016, 0.0115, 0.037),
 ]
-_THUMB = [(0.735, 1.393, 0.020, 0.018, 0.015, 0.016), (0.792, 1.378, 0.060, 0.012, 0.011, 0.011)]
+_WEB = [(0.760, 1.395, 0.034, 0.024, 0.009, 0.016)]
+_WRIST = (0.705, 1.4, 0)
+#: Each digit's radius at its three joints and its tip.
+_GIRTHS = {
+    "thumb": (0.0155, 0.0112, 0.0098, 0.0082),
+    "index": (0.0104, 0.0089, 0.0077, 0.0067),
+    "middle": (0.0104, 0.0090, 0.0078, 0.0068),
+    "ring": (0.0098, 0.0085, 0.0074, 0.0065),
+    "little": (0.0094, 0.0077, 0.0068, 0.0061),
+}
 _LEG = [
     (0.080, 0.90, 0.000, 0.066, 0.10, 0.076),
     (0.088, 0.79, 0.006, 0.077, 0.06, 0.084),
@@ -75,6 +88,17 @@ _FOOT = [
     (0.086, 0.014, 0.160, 0.035, 0.014, 0.036),
 ]
 
+
+def _digit(name: str) -> Form:
+    points, girths = by_digit(REST)[DIGITS.index(name)] + _WRIST, _GIRTHS[name]
+    last = points[3] - points[2]
+    points[3] -= last * girths[3] / (last @ last) ** 0.5
+    # The thumb lies aslant of the axis that it is swept along, which would make it thinner than its sections.
+    blend, widening = (0.012, 1.15) if name == "thumb" else (0.005, 1)
+    sections = [(x, y, z, girth, girth, girth * widening) for (x, y, z), girth in zip(points, girths, strict=True)]
+    return Form(tuple(f"left_{name}_{part}" for part in (1, 2, 3)), blend, sections)
+
+
 FORMS = [
     Form(("pelvis", "spine", "chest"), 0.03, _TRUNK),
     Form(("pelvis",), 0.025, _BUTTOCK),
@@ -83,7 +107,8 @@ FORMS = [
     Form(("head",), 0.012, _HEAD),
     Form(("head",), 0.012, _NOSE),
     Form(("left_shoulder", "left_elbow", "left_wrist"), 0.016, _ARM),
-    Form(("left_wrist",), 0.008, _THUMB),
+    Form(("left_wrist",), 0.008, _WEB),
+    *map(_digit, DIGITS),
     Form(("left_hip", "left_knee", "left_ankle"), 0.02, _LEG),
     Form(("left_ankle", "left_toe"), 0.02, _FOOT),
 ]

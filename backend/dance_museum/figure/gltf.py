@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from dance_museum.figure.skin import skin
-from dance_museum.motion import JOINTS, OFFSETS, PARENTS, POINTS, Body, quaternions
+from dance_museum.figure.skin import Skin, fingered_skin, skin
+from dance_museum.motion import Body, quaternions
+from dance_museum.motion.hands.armature import articulated
 
 _COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _TYPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
@@ -43,29 +44,31 @@ class _Buffer:
 
 
 def animated_glb(body: Body, title: str, copyright: str) -> bytes:
-    """Nodes are named as in `POINTS`, in metres with +Y up, and every frame of `body` is a key."""
+    """Nodes are named as in the body's armature, in metres with +Y up, and every frame of `body` is a key."""
     if not body.frames:
         raise ValueError("an animation needs at least one frame")
-    buffer = _Buffer()
+    buffer, figure = _Buffer(), skin() if body.hands is None else fingered_skin()
+    armature, rotations = articulated(body)
     skeleton: list[dict[str, Any]] = [
-        {"name": name, "translation": offset} for name, offset in zip(POINTS, OFFSETS.tolist(), strict=True)
+        {"name": name, "translation": offset}
+        for name, offset in zip(armature.names, armature.offsets.tolist(), strict=True)
     ]
-    for point, parent in enumerate(PARENTS[1:], start=1):
+    for point, parent in enumerate(armature.parents[1:], start=1):
         skeleton[parent].setdefault("children", []).append(point)
     # The tips move no skin, but as joints they give an imported skeleton its last bones. Matrices go by columns.
-    joints = skin().inverse_bind()
-    tips = joints[PARENTS[len(JOINTS) :]]
-    tips[:, :3, 3] -= OFFSETS[len(JOINTS) :]
+    joints = figure.inverse_bind()
+    tips = joints[armature.parents[armature.joints :]]
+    tips[:, :3, 3] -= armature.offsets[armature.joints :]
     inverse_bind = buffer.add(np.concatenate([joints, tips]).transpose(0, 2, 1))
     document = {
         "asset": {"version": "2.0", "generator": "Dance Museum"} | ({"copyright": copyright} if copyright else {}),
         "scene": 0,
         "scenes": [{"name": title, "nodes": [0, len(skeleton)]}],
         "nodes": [*skeleton, {"name": "figure", "mesh": 0, "skin": 0}],
-        "skins": [{"skeleton": 0, "joints": list(range(len(POINTS))), "inverseBindMatrices": inverse_bind}],
-        "meshes": [{"name": "figure", "primitives": [_figure(buffer)]}],
+        "skins": [{"skeleton": 0, "joints": list(range(len(skeleton))), "inverseBindMatrices": inverse_bind}],
+        "meshes": [{"name": "figure", "primitives": [_figure(figure, buffer)]}],
         "materials": [{"name": "ivory", "pbrMetallicRoughness": _IVORY}],
-        "animations": [{"name": title, **_animation(body, buffer)}],
+        "animations": [{"name": title, **_animation(body, rotations, buffer)}],
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],
@@ -76,8 +79,7 @@ def animated_glb(body: Body, title: str, copyright: str) -> bytes:
     return struct.pack("<4sII", b"glTF", 2, 12 + len(head) + len(buffer.data)) + head + buffer.data
 
 
-def _figure(buffer: _Buffer) -> dict[str, Any]:
-    figure = skin()
+def _figure(figure: Skin, buffer: _Buffer) -> dict[str, Any]:
     return {
         "attributes": {
             "POSITION": buffer.add(figure.vertices, target=_VERTICES, bounds=True),
@@ -90,14 +92,13 @@ def _figure(buffer: _Buffer) -> dict[str, Any]:
     }
 
 
-def _animation(body: Body, buffer: _Buffer) -> dict[str, Any]:
-    rotations = body.local_rotations()
-    for joint in range(len(JOINTS)):
+def _animation(body: Body, rotations: np.ndarray, buffer: _Buffer) -> dict[str, Any]:
+    for joint in range(rotations.shape[1]):
         rotations[:, joint] = quaternions.continuous(quaternions.normalized(rotations[:, joint]))
     times = buffer.add(np.arange(body.frames) / body.frame_rate, bounds=True)
     tracks = [
         (0, "translation", body.root),
-        *((joint, "rotation", rotations[:, joint]) for joint in range(len(JOINTS))),
+        *((joint, "rotation", rotations[:, joint]) for joint in range(rotations.shape[1])),
     ]
     return {
         "samplers": [{"input": times, "output": buffer.add(values)} for _, _, values in tracks],

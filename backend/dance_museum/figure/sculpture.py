@@ -13,15 +13,18 @@ from scipy import sparse
 from scipy.interpolate import PchipInterpolator
 from scipy.special import expit
 
-from dance_museum.figure.anatomy import FORMS, STANCE, Form
-from dance_museum.figure.skin import FILE, Skin
+from dance_museum.figure.anatomy import FORMS, SPREAD_HAND, STANCE, Form
+from dance_museum.figure.skin import FILE, Skin, strongest
 from dance_museum.motion import quaternions
-from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, TWINS, Body
+from dance_museum.motion.body import JOINTS, OFFSETS, Body
+from dance_museum.motion.hands.armature import FINGERED, bends
+from dance_museum.motion.hands.standard import SIDED
 
 _FLIP = np.array([-1, 1, 1], np.float32)
 #: Metres from a form beyond which it affects nothing.
 _REACH = 0.06
-_INFLUENCES = 4
+#: Metres from the midline, in the stance, at which the forearm begins to be meshed more finely and the hand begins.
+_FOREARM, _HAND = 0.45, 0.57
 
 
 def sculpt() -> Skin:
@@ -37,33 +40,40 @@ def sculpt() -> Skin:
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
 
     shares = _shares(vertices)
+    pace = np.where(_in_hand(vertices), 0.2, 1)
     for _ in range(12):
-        shares = average @ shares
-    joints = np.argsort(-shares, axis=1, kind="stable")[:, :_INFLUENCES]
-    weights = np.take_along_axis(shares, joints, axis=1)
-    weights[weights < 0.01] = 0
-    joints[weights == 0] = 0
-
-    weights /= weights.sum(axis=1, keepdims=True)
+        shares += pace * (average @ shares - shares)
 
     # How much of the room a vertex sees is judged by how freely one can step away from it.
-    openness = np.clip(_distance(vertices + 0.025 * normals) / 0.025, 0, 1)[:, None]
-    positions, rotations = _stance().positions[0, : len(JOINTS)], _stance().rotations[0]
-    return Skin(vertices, normals, openness, joints.astype(np.uint8), weights, triangles, positions, rotations)
+    step = np.where(_in_hand(vertices), 0.006, 0.025)
+    openness = np.clip(_distance(vertices + step * normals)[:, None] / step, 0, 1)
+    rotations, positions = _stance()
+    return Skin(vertices, normals, openness, *strongest(shares), triangles, positions[: FINGERED.joints], rotations)
+
+
+def _in_hand(vertices: np.ndarray) -> np.ndarray:
+    return np.abs(vertices[:, :1]) > _HAND
 
 
 @cache
-def _stance(lowered: bool = True) -> Body:
+def _stance() -> tuple[np.ndarray, np.ndarray]:
+    """The world rotations and positions of `FINGERED` as it is modelled."""
     degrees = [STANCE.get(name.partition("_")[2], 0) * (-1 if name.startswith("right") else 1) for name in JOINTS]
-    rotations = quaternions.about((0, 0, 1), np.radians(degrees) * lowered)
-    return Body(OFFSETS[:1], rotations[None].astype(np.float32))
+    rotations = quaternions.about((0, 0, 1), np.radians(degrees))
+    local = Body(OFFSETS[:1], rotations[None].astype(np.float32)).local_rotations()[0]
+    return FINGERED.posed(np.concatenate([local, bends(SPREAD_HAND * SIDED)]))
+
+
+@cache
+def _rest() -> np.ndarray:
+    return FINGERED.posed(np.tile(np.float32([0, 0, 0, 1]), (FINGERED.joints, 1)))[1]
 
 
 def _at_rest(form: Form, points: np.ndarray) -> np.ndarray:
     """Points near a form in the stance, moved with it to the body at rest."""
-    joint = INDEX[form.joints[0]]
-    turn = quaternions.rotate(_stance().rotations[0, joint], np.eye(3, dtype=np.float32))
-    return (points - _stance().positions[0, joint]) @ turn.T + _stance(lowered=False).positions[0, joint]
+    joint, (rotations, positions) = FINGERED.names.index(form.joints[0]), _stance()
+    turn = quaternions.rotate(rotations[joint], np.eye(3, dtype=np.float32))
+    return (points - positions[joint]) @ turn.T + _rest()[joint]
 
 
 def _sides(form: Form, points: np.ndarray) -> list[np.ndarray]:
@@ -92,16 +102,20 @@ def _form_distance(form: Form, points: np.ndarray) -> np.ndarray:
 
 
 def _shares(vertices: np.ndarray) -> np.ndarray:
-    """How much each vertex belongs to each joint, (n, 21): to the nearest forms, and along them to their joints."""
-    shares = np.zeros((len(vertices), len(JOINTS)), np.float32)
+    """How much each vertex belongs to each joint, (n, 51): to the nearest forms, and along them to their joints."""
+    shares = np.zeros((len(vertices), FINGERED.joints), np.float32)
+    falloff = np.where(_in_hand(vertices), 0.003, 0.008)
     for form in FORMS:
-        axis, chain = _axis(form), np.array([INDEX[joint] for joint in form.joints])
+        axis = _axis(form)
+        chain, twins = (
+            [FINGERED.names.index(joint.replace("left", side)) for joint in form.joints] for side in ("left", "right")
+        )
         direction = np.sign(form.sections[-1][axis] - form.sections[0][axis])
         softness = 0.2 * min(section[3] for section in form.sections)
-        for points, joints in zip(_sides(form, vertices), (chain, TWINS[chain]), strict=False):
-            beyond = direction * (points[:, [axis]] - _stance(lowered=False).positions[0, chain[1:], axis])
+        for points, joints in zip(_sides(form, vertices), (chain, twins), strict=False):
+            beyond = direction * (points[:, [axis]] - _rest()[chain[1:], axis])
             along = -np.diff(expit(beyond / softness), prepend=1, append=0)
-            shares[:, joints] += np.exp(-_form_distance(form, points) / 0.008)[:, None] * along
+            shares[:, joints] += np.exp(-_form_distance(form, points)[:, None] / falloff) * along
     return shares / shares.sum(axis=1, keepdims=True)
 
 
@@ -128,16 +142,24 @@ def _planes(*stretches: tuple[float, float, float]) -> np.ndarray:
     return np.concatenate([np.arange(*stretch, dtype=np.float32) for stretch in stretches])
 
 
-def _surface_net() -> tuple[np.ndarray, np.ndarray]:
-    """One vertex in each cell that the skin passes through, and two triangles round each edge that it cuts."""
-    # The grid is finest at the face, hands and feet.
-    half = _planes((0.0045, 0.045, 0.009), (0.056, 0.5, 0.017), (0.511, 0.74, 0.0105))
+def _grid() -> np.ndarray:
+    """The corners of the cells on the figure's left, (x, y, z, 3). They are finest at the face, hands and feet."""
+    half = _planes((0.0045, 0.045, 0.009), (0.056, 0.5, 0.017), (0.511, 0.575, 0.0105), (0.581, 0.72, 0.0058))
     heights = _planes((-0.02, 0.1, 0.011), (0.105, 0.88, 0.027), (0.88, 1.08, 0.0125), (1.085, 1.5, 0.018))
     heights = np.concatenate([heights, _planes((1.51, 1.74, 0.0105))])
-    depths = _planes((-0.14, 0.22, 0.0135))
-    grid = np.stack(np.meshgrid(np.concatenate([-half[::-1], half]), heights, depths, indexing="ij"), axis=-1)
-    left = _distance(grid[len(half) :].reshape(-1, 3)).reshape(len(half), len(heights), len(depths))
-    field = np.concatenate([left[::-1], left])
+    depths = _planes((-0.2075, 0.3, 0.0135))
+    x, y, z = np.meshgrid(half, heights, depths, indexing="ij")
+    # Only the arm reaches so far out, so there the whole grid can close in on it.
+    close = np.clip((x - _FOREARM) / (_HAND + 0.02 - _FOREARM), 0, 1)
+    rows = np.arange(len(heights), dtype=np.float32)[:, None] - int(np.searchsorted(heights, 1.08))
+    return np.stack([x, y + close * (1.08 + 0.0058 * rows - y), z * (1 - 0.62 * close)], axis=-1)
+
+
+def _surface_net() -> tuple[np.ndarray, np.ndarray]:
+    """One vertex in each cell that the skin passes through, and two triangles round each edge that it cuts."""
+    half = _grid()
+    left = _distance(half.reshape(-1, 3)).reshape(half.shape[:3])
+    grid, field = np.concatenate([half[::-1] * _FLIP, half]), np.concatenate([left[::-1], left])
 
     quads, crossings = [], []
     for axis in range(3):

@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -10,12 +10,15 @@ import numpy as np
 
 from dance_museum.figure.stream import pack, unpack
 from dance_museum.motion import JOINTS, quaternions
+from dance_museum.motion.hands.armature import FINGERED, bends
+from dance_museum.motion.hands.standard import RELAXED, SIDED
 from dance_museum.motion.vectors import magnitude
 
 FILE = Path(__file__).with_name("figure.bin")
 
 #: The columns that frontend/src/player/theatre/figure.ts expects: how many of each, and their whole steps in a unit.
 _COLUMNS = {"vertices": (3, 4000), "normals": (3, 100), "openness": (1, 50), "joints": (4, 1), "weights": (4, 100)}
+_FINGERS = slice(len(JOINTS), FINGERED.joints)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Skin:
 
     `vertices` and `normals` are (n, 3) and `triangles` (m, 3), anticlockwise. Each vertex follows four `joints` (n, 4)
     by `weights` (n, 4) that sum to 1, and sees the share `openness` (n, 1) of the room. The skin stands as it was
-    modelled, with its joints at `positions` (21, 3) and turned by `rotations` (21, 4).
+    modelled, with its joints at `positions` (joints, 3) and turned by `rotations` (joints, 4).
     """
 
     vertices: np.ndarray
@@ -37,9 +40,9 @@ class Skin:
     rotations: np.ndarray
 
     def inverse_bind(self) -> np.ndarray:
-        """(21, 4, 4), which take column vectors into each joint's own space."""
+        """(joints, 4, 4), which take column vectors into each joint's own space."""
         undo = quaternions.inverse(self.rotations)
-        matrices = np.tile(np.eye(4, dtype=np.float32), (len(JOINTS), 1, 1))
+        matrices = np.tile(np.eye(4, dtype=np.float32), (len(undo), 1, 1))
         matrices[:, :3, :3] = quaternions.matrices(undo)
         matrices[:, :3, 3] = -quaternions.rotate(undo, self.positions)
         return matrices
@@ -55,6 +58,11 @@ class Skin:
             "shadowTriangles": len(rough),
             "positions": self.positions.astype(float).round(5).ravel().tolist(),
             "rotations": self.rotations.astype(float).round(5).ravel().tolist(),
+            "fingers": {
+                "parents": FINGERED.parents[_FINGERS].tolist(),
+                "offsets": FINGERED.offsets[_FINGERS].astype(float).round(5).tolist(),
+                "relaxed": bends(RELAXED * SIDED).astype(float).round(4).tolist(),
+            },
         }
         columns = np.hstack([getattr(self, name) * steps for name, (_, steps) in _COLUMNS.items()])
         return gzip.compress(pack(json.dumps(header).encode(), columns.T, self.triangles.T, rough.T), mtime=0)
@@ -84,6 +92,44 @@ class Skin:
         )
 
 
+def strongest(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A skin's `joints` and `weights`, from how much each vertex belongs to every joint, (n, joints)."""
+    joints = np.argsort(-shares, axis=1, kind="stable")[:, :4]
+    weights = np.take_along_axis(shares, joints, axis=1)
+    weights[weights < 0.01] = 0
+    joints[weights == 0] = 0
+    return joints.astype(np.uint8), weights / weights.sum(axis=1, keepdims=True)
+
+
+@cache
+def fingered_skin() -> Skin:
+    """The figure on the joints of `FINGERED`."""
+    return Skin.from_bytes(FILE.read_bytes())
+
+
 @cache
 def skin() -> Skin:
-    return Skin.from_bytes(FILE.read_bytes())
+    """The figure on the 21 joints of the standard body, with its hands set in their relaxed shape."""
+    figure, body = fingered_skin(), slice(len(JOINTS))
+    local = quaternions.multiply(quaternions.inverse(figure.rotations[FINGERED.parents[body]]), figure.rotations[body])
+    local[0] = figure.rotations[0]
+    rotations, positions = FINGERED.posed(np.concatenate([local, bends(RELAXED * SIDED)]))
+    moves = np.concatenate([quaternions.matrices(rotations), positions[: FINGERED.joints, :, None]], axis=-1)
+    blended = np.einsum("vj,vjab->vab", figure.weights, (moves @ figure.inverse_bind())[figure.joints].astype("f4"))
+    normals = np.einsum("vab,vb->va", blended[..., :3], figure.normals)
+
+    owners = np.arange(FINGERED.joints)
+    for joint in owners[_FINGERS]:
+        owners[joint] = owners[FINGERED.parents[joint]]
+    shares = np.zeros((len(normals), len(JOINTS)), np.float32)
+    np.add.at(shares, (np.arange(len(shares))[:, None], owners[figure.joints]), figure.weights)
+    joints, weights = strongest(shares)
+    return replace(
+        figure,
+        vertices=np.einsum("vab,vb->va", blended[..., :3], figure.vertices) + blended[..., 3],
+        normals=normals / magnitude(normals)[:, None],
+        joints=joints,
+        weights=weights,
+        positions=figure.positions[body],
+        rotations=figure.rotations[body],
+    )

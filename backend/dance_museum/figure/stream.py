@@ -3,6 +3,10 @@
 A stream is the length of its header (4 bytes, little-endian), the header as JSON, and then the channels one after
 another: the root's x, y, z and each joint's world quaternion. A channel is rounded to whole steps and sent as the
 change from each frame to the next, in zigzag base-128 integers, so that most values take one byte.
+
+A body with hands has `fingerStep` in its header, and more channels: for the left and the right hand, 1 in the frames
+in which it was seen; then, in such steps, x, y and z of each finger joint's quaternion relative to its parent, whose w
+is never negative. The joints are those of `FINGERED`, and the figure's file holds their skeleton.
 """
 
 import json
@@ -12,11 +16,14 @@ import numpy as np
 
 from dance_museum.motion import quaternions
 from dance_museum.motion.body import JOINTS, OFFSETS, PARENTS, POINTS, Body
+from dance_museum.motion.hands.armature import finger_rotations
 
 #: Metres. Rounding moves the root by at most 0.9 mm.
 ROOT_STEP = 0.001
 #: Rounding turns a bone by at most two steps in radians: 2.7 mm over the 1.36 m from pelvis to fingertip.
 ROTATION_STEP = 1 / 1024
+#: Rounding moves a fingertip by about half a millimetre.
+FINGER_STEP = 1 / 256
 _VALUES_AT_ONCE = 2**16
 
 
@@ -34,11 +41,16 @@ def encode(body: Body) -> bytes:
                 "parents": PARENTS.tolist(),
                 "offsets": OFFSETS.astype(float).round(5).tolist(),
             },
+            **({} if body.hands is None else {"fingerStep": FINGER_STEP}),
         },
         separators=(",", ":"),
     ).encode()
     rotations = quaternions.continuous(body.rotations).reshape(body.frames, len(JOINTS) * 4)
-    return pack(header, np.hstack([body.root / ROOT_STEP, rotations / ROTATION_STEP]).T)
+    tables = [np.hstack([body.root / ROOT_STEP, rotations / ROTATION_STEP]).T]
+    if body.hands is not None:
+        fingers = finger_rotations(body)[..., :3] / FINGER_STEP
+        tables += [~np.isnan(body.hands[:, :, 0, 0].T), fingers.reshape(body.frames, 3 * fingers.shape[1]).T]
+    return pack(header, *tables)
 
 
 def pack(header: bytes, *tables: np.ndarray) -> bytes:

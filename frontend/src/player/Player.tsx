@@ -3,11 +3,20 @@ import { CAMERAS } from "./camera";
 import { IconButton } from "./Icon";
 import { Stage, type StageProps } from "./Stage";
 import { shortcuts, Transport } from "./Transport";
+import { useMotions } from "./useMotions";
 
-export const STANDARD_LOOK = { camera: "audience", follow: true, mirror: false, trails: false, ghosts: false };
+export const STANDARD_LOOK = {
+  camera: "audience",
+  follow: true,
+  mirror: false,
+  trails: false,
+  ghosts: false,
+  hands: false,
+};
 type Look = typeof STANDARD_LOOK;
 
 const SWITCHES = [
+  { setting: "hands", name: "Hands", shortcut: "H" },
   { setting: "trails", name: "Trails", shortcut: "T" },
   { setting: "ghosts", name: "Ghost poses", shortcut: "G" },
   { setting: "mirror", name: "Mirror", shortcut: "M" },
@@ -29,6 +38,8 @@ export function Player({ look: givenLook, onLook, children, ...stage }: PlayerPr
   const look = givenLook ?? ownLook;
   const change = onLook ?? ((changes: Partial<Look>) => setOwnLook({ ...look, ...changes }));
   const element = useRef<HTMLElement>(null);
+  const hasFingers = useMotions(stage.sources).motions?.[0].hands !== undefined;
+  const switches = SWITCHES.filter(({ setting }) => setting !== "hands" || hasFingers);
 
   function toggleFullScreen() {
     if (document.fullscreenElement) document.exitFullscreen();
@@ -36,7 +47,7 @@ export function Player({ look: givenLook, onLook, children, ...stage }: PlayerPr
   }
 
   const keys: Record<string, () => void> = { F: toggleFullScreen };
-  for (const { setting, shortcut } of SWITCHES) keys[shortcut] = () => change({ [setting]: !look[setting] });
+  for (const { setting, shortcut } of switches) keys[shortcut] = () => change({ [setting]: !look[setting] });
 
   return (
     <section
@@ -57,7 +68,7 @@ export function Player({ look: givenLook, onLook, children, ...stage }: PlayerPr
             </option>
           ))}
         </select>
-        {SWITCHES.map(({ setting, ...button }) => (
+        {switches.map(({ setting, ...button }) => (
           <IconButton
             key={setting}
             {...button}

@@ -2,7 +2,7 @@ import "./stage.css";
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { survey } from "./camera";
 import type { Overlay } from "./marks";
-import { Dancer } from "./motion";
+import { Dancer, SIDES } from "./motion";
 import type { Playhead } from "./playhead";
 import { type Source, useMotions } from "./useMotions";
 import { useOrbit } from "./useOrbit";
@@ -32,6 +32,8 @@ export interface StageProps {
   mirror?: boolean;
   trails?: boolean;
   ghosts?: boolean;
+  /** Shows the first dancer's hands close up, if their fingers were recorded. */
+  hands?: boolean;
   /** A picture only: no focus, no orbit, no messages. */
   inert?: boolean;
 }
@@ -52,6 +54,7 @@ export function Stage(props: StageProps) {
   const { motions, error: motionError } = useMotions(props.sources);
   const { theatre, error: theatreError } = useTheatre();
   const element = useRef<HTMLDivElement>(null);
+  const closeUps = useRef<HTMLDivElement>(null);
   const cast = useRef<{ dancers: Dancer[]; floor: ReturnType<typeof survey> }>(undefined);
   const draw = useRef<() => void>(undefined);
   const request = useRef(0);
@@ -82,6 +85,10 @@ export function Stage(props: StageProps) {
       const { dancers, floor } = cast.current;
       const density = Math.min(devicePixelRatio, 2);
       const time = playhead.time + offset;
+      const insets = closeUps.current?.querySelectorAll("figure");
+      insets?.forEach((inset, side) => {
+        inset.dataset.seen = String(dancers[0].showsHand(time, side));
+      });
       theatre.draw({
         cast: dancers,
         colours: dancers.map((_, index) => props.colours?.[index] ?? figureColour(index)),
@@ -91,6 +98,13 @@ export function Stage(props: StageProps) {
         trails: props.trails,
         ghosts: props.ghosts,
         overlay: props.overlay,
+        insets:
+          insets &&
+          [...insets].map(({ offsetLeft, offsetTop, offsetWidth }) => ({
+            x: offsetLeft * density,
+            y: (box.height - offsetTop - offsetWidth) * density,
+            size: offsetWidth * density,
+          })),
         width: Math.round(box.width * density),
         height: Math.round(box.height * density),
       });
@@ -137,6 +151,17 @@ export function Stage(props: StageProps) {
     <div className="stage on-stage">
       <div ref={element} className={mirror ? "stage-view mirrored" : "stage-view"} {...role}>
         {poster && <img src={poster} alt="" draggable={false} />}
+        {props.hands && theatre && motions?.[0].hands && (
+          <div ref={closeUps} className="close-ups">
+            {SIDES.map((side) => (
+              <figure key={side}>
+                <figcaption>
+                  {side} hand<span> not recorded</span>
+                </figcaption>
+              </figure>
+            ))}
+          </div>
+        )}
       </div>
       {error && !inert && (
         <p className="stage-notice" role="status">

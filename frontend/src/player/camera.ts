@@ -79,13 +79,18 @@ export function survey(cast: Dancer[]): Subject & { front: number } {
 /** Degrees, from the bottom of the picture to the top. */
 export const FIELD_OF_VIEW = 30;
 
+/** Metres from which a hand fills such a picture. */
+export const HAND_DISTANCE = 0.47;
+
+export function towardsEye({ turn, tilt }: Orbit): Vector {
+  return [Math.sin(turn) * Math.cos(tilt), Math.sin(tilt), Math.cos(turn) * Math.cos(tilt)];
+}
+
 /** Where the camera stands and looks, and how many metres the picture spans to either side before any zoom. */
 export function frame({ centre, spread }: Subject, orbit: Orbit, aspect: number) {
   const slope = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
   const halfHeight = Math.max(1.24 + spread * Math.abs(Math.sin(orbit.tilt)), (1.05 + spread) / aspect);
   const distance = (halfHeight / slope + 0.6 * spread) / orbit.zoom;
   const target: Vector = [centre[0], 0.35 + 0.6 * centre[1], centre[2]];
-  const level = Math.cos(orbit.tilt);
-  const towards: Vector = [Math.sin(orbit.turn) * level, Math.sin(orbit.tilt), Math.cos(orbit.turn) * level];
-  return { eye: add(target, towards, distance), target, halfWidth: halfHeight * aspect };
+  return { eye: add(target, towardsEye(orbit), distance), target, halfWidth: halfHeight * aspect };
 }

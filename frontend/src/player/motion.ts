@@ -5,6 +5,8 @@ interface Header {
   frames: number;
   frameRate: number;
   rootStep: number;
+  /** Only for a dance whose fingers were recorded. */
+  fingerStep?: number;
   /** Where the dancer stood in the capture. */
   placement: { x: number; z: number; heading: number; scale: number };
   /** Points, parents first. The first `joints` of them rotate. */
@@ -15,7 +17,12 @@ export interface Motion extends Header {
   duration: number;
   root: Float32Array;
   rotations: Float32Array;
+  /** In each frame, whether each hand was seen, and three parts of the quaternion of each finger joint. */
+  hands?: { seen: Float32Array; bends: Float32Array };
 }
+
+export const SIDES = ["left", "right"] as const;
+const FINGER_JOINTS = 30;
 
 /** A body in the world: metres, +Y up. */
 export interface Pose {
@@ -31,6 +38,9 @@ export function decodeMotion(buffer: ArrayBuffer): Motion {
     duration: header.frames / header.frameRate,
     root: take(header.frames, 3, header.rootStep),
     rotations: take(header.frames, header.skeleton.joints * 4),
+    hands: header.fingerStep
+      ? { seen: take(header.frames, SIDES.length), bends: take(header.frames, FINGER_JOINTS * 3, header.fingerStep) }
+      : undefined,
   };
 }
 
@@ -80,6 +90,21 @@ export class Dancer {
     return multiply(this.turn, [x / length, y / length, z / length, w / length]);
   }
 
+  /** Each finger joint's rotation on its parent, if the fingers were recorded. */
+  bends(time: number): Quaternion[] | undefined {
+    if (!this.motion.hands) return undefined;
+    const parts = this.sample(this.motion.hands.bends, time, 0, FINGER_JOINTS * 3);
+    return Array.from({ length: FINGER_JOINTS }, (_, joint) => {
+      const [x, y, z] = parts.slice(joint * 3, joint * 3 + 3);
+      return [x, y, z, Math.sqrt(Math.max(0, 1 - x * x - y * y - z * z))];
+    });
+  }
+
+  /** Whether the shape of one of `SIDES` was recorded at this moment. */
+  showsHand(time: number, side: number): boolean {
+    return this.motion.hands !== undefined && this.sample(this.motion.hands.seen, time, side, 1)[0] > 0.5;
+  }
+
   pose(time: number): Pose {
     const { joints, parents, offsets } = this.motion.skeleton;
     const rotations = Array.from({ length: joints }, (_, joint) => this.rotation(time, joint));
@@ -94,3 +119,21 @@ export class Dancer {
 /** The first dancer, and those partners who are dancing at this moment. */
 export const onStage = (cast: Dancer[], time: number) =>
   cast.filter((dancer, index) => !index || dancer.isOnStage(time));
+
+/** The joints of both hands, which are numbered on from the body's, and how they are bent where nothing was recorded. */
+export interface Fingers {
+  parents: number[];
+  offsets: Vector[];
+  relaxed: Quaternion[];
+}
+
+/** The rotation and position in the world of every joint of the figure: the body's, and then the fingers'. */
+export function withFingers(pose: Pose, { parents, offsets, relaxed }: Fingers, bends = relaxed): Pose {
+  const rotations = [...pose.rotations];
+  const positions = pose.positions.slice(0, rotations.length);
+  parents.forEach((parent, joint) => {
+    positions.push(add(positions[parent], rotate(rotations[parent], offsets[joint]), pose.scale));
+    rotations.push(multiply(rotations[parent], bends[joint]));
+  });
+  return { rotations, positions, scale: pose.scale };
+}

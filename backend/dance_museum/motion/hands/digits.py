@@ -138,9 +138,9 @@ def _digit(skeleton: Skeleton, nodes: list[int], pose: np.ndarray) -> Digit:
             return Digit(tuple(nodes[:3]), None)
     # In a skeleton of positions alone, every node keeps the root's axes.
     turns = not (np.array_equal(pose[nodes[-1], :3], pose[0, :3]) and skeleton.poses.is_placed(nodes[1]))
-    if turns and len(nodes) > 2 and skeleton.nodes[nodes[-1]].is_end:
-        if dot(own_direction(*nodes[-3:-1]), own_direction(*nodes[-2:])) < _ASTRAY:
-            nodes = nodes[:-1]
+    has_tip = turns and len(nodes) > 2 and skeleton.nodes[nodes[-1]].is_end
+    if has_tip and dot(own_direction(*nodes[-3:-1]), own_direction(*nodes[-2:])) < _ASTRAY:
+        nodes = nodes[:-1]
     # Along a digit, each bone lies in its joint's axes as the one before it does.
     goes_on = turns and len(nodes) < 4 and not skeleton.nodes[nodes[-1]].is_end
     return Digit(tuple(nodes), own_direction(*nodes[-2:]) if goes_on else None)

@@ -18,8 +18,8 @@ Evidence = Literal["moving", "held", "idle", "impossible"]
 _TREMOR, _GESTURE = 0.05, 30
 #: A second movement that is smaller than this share of the first is only the first seen at an angle.
 _OWN_SHARE = 0.12
-#: Degrees that no joint keeps up, backwards or forwards, even in a Thai dancer's hand or a fist.
-_POSSIBLE_BEND = (-95, 135)
+#: Degrees that a finger's joints do not keep up, even backwards in a Thai dancer's hand or forwards in a fist.
+_MOST_BACK, _MOST_FORWARD = np.array([100, 70, 70]), 135
 #: Degrees over a finger's three joints: the range of resting hands, and the most by which neighbours differ in them.
 _RESTING_CURL, _RESTING_STEP = (-35, 150), 55
 
@@ -33,7 +33,7 @@ def judge(hand: np.ndarray) -> Evidence:
     slopes = np.degrees(np.arctan2(-directions[..., Y], directions[..., X]))
     bends = (np.diff(slopes, prepend=0) + 180) % 360 - 180
     usual = np.median(bends, axis=0)
-    if usual.min() < _POSSIBLE_BEND[0] or usual.max() > _POSSIBLE_BEND[1]:
+    if ((usual < -_MOST_BACK) | (usual > _MOST_FORWARD)).any():
         return "impossible"
     changes = (bends - bends.mean(axis=0)).reshape(len(hand), -1)
     first, second = np.r_[np.linalg.svd(changes, compute_uv=False), 0][:2] / np.sqrt(len(hand))

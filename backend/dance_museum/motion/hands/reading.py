@@ -43,12 +43,6 @@ class _Found:
     palm: np.ndarray | None = None
 
 
-def with_tracks(
-    body: Body, skeleton: Skeleton, joint_map: JointMap, upright: np.ndarray, capture_rate: float
-) -> tuple[Body, list]:
-    return add_tracks(body, skeleton, joint_map, upright, capture_rate)[0], []
-
-
 def add_tracks(
     body: Body, skeleton: Skeleton, joint_map: JointMap, upright: np.ndarray, capture_rate: float
 ) -> tuple[Body, str]:

@@ -3,6 +3,7 @@ import { FIELD_OF_VIEW, followed, frame, type Orbit, type Subject } from "../cam
 import type { Mark, Overlay } from "../marks";
 import { type Dancer, onStage } from "../motion";
 import { add, scaled, type Vector } from "../vectors";
+import { CloseUps, type Inset } from "./closeUps";
 import { channels, GROUND, TRAIL } from "./colours";
 import { Figure, MOST_GLOWS, readSculpture, type Sculpture } from "./figure";
 import { Floor } from "./floor";
@@ -18,6 +19,8 @@ export interface Picture {
   trails?: boolean;
   ghosts?: boolean;
   overlay?: Overlay;
+  /** Where to show the first dancer's left and right hand close up. */
+  insets?: Inset[];
   width: number;
   height: number;
 }
@@ -53,10 +56,12 @@ export class Theatre {
   private readonly scene = new Scene().add(this.floor.boards, this.ink.mesh);
   private readonly figures: Figure[] = [];
   private readonly sculpture: Sculpture;
+  private readonly closeUps: CloseUps;
   readonly canvas = this.renderer.domElement;
 
   constructor(sculpture: ArrayBuffer) {
     this.sculpture = readSculpture(sculpture);
+    this.closeUps = new CloseUps(this.sculpture);
   }
 
   draw({ cast, colours, time, orbit, fixedOn, width, height, ...shown }: Picture) {
@@ -65,11 +70,13 @@ export class Theatre {
     const present = onStage(cast, time);
     const poses = present.map((dancer) => dancer.pose(time));
     let used = 0;
-    for (const [index, pose] of poses.entries()) this.figure(used++).strike(pose, colourOf(present[index]), 0);
+    for (const [index, dancer] of present.entries()) {
+      this.figure(used++).strike(poses[index], dancer.bends(time), colourOf(dancer), 0);
+    }
     for (let age = 1; shown.ghosts && age <= GHOSTS && age * GHOST_SECONDS <= time; age++) {
       const then = time - age * GHOST_SECONDS;
       for (const dancer of onStage(present, then)) {
-        this.figure(used++).strike(dancer.pose(then), colourOf(dancer), 0.55 * 0.74 ** age);
+        this.figure(used++).strike(dancer.pose(then), dancer.bends(then), colourOf(dancer), 0.55 * 0.74 ** age);
       }
     }
 
@@ -92,6 +99,7 @@ export class Theatre {
     this.floor.light(this.renderer, dancers, orbit.turn, halfWidth);
     this.renderer.setClearColor(GROUND);
     this.renderer.render(this.scene, this.camera);
+    if (shown.insets) this.closeUps.draw(this.renderer, shown.insets, cast[0], time, orbit, colourOf(cast[0]));
   }
 
   close() {

@@ -1,5 +1,5 @@
 import { BufferAttribute, BufferGeometry, CustomBlending, MaxEquation, Mesh, ShaderMaterial } from "three";
-import type { Pose } from "../motion";
+import { type Fingers, type Pose, withFingers } from "../motion";
 import { unpack } from "../packing";
 import { add, multiply, type Quaternion, rotate, scaled, type Vector } from "../vectors";
 
@@ -7,14 +7,20 @@ import { add, multiply, type Quaternion, rotate, scaled, type Vector } from "../
 export interface Sculpture {
   geometry: BufferGeometry;
   rough: BufferGeometry;
-  stance: { positions: number[]; rotations: number[] };
+  /** The left and the right hand alone, each with a part of its forearm. */
+  hands: BufferGeometry[];
+  stance: { positions: number[]; rotations: number[]; fingers: Fingers };
 }
+
+/** Metres from the midline, in the stance, between which a forearm fades in when its hand is shown alone. */
+const CUFF = [0.515, 0.565];
 
 export function readSculpture(buffer: ArrayBuffer): Sculpture {
   const { header, take } = unpack<Sculpture["stance"] & Record<"vertices" | "triangles" | "shadowTriangles", number>>(
     buffer,
   );
-  const [geometry, rough] = [new BufferGeometry(), new BufferGeometry()];
+  const parts = Array.from({ length: 4 }, () => new BufferGeometry());
+  const [geometry, rough, ...hands] = parts;
   const attributes = [
     ["position", 3, 1 / 4000],
     ["normal", 3, 1 / 100],
@@ -24,12 +30,17 @@ export function readSculpture(buffer: ArrayBuffer): Sculpture {
   ] as const;
   for (const [name, size, step] of attributes) {
     const attribute = new BufferAttribute(take(header.vertices, size, step), size);
-    geometry.setAttribute(name, attribute);
-    rough.setAttribute(name, attribute);
+    for (const part of parts) part.setAttribute(name, attribute);
   }
-  geometry.setIndex(new BufferAttribute(Uint16Array.from(take(header.triangles, 3)), 1));
+  const corners = Uint16Array.from(take(header.triangles, 3));
+  geometry.setIndex(new BufferAttribute(corners, 1));
   rough.setIndex(new BufferAttribute(Uint16Array.from(take(header.shadowTriangles, 3)), 1));
-  return { geometry, rough, stance: header };
+  for (const [side, sign] of [1, -1].entries()) {
+    const outward = (corner: number) => sign * geometry.attributes.position.getX(corners[corner - (corner % 3)]);
+    const own = corners.filter((_, corner) => outward(corner) > CUFF[0] - 0.02);
+    hands[side].setIndex(new BufferAttribute(own, 1));
+  }
+  return { geometry, rough, hands, stance: header };
 }
 
 export const MOST_GLOWS = 4;
@@ -57,14 +68,16 @@ const skinVertex = /* glsl */ `
   attribute float openness;
   uniform vec3 colour, glowColours[${MOST_GLOWS}];
   uniform vec4 glows[${MOST_GLOWS}];
+  uniform float handOnly;
   varying vec3 facing, tint;
-  varying float shelter;
+  varying float shelter, solid;
 
   void main() {
     vec4 turn;
     vec3 place = skinned(turn);
     facing = mat3(viewMatrix) * turned(turn, normal);
     shelter = mix(.45, 1., openness) * mix(.7, 1., smoothstep(-.1, 1.2, place.y));
+    solid = mix(1., smoothstep(${CUFF[0]}, ${CUFF[1]}, abs(position.x)), handOnly);
     tint = colour;
     for (int i = 0; i < ${MOST_GLOWS}; i++) {
       tint = mix(tint, glowColours[i], glows[i].w * (1. - smoothstep(.09, .24, distance(place, glows[i].xyz))));
@@ -76,7 +89,7 @@ const skinVertex = /* glsl */ `
 const skinFragment = /* glsl */ `
   uniform float ghost;
   varying vec3 facing, tint;
-  varying float shelter;
+  varying float shelter, solid;
 
   void main() {
     vec3 n = normalize(facing);
@@ -87,7 +100,7 @@ const skinFragment = /* glsl */ `
     vec3 light = vec3(1.08, 1.03, .96) * key * key * (1.5 - .55 * key)
       + mix(vec3(.13, .085, .06), vec3(.12, .12, .135), n.y * .5 + .5);
     vec3 lit = (tint * tint * light + vec3(.5, .56, .66) * rim + .07 * sheen) * shelter;
-    gl_FragColor = vec4(sqrt(lit), ghost > 0. ? ghost * (.4 + edge) : 1.);
+    gl_FragColor = vec4(sqrt(lit), ghost > 0. ? ghost * (.4 + edge) : solid);
   }`;
 
 const shadowVertex = /* glsl */ `
@@ -123,6 +136,7 @@ export class Figure {
       size: { value: 1 },
       colour: { value: [1, 1, 1] },
       ghost: { value: 0 },
+      handOnly: { value: 0 },
       glows: { value: new Float32Array(MOST_GLOWS * 4) },
       glowColours: { value: new Float32Array(MOST_GLOWS * 3) },
     };
@@ -140,9 +154,10 @@ export class Figure {
     });
   }
 
-  /** `ghost` is the opacity of an earlier pose; 0 is the dancer. */
-  strike(pose: Pose, colour: Vector, ghost: number) {
-    const { positions, rotations } = this.sculpture.stance;
+  /** Without `bends` the hands are relaxed. `ghost` is the opacity of an earlier pose; 0 is the dancer. */
+  strike(body: Pose, bends: Quaternion[] | undefined, colour: Vector, ghost: number) {
+    const { positions, rotations, fingers } = this.sculpture.stance;
+    const pose = withFingers(body, fingers, bends);
     const [root] = pose.positions;
     pose.rotations.forEach((rotation, joint) => {
       const [x, y, z, w] = rotations.slice(joint * 4, joint * 4 + 4);
