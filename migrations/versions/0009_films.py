@@ -10,11 +10,11 @@ down_revision = "0008"
 def upgrade() -> None:
     op.add_column("recordings", sa.Column("film_public", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
-        "films",
+        "estimates",
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("basis", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("sha256", name="pk_films"),
-        sa.ForeignKeyConstraint(["sha256"], ["sources.sha256"], name="fk_films_sha256"),
+        sa.PrimaryKeyConstraint("sha256", name="pk_estimates"),
+        sa.ForeignKeyConstraint(["sha256"], ["sources.sha256"], name="fk_estimates_sha256"),
     )
     op.create_table(
         "depth_lessons",
