@@ -51,3 +51,19 @@ def test_closing_a_stream_ends_its_process(program):
         child = next(items)
         assert psutil.pid_exists(child)
     assert not psutil.pid_exists(child)
+
+
+def test_work_that_isolates_a_part_of_itself_keeps_its_limits_and_ends_whole(program, tmp_path):
+    inner = tmp_path / "inner.py"
+    inner.write_text("import os, time\ndef main(size):\n    bytearray(size)\n    yield os.getpid()\n    time.sleep(60)")
+    outer = program(
+        "from dance_museum.motion import isolation",
+        "yield from isolation.stream(*given, seconds=60, memory=10**10)",
+    )
+    limits = {"seconds": 30, "memory": 400_000_000}
+    with pytest.raises(isolation.OutOfMemory):
+        next(isolation.stream(outer, inner, 600_000_000, **limits))
+    with contextlib.closing(isolation.stream(outer, inner, 0, **limits)) as items:
+        grandchild = psutil.Process(next(items))
+    alive = psutil.wait_procs([grandchild], timeout=0.5)[1]
+    assert [process.status() for process in alive] in ([], [psutil.STATUS_ZOMBIE])

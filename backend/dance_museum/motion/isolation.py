@@ -18,7 +18,9 @@ from typing import IO, Any
 #: it are not imported.
 Work = Callable[..., object] | os.PathLike[str]
 
+_INSIDE = "ISOLATED_BY_DANCE_MUSEUM"
 _ENVIRONMENT = {
+    _INSIDE: "1",
     # Writing a backtrace needs memory, and can hang where there is none.
     "RUST_BACKTRACE": "0",
     # Each further arena or thread reserves address space, which counts against the limit.
@@ -53,13 +55,18 @@ def stream(work: Work, *arguments: object, seconds: float, memory: int) -> Gener
     Each item may take `seconds`. On Linux the work may use `memory` bytes, beyond its arguments and what its module
     imports. Arguments, items and exceptions travel as pickles. Raises what the work raises, or `Crashed`.
     """
+    import signal
     import subprocess
     import tempfile
 
     command, pipe = [sys.executable, "-P", __file__], subprocess.PIPE
+    # Work may isolate a part of itself in turn. All of it is one process group, and ends together.
+    group = 0 if sys.platform != "win32" and _INSIDE not in os.environ else None
     with (
         tempfile.TemporaryFile() as printed,
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=printed, env=os.environ | _ENVIRONMENT) as child,
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=printed, env=os.environ | _ENVIRONMENT, process_group=group
+        ) as child,
     ):
         assert child.stdin and child.stdout
         try:
@@ -71,6 +78,9 @@ def stream(work: Work, *arguments: object, seconds: float, memory: int) -> Gener
                 yield value
                 kind, value = _receive(child.stdout, printed)
         finally:
+            if group is not None:
+                with suppress(OSError):
+                    os.killpg(child.pid, signal.SIGKILL)
             child.kill()
     if kind == "error":
         raise OutOfMemory if isinstance(value, MemoryError) else value
@@ -127,8 +137,8 @@ def _limit_memory(memory: int) -> None:
 
         with open("/proc/self/statm") as pages:  # noqa: PTH123
             limit = int(pages.read().split()[0]) * resource.getpagesize() + memory
-        ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
-        resource.setrlimit(resource.RLIMIT_AS, (limit if ceiling < 0 else min(limit, ceiling), ceiling))
+        inherited, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (limit if inherited < 0 else min(limit, inherited), ceiling))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 

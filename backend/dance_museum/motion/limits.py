@@ -11,12 +11,30 @@ MAX_HEADER_BYTES = 2_000_000
 MAX_JOINTS = 2_000
 MAX_DEPTH = 64
 MAX_DANCERS = 32
+MAX_TAKES = 500
+#: In a scene (FBX or glTF), with its meshes, cameras and props.
+MAX_SCENE_NODES = 50_000
 #: A number larger than this is a recorder's mark for "no value", or damage.
 MAX_MAGNITUDE = 1e8
 
 
 class CaptureError(ValueError):
     """A capture, or a correction to it, cannot be used. The message names the cause in a curator's words."""
+
+
+class Allowance:
+    """Counts the numbers that a file unpacks to, before any room is made for them."""
+
+    def __init__(self) -> None:
+        self._left: float = MAX_VALUES
+
+    def spend(self, numbers: float) -> None:
+        self._left -= numbers
+        if not self._left >= 0:
+            raise CaptureError(
+                f"The file's motion unpacks to more than the limit of {MAX_VALUES:,} numbers. "
+                "Export fewer or shorter takes in each file."
+            )
 
 
 def check_frame_rate(frame_rate: float | None) -> None:
@@ -27,6 +45,15 @@ def check_frame_rate(frame_rate: float | None) -> None:
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise CaptureError(f"The file is larger than the limit of {MAX_BYTES // 10**6:,} MB.")
+
+
+def check_scene(nodes: int, takes: int) -> None:
+    if nodes > MAX_SCENE_NODES:
+        raise CaptureError(
+            f"The scene has more objects than the limit of {MAX_SCENE_NODES:,}. Export the dancers alone."
+        )
+    if takes > MAX_TAKES:
+        raise CaptureError(f"The file has more takes than the limit of {MAX_TAKES}. Export them in several files.")
 
 
 def check_skeletons(nodes: int, depth: int, skeletons: int) -> None:

@@ -53,48 +53,78 @@ def _check(nodes: Sequence[Node], places: np.ndarray, rotations: np.ndarray | No
         raise ValueError(f"expected rotations {(*size, 4)} or {(*size, 3, 3)}, got {rotations.shape}")
     if not len(places):
         raise CaptureError("The file holds a skeleton but no frames of motion.")
-    if not all((np.abs(values) <= MAX_MAGNITUDE).all() for values in (places, rotations) if values is not None):
-        raise CaptureError("The motion holds values that are not usable numbers.")
+    check_numbers(*(values for values in (places, rotations) if values is not None))
 
 
 def _as_quaternions(rotations: np.ndarray) -> np.ndarray:
     if rotations.ndim == 4:
         rotations = quaternions.from_axes(*rotations.transpose(3, 2, 0, 1))
-    rotations = rotations.astype(np.float32)
-    if not magnitude(rotations).all():
-        raise CaptureError("The motion holds rotations that are all zeros.")
-    return quaternions.normalized(rotations)
+    return unit_quaternions(rotations.astype(np.float32))
 
 
 def _skeleton(
     nodes: Sequence[Node], places: np.ndarray, rotations: np.ndarray | None, tracks: Tracks | None
 ) -> Skeleton:
+    by_node = np.ascontiguousarray(places.swapaxes(0, 1), np.float32)
+    turns = None if rotations is None else list(np.ascontiguousarray(rotations.swapaxes(0, 1)))
+    return skeleton_from_series(nodes, len(places), list(by_node), turns, tracks)
+
+
+def skeleton_from_series(
+    nodes: Sequence[Node],
+    frames: int,
+    places: Sequence[np.ndarray],
+    rotations: Sequence[np.ndarray] | None,
+    tracks: Tracks | None = None,
+) -> Skeleton:
+    """From each node's own places, (frames, 3), and unit quaternions, (frames, 4). What is fixed may have one row."""
     nodes, tracks = [replace(node) for node in nodes], tracks or Tracks()
     name_uniquely(nodes)
-    tracks.check(len(places), len(nodes))
-    return Skeleton(
-        nodes, _Transforms(places.astype(np.float32, copy=False), rotations), np.arange(len(places)), tracks
-    )
+    tracks.check(frames, len(nodes))
+    return Skeleton(nodes, _Transforms(frames, places, rotations), np.arange(frames), tracks)
+
+
+def check_numbers(*arrays: np.ndarray) -> None:
+    if not all((np.abs(values) <= MAX_MAGNITUDE).all() for values in arrays):
+        raise CaptureError("The motion holds values that are not usable numbers.")
+
+
+def unit_quaternions(rotations: np.ndarray) -> np.ndarray:
+    if not magnitude(rotations).all():
+        raise CaptureError("The motion holds rotations that are all zeros.")
+    return quaternions.normalized(rotations)
+
+
+def turned_axes(rotation: np.ndarray) -> np.ndarray:
+    """The images of the three axes, (3, 3, frames), under quaternions (frames, 4)."""
+    x, y, z, w = np.ascontiguousarray(rotation.T) * np.float32(2**0.5)
+    xx, yy, zz, xy, xz, yz, xw, yw, zw = x * x, y * y, z * z, x * y, x * z, y * z, x * w, y * w, z * w
+    return np.array([[1 - yy - zz, xy + zw, xz - yw], [xy - zw, 1 - xx - zz, yz + xw], [xz + yw, yz - xw, 1 - xx - yy]])
 
 
 @dataclass(frozen=True, eq=False)
 class _Transforms:
     """`Poses` from places and quaternions, as each node's parent sees them."""
 
-    places: np.ndarray
-    rotations: np.ndarray | None
+    frames: int
+    places: Sequence[np.ndarray]
+    rotations: Sequence[np.ndarray] | None
 
     def local(self, frames: np.ndarray, nodes: Sequence[int]) -> Iterator[tuple[np.ndarray | None, np.ndarray]]:
         for node in nodes:
-            axes = None if self.rotations is None else quaternions.matrices(self.rotations[frames, node]).T
-            yield None if axes is None else axes.astype(np.float32), self.places[frames, node].T
+            axes = None if self.rotations is None else turned_axes(self.rotations[node].take(frames, 0, mode="clip"))
+            place = self.places[node]
+            yield axes, place[0] if len(place) == 1 else place.take(frames, 0).T
 
     def is_placed(self, node: int) -> bool:
-        return self.rotations is None or bool(np.ptp(self.places[:, node], axis=0).any())
+        return self.rotations is None or bool((self.places[node] != self.places[node][0]).any())
 
     def changes(self, nodes: Sequence[int]) -> np.ndarray:
-        places = self.places[:, nodes]
-        changed = magnitude(np.diff(places, axis=0)) > _ROUNDING * magnitude(places).max()
-        if self.rotations is not None:
-            changed |= magnitude(np.diff(quaternions.continuous(self.rotations[:, nodes]), axis=0)) > _ROUNDING / 2
-        return changed.any(axis=1)
+        changed = np.zeros(self.frames - 1, bool)
+        size = max((magnitude(self.places[node]).max() for node in nodes), default=0)
+        for node in nodes:
+            if len(places := self.places[node]) > 1:
+                changed |= magnitude(np.diff(places, axis=0)) > _ROUNDING * size
+            if self.rotations is not None and len(turns := self.rotations[node]) > 1:
+                changed |= magnitude(np.diff(quaternions.continuous(turns), axis=0)) > _ROUNDING / 2
+        return changed

@@ -7,6 +7,7 @@ from dance_museum.motion.capture import Capture, Take
 from dance_museum.motion.formats import bvh
 from dance_museum.motion.formats.bvh.writing import write_bvh
 from dance_museum.motion.formats.recognition import FORMATS, HEAD_BYTES, Format, recognise
+from dance_museum.motion.formats.refusals import refusal
 from dance_museum.motion.limits import check_size
 
 __all__ = ["FORMATS", "HEAD_BYTES", "Format", "joint_names", "parse_bvh", "read_capture", "recognise", "write_bvh"]
@@ -15,7 +16,8 @@ __all__ = ["FORMATS", "HEAD_BYTES", "Format", "joint_names", "parse_bvh", "read_
 def read_capture(data: bytes) -> Capture:
     """A file as it was recorded, with any skeletons, human or not. Raises `CaptureError`."""
     _check(data)
-    name = recognise(data) or "bvh"
+    if not (name := recognise(data)):
+        raise refusal(data)
     return Capture(name, import_module(f"{__name__}.{name}").read_takes(data))
 
 

@@ -1,0 +1,68 @@
+"""FBX, binary or ASCII, read by ufbx in a process of its own."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dance_museum.motion import isolation
+from dance_museum.motion.capture import Take
+from dance_museum.motion.formats.recognition import as_text
+from dance_museum.motion.formats.scene import Clip, Curve, SceneNode, scene_takes
+from dance_museum.motion.limits import Allowance, CaptureError, check_scene
+
+_PROGRAM = Path(__file__).with_name("program.py")
+#: ufbx may use this much memory, and this much more for each byte of the file, up to the most.
+MEMORY, MEMORY_PER_BYTE, MAX_MEMORY = 300_000_000, 60, 4_000_000_000
+#: And this many seconds to load the file or to bake a take, and this many more for each byte.
+SECONDS, SECONDS_PER_BYTE = 20, 1e-6
+
+_ADVICE = "Copy it again from its source, or open it in Blender and export it again."
+
+
+def read_takes(data: bytes) -> list[Take]:
+    memory, seconds = min(MEMORY + MEMORY_PER_BYTE * len(data), MAX_MEMORY), SECONDS + SECONDS_PER_BYTE * len(data)
+    try:
+        scene, clips = _read(as_text(data), seconds, memory)
+    except (isolation.OutOfMemory, isolation.OutOfTime) as error:
+        limit = (
+            f"{seconds:.0f} seconds" if isinstance(error, isolation.OutOfTime) else f"{memory / 1e6:,.0f} MB of memory"
+        )
+        raise CaptureError(
+            f"The FBX file cannot be unpacked within the limit of {limit} for a file of its size. "
+            "Unless it is damaged, export fewer or shorter takes in each file."
+        ) from error
+    except isolation.Crashed as error:
+        raise CaptureError(f"The FBX file is damaged. {_ADVICE}") from error
+    except CaptureError:
+        raise
+    except ValueError as error:
+        raise CaptureError(
+            f"The FBX file is {'cut short' if 'Truncated' in str(error) else 'damaged'}. {_ADVICE}"
+        ) from None
+    if sum(bool(clip.curves) for clip in clips) == 1:
+        # Several takes may each play a part of one timeline. A single take's span is often just the editor's view.
+        clips = [replace(clip, span=None) for clip in clips]
+    return scene_takes(scene, clips)
+
+
+def _read(data: bytes, seconds: float, memory: int) -> tuple[list[SceneNode], list[Clip]]:
+    with (
+        closing(isolation.stream(_PROGRAM, data, seconds=seconds, memory=memory)) as answers,
+        np.errstate(over="ignore"),
+    ):
+        check_scene(*next(answers))
+        scene = [
+            SceneNode(name, parent, kind, [np.array(part, np.float32) for part in rest], bound and np.transpose(bound))
+            for name, parent, kind, rest, bound in next(answers)
+        ]
+        clips, allowance = [], Allowance()
+        for name, frame_rate, span, keys in answers:
+            allowance.spend(sum(len(times) + len(values) for times, values in keys.values()))
+            curves = {
+                target: Curve(np.asarray(times), np.asarray(values).reshape(len(times), -1))
+                for target, (times, values) in keys.items()
+            }
+            clips.append(Clip(name, curves, frame_rate, span))
+    return scene, clips
