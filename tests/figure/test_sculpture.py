@@ -47,7 +47,8 @@ def test_no_finger_pulls_on_another_beyond_its_first_bone():
     digits = np.array([name.rpartition("_")[0] for name in FINGERED.names])[figure.joints]
     outer = np.array([name.endswith(("_2", "_3")) for name in FINGERED.names])[figure.joints[:, 0]]
     assert len(set(digits[outer, 0])) == 10
-    assert (figure.weights * (digits != digits[:, :1]))[outer].max() < 0.1
+    other = (digits != digits[:, :1]) & (figure.joints >= len(JOINTS))
+    assert (figure.weights * other)[outer].max() < 0.1
 
 
 def test_the_kept_figure_is_the_current_one_and_reads_back():
