@@ -17,7 +17,6 @@ from dance_museum.motion.limits import MAX_MAGNITUDE, CaptureError, frame_limit
 MAX_MARKERS = 2_000
 
 _BLOCK = 512
-_KEY = 0x50
 _MOST_PARAMETER_BLOCKS = 255
 _MOST_IN_A_WORD = 0xFFFF
 #: The parameters that list points which are no places.
@@ -39,16 +38,6 @@ class _Layout:
     frame_rate: float
     #: The label of each point that is a place, by its index.
     labels: dict[int, str]
-
-
-def is_c3d(head: bytes) -> bool:
-    """The key is the letter P, so a processor must be named too."""
-    return _processor(head) is not None
-
-
-def read_joint_names(head: bytes) -> list[tuple[str, ...]]:
-    """The markers' labels. Raises `CaptureError`."""
-    return [tuple(_layout(head).labels.values())]
 
 
 def read_takes(data: bytes) -> list[Take]:
@@ -80,10 +69,10 @@ def read_takes(data: bytes) -> list[Take]:
 
 
 def _processor(head: bytes) -> int | None:
-    if len(head) < _BLOCK or head[1] != _KEY or head[0] < 2:
+    """Some writers leave it out, all of them on Intel's."""
+    if len(head) < _BLOCK or head[0] < 2 or (at := (head[0] - 1) * _BLOCK + 3) >= len(head):
         return None
-    at = (head[0] - 1) * _BLOCK + 3
-    return head[at] if at < len(head) and head[at] in numbers.PROCESSORS else None
+    return head[at] if head[at] in numbers.PROCESSORS else None if head[at] else numbers.INTEL
 
 
 def _layout(data: bytes) -> _Layout:
