@@ -8,6 +8,7 @@ MODULES = [
     "curation.attachments",
     "curation.cleaning",
     "curation.reading",
+    "curation.sides",
     "discovery.jobs",
     "discovery.duplicates",
     "filming.tables",

@@ -7,7 +7,7 @@ from dance_museum.server.database import Base
 class Film(Base):
     """A source whose motion has been estimated. `basis` names the code and the lesson behind the stored estimate."""
 
-    __tablename__ = "films"
+    __tablename__ = "estimates"
 
     sha256: Mapped[str] = mapped_column(ForeignKey("sources.sha256"), primary_key=True)
     basis: Mapped[str]
