@@ -16,6 +16,7 @@ from dance_museum.motion.limits import (
     MAX_VALUES,
     CaptureError,
 )
+from dance_museum.motion.markers import UnnamedMarkers
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.reading import READER_VERSION, Dancers, Reading, find_dancers, read_dancers
 from dance_museum.motion.sides import Sides, rig_shows
@@ -57,6 +58,7 @@ __all__ = [
     "Skeleton",
     "Take",
     "Tracks",
+    "UnnamedMarkers",
     "find_dancers",
     "joint_names",
     "parse_bvh",

@@ -5,18 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dance_museum.motion.body import INDEX, SIDES, pair
+from dance_museum.motion import timing
+from dance_museum.motion.body import SIDES
 from dance_museum.motion.capture import Take
 from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.mapping import JointMap
+from dance_museum.motion.resampling import runs as runs
 from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import Y, dot, length, unit
 
-#: The points of the standard body that `check_movement` follows.
-WATCHED = [INDEX["pelvis"], INDEX["head"], *pair("wrist"), *pair("ankle"), *pair("hip"), *pair("shoulder")]
-#: Roughly, the share of the body's mass that moves with each.
-_MASSES = np.array([0.26, 0.08, 0.025, 0.025, 0.06, 0.06, 0.11, 0.11, 0.135, 0.135])
-_GRAVITY = 9.81
 _PARTS = ("whole body", "head", "left hand", "right hand", "left foot", "right foot")
 _LIMBS = {"arm": ("shoulder", "wrist"), "leg": ("hip", "ankle")}
 _MOST_OF_A_KIND = 5
@@ -51,16 +48,6 @@ class Clock:
             when = f"at {start:.2f} s" if end - start < 0.1 else f"from {start:.2f} s to {end:.2f} s"
             findings.append(Finding(kind, message.replace("{when}", when), start, end))
         return findings
-
-
-def runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tuple[int, int]]:
-    """The (first, end) frames of each run of true flags, joined across pauses of up to `bridge` frames."""
-    frames = np.flatnonzero(flags)
-    if not len(frames):
-        return []
-    breaks = np.flatnonzero(np.diff(frames) > bridge + 1)
-    firsts, ends = frames[np.r_[0, breaks + 1]], frames[np.r_[breaks, -1]] + 1
-    return [(first, end) for first, end in zip(firsts.tolist(), ends.tolist(), strict=True) if end - first >= shortest]
 
 
 def check_take(take: Take, kept: slice, clock: Clock) -> list[Finding]:
@@ -136,7 +123,7 @@ def check_frozen(skeleton: Skeleton, joint_map: JointMap, clock: Clock) -> list[
 
 
 def check_movement(points: np.ndarray, clock: Clock, rate_given: bool) -> list[Finding]:
-    """`points` is (3, `WATCHED`, frames) in metres, at the capture's own rate."""
+    """`points` is (3, `timing.WATCHED`, frames) in metres, at the capture's own rate."""
     rate = clock.frame_rate
     hips, shoulders = points[:, 6] - points[:, 7], points[:, 8] - points[:, 9]
     trunk = unit(points[:, 8] + points[:, 9] - points[:, 6] - points[:, 7])
@@ -145,14 +132,14 @@ def check_movement(points: np.ndarray, clock: Clock, rate_given: bool) -> list[F
     findings = clock.report("twisted", [(first, end, message) for first, end in twisted])
     findings += clock.report("jump", _jumps(points[:, : len(_PARTS)], rate))
     # Floor work and headspins leave the upright too, but with some part of the body on the floor.
-    if np.mean((trunk[Y] < 0.5) & (points[Y].min(axis=0) > 0.35)) > 0.2:
+    if np.mean((trunk[Y] < 0.5) & (points[Y].min(axis=0) > 0.3)) > 0.2:
         message = (
             "The body tumbles or lies in mid-air for much of the capture. "
             "The up axis may be wrong, or the tracking may have failed."
         )
         findings.append(Finding("tumbling", message))
-    elif not rate_given and (doubt := _rate_doubt(points, rate)):
-        findings.append(Finding("frame_rate", f"The stated {rate:.4g} frames a second look wrong: {doubt}."))
+    elif not rate_given:
+        findings += _check_rate(points, rate)
     return findings
 
 
@@ -174,28 +161,10 @@ def _jumps(points: np.ndarray, rate: float) -> list[tuple[int, int, str]]:
     return events
 
 
-def _rate_doubt(points: np.ndarray, rate: float) -> str | None:
-    """Gravity is the one clock in a capture: nothing that a dancer does drops the trunk much faster than it."""
-    if rate < 5:
-        return "that is too few to show a dance"
-    stride = max(1, round(rate / 10))
-    height = _MASSES @ points[Y]
-    if len(height) < max(rate, 2 * stride + 10):
-        return None
-    fall = (2 * height[stride:-stride] - height[2 * stride :] - height[: -2 * stride]) * (rate / stride) ** 2
-    step = max(1, round(rate / 30))
-    speeds = length(np.diff(points[:, 2:6, ::step])) * rate / step
-    # The margins leave room for captures fitted to video, which overshoot.
-    if np.mean(fall > 2.2 * _GRAVITY) > 0.03 or speeds.mean() > 4.5:
-        return "at that rate the body moves faster than a person can"
-    airborne = runs(points[Y].min(axis=0) > 0.3, shortest=1.2 * rate)
-    if any(first > 0 and end < len(height) and _is_flight(height[first:end]) for first, end in airborne):
-        return "at that rate a jump stays in the air longer than gravity allows"
-    return None
-
-
-def _is_flight(heights: np.ndarray) -> bool:
-    """A parabola, unlike a step onto a platform or a lift."""
-    times = np.linspace(-1, 1, len(heights))
-    curve = np.polyfit(times, heights, 2)
-    return bool(curve[0] < -0.1 and np.abs(np.polyval(curve, times) - heights).max() < -0.1 * curve[0])
+def _check_rate(points: np.ndarray, rate: float) -> list[Finding]:
+    likely, reason = timing.likely_rate(points, rate), timing.impossibility(points, rate)
+    if likely:
+        pace = "quicker" if likely < rate else "slower"
+        reason = reason or f"at that rate the dancer steps and falls {pace} than gravity would have it"
+        reason += f". The true rate is probably about {likely:.4g}: watch the dance, and set the frame rate if so"
+    return [Finding("frame_rate", f"The stated {rate:.4g} frames a second look wrong: {reason}.")] if reason else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dance_museum.motion import quality, quaternions, space
+from dance_museum.motion import quality, quaternions, space, timing
 from dance_museum.motion.body import FRAME_RATE, JOINTS, Body, Placement
 from dance_museum.motion.capture import Capture, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
@@ -13,6 +13,7 @@ from dance_museum.motion.formats import read_capture
 from dance_museum.motion.hands.reading import add_tracks
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.mapping import JointMap, map_joints
+from dance_museum.motion.markers import solve_markers
 from dance_museum.motion.quality import Finding
 from dance_museum.motion.retargeting import Retargeting
 from dance_museum.motion.sides import Sides
@@ -108,8 +109,8 @@ class Dancers:
             frames=take.frames,
             frame_rate=take.frame_rate,
             up_axis=self._up_axis,
-            joints=dancer.joint_map.names(dancer.skeleton),
-            joint_names=dancer.skeleton.joint_names,
+            joints=dict(take.marked[dancer.index]) if take.markers else dancer.joint_map.names(dancer.skeleton),
+            joint_names=take.markers.labels if take.markers else dancer.skeleton.joint_names,
             sides=dancer.joint_map.sides,
             findings=findings,
             fingers=fingers,
@@ -152,14 +153,18 @@ def find_dancers(capture: Capture, corrections: Corrections | None = None, take:
         raise CaptureError(f"The file has no take {take}: it holds {len(capture.takes)}.")
     chosen, corrections = capture.takes[take - 1], corrections or Corrections()
     frame_rate = chosen.usable_rate(corrections.frame_rate)
-    _check_names(chosen, corrections)
+    if chosen.markers:
+        chosen = solve_markers(chosen, corrections.joints, frame_rate)
+    else:
+        _check_names(chosen, corrections)
     filmed = capture.format == "video"
-    settled = 0 if filmed else max(_first_true_frame(skeleton, frame_rate) for skeleton in chosen.skeletons)
+    solved = filmed or chosen.markers is not None
+    settled = 0 if solved else max(_first_true_frame(skeleton, frame_rate) for skeleton in chosen.skeletons)
     calibration_frames = min(settled, 1)
     kept = _kept_frames(chosen.frames, frame_rate, calibration_frames, corrections)
     # Settling frames are held still and not dropped, so that partners' files stay in step.
     whole = np.maximum(np.arange(chosen.frames), settled)
-    found = _human_figures(chosen.skeletons, whole[calibration_frames:], whole[kept], corrections, rig, filmed)
+    found = _human_figures(chosen.skeletons, whole[calibration_frames:], whole[kept], corrections, rig, solved)
     evidence = [space.up_evidence(each.skeleton, each.joint_map, each.sample[:, 3].swapaxes(0, 1)) for each in found]
     up_axis = corrections.up_axis or chosen.up_axis or UP_AXES[np.sum(evidence, axis=0).argmax()]
 
@@ -241,10 +246,10 @@ def _retarget(dancer: _Dancer, up_axis: str, frame_rate: float) -> tuple[Body, n
     retargeting = Retargeting.fit(skeleton, dancer.joint_map, upright @ dancer.sample)
     root = np.empty((skeleton.frames, 3), np.float32)
     rotations = np.empty((skeleton.frames, len(JOINTS), 4), np.float32)
-    watched = np.empty((3, len(quality.WATCHED), skeleton.frames), np.float32)
+    watched = np.empty((3, len(timing.WATCHED), skeleton.frames), np.float32)
     for frames in skeleton.chunks():
         axes, points = retargeting.apply(skeleton.pose(frames, retargeting.wanted, upright))
         root[frames] = points[0].T
-        watched[:, :, frames] = points[quality.WATCHED].swapaxes(0, 1)
+        watched[:, :, frames] = points[timing.WATCHED].swapaxes(0, 1)
         rotations[frames] = quaternions.from_axes(*axes.transpose(1, 2, 0, 3)).swapaxes(0, 1)
     return Body(root, rotations, frame_rate, Placement(scale=retargeting.scale)), watched

@@ -1,4 +1,4 @@
-"""Changing the frame rate of a series."""
+"""Series of frames: changing their rate, and finding runs in them."""
 
 import math
 
@@ -30,3 +30,13 @@ def resample(series: np.ndarray, step: float) -> np.ndarray:
         part = slice(start, start + batch)
         result[part] = (weights[part, None] @ padded[taps[part] + reach])[:, 0]
     return result.reshape(len(times), *series.shape[1:])
+
+
+def runs(flags: np.ndarray, shortest: float = 1, bridge: float = 0) -> list[tuple[int, int]]:
+    """The (first, end) frames of each run of true flags, joined across pauses of up to `bridge` frames."""
+    frames = np.flatnonzero(flags)
+    if not len(frames):
+        return []
+    breaks = np.flatnonzero(np.diff(frames) > bridge + 1)
+    firsts, ends = frames[np.r_[0, breaks + 1]], frames[np.r_[breaks, -1]] + 1
+    return [(first, end) for first, end in zip(firsts.tolist(), ends.tolist(), strict=True) if end - first >= shortest]
