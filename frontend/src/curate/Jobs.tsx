@@ -27,6 +27,7 @@ const WORK: Record<string, string> = {
   cast_films: "Plan the evolution films",
   cut_film: "Cut an evolution film",
   remove_metadata: "Make an attachment’s copy without metadata",
+  settle_sides: "Check which way dancers face, by their rigs’ other files",
   mend_body: "Read a capture whose motion was lost",
   find_old_readings: "Look for captures that an older version read",
   read_with_new_reader: "Read a capture with this version",

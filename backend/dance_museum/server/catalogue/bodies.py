@@ -79,7 +79,7 @@ class SourceReader:
 
     def __init__(self, sha256: str) -> None:
         self.sha256 = sha256
-        self._found: tuple[tuple[Corrections, int], Dancers] | None = None
+        self._found: tuple[tuple[Corrections, int, int], Dancers] | None = None
 
     @cached_property
     def capture(self) -> Capture:
@@ -97,7 +97,7 @@ class SourceReader:
             return 0
 
     def _dancers(self, recording: Recording) -> Dancers:
-        wanted = corrections(recording), recording.take
+        wanted = corrections(recording), recording.take, recording.reading.get("sides", {}).get("rig", 0)
         if self._found is None or self._found[0] != wanted:
             self._found = wanted, find_dancers(self.capture, *wanted)
         return self._found[1]

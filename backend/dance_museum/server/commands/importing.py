@@ -19,6 +19,11 @@ from dance_museum.server.curation.importing.local import from_path
 from dance_museum.server.curation.importing.report import ImportReport
 from dance_museum.server.database import now, open_session
 from dance_museum.server.jobs import embedded, runner
+from dance_museum.server.jobs.tables import Job
+
+_FILM_JOBS = ("watch", "estimate")
+#: Their failures are told in the rows.
+_READING = ("read", *_FILM_JOBS)
 
 
 @click.command("import")
@@ -44,13 +49,16 @@ def import_path(path: Path, publish: bool, wait: bool, dry_run: bool) -> None:
         if not dry_run:
             _read(report, progress, alone=not wait)
             failed = wait_for_analysis(progress, began) if wait else []
-            faults = [f"The {job.kind} job failed. {job.message}" for job in failed if job.kind != "read"]
+            faults = [f"The {job.kind} job failed. {job.message}" for job in failed if job.kind not in _READING]
     _print(report, faults, publish)
     sys.exit(1 if faults or any(row.outcome == "failed" for row in report.rows) else 0)
 
 
 def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
-    """Wait until each file has been read, so that one that cannot be is reported here. With no workers, read them."""
+    """Wait until each file has been read, so that one that cannot be is reported here. With no workers, read them.
+
+    A film takes as long as it lasts, so that is left to the workers unless the command waits for them.
+    """
     rows = {row.recording_id: row for row in report.rows if row.recording_id}
     # Reading a file adds its further dancers, who belong to this import too.
     sent = set[str | None]()
@@ -65,6 +73,10 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
             with open_session() as session:
                 runner.sweep(session)
                 unread &= set(session.scalars(select(Recording.sha256).where(Recording.reading_state == "pending")))
+                if alone:
+                    unread -= set(
+                        session.scalars(select(Job.subject).where(Job.kind.in_(_FILM_JOBS), Job.state != "failed"))
+                    )
             progress.update(reading, completed=len(sent) - len(unread))
             counted = time.monotonic()
     with open_session() as session:
@@ -75,6 +87,8 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
                 row = rows[found.id]
                 if found.reading_state == "failed":
                     row.outcome, row.message = "failed", found.failure
+                elif found.reading_state == "pending" and alone:
+                    row.message = f"{row.message} Its motion is estimated while the museum runs.".strip()
                 elif row.outcome != "unchanged":
                     findings = [finding["message"] for finding in found.reading.get("findings", ())]
                     others = _others(found) if row.outcome == "added" else ""

@@ -13,9 +13,7 @@ from dance_museum.motion.limits import check_size
 
 
 @click.command()
-@click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON: one dancer, with 'partners' and 'other_takes'."
-)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: one dancer, with 'partners' and 'other_takes'.")
 @click.argument("file", type=click.Path(path_type=Path))
 def inspect(file: Path, as_json: bool) -> None:
     """Show how a capture is read, and what looks wrong in it."""
@@ -49,6 +47,7 @@ def _summary(reading: Reading) -> dict[str, Any]:
         "take": reading.take,
         "take_name": reading.take_name,
         "hands": reading.body.hands is not None,
+        "fingers": reading.fingers,
         "frames": reading.frames,
         "frame_rate": reading.frame_rate,
         "duration": reading.body.duration,
@@ -68,6 +67,7 @@ def _describe(reading: Reading) -> None:
         click.echo("The first frame is a calibration pose, and is dropped")
     for joint, name in reading.joints.items():
         click.echo(f"  {joint:<15} {_printable(name)}")
+    click.echo(reading.fingers)
     for finding in reading.findings:
         click.secho(f"Warning: {_printable(finding.message)}", fg="yellow")
     if not reading.findings:

@@ -18,7 +18,7 @@ from dance_museum.server.curation import editing, further, replacing, sources
 
 #: How long a replaced body is kept for the requests and jobs that are still using it.
 GRACE_SECONDS = 5
-_REPORTED = ("frames", "frame_rate", "up_axis", "takes", "take_name", "dancers", "trimmed")
+_REPORTED = ("frames", "frame_rate", "up_axis", "takes", "take_name", "dancers", "trimmed", "fingers")
 _PENDING = Recording.reading_state == "pending"
 
 
@@ -73,6 +73,7 @@ def _report(reading: Reading) -> dict[str, Any]:
     return {
         **{name: getattr(reading, name) for name in _REPORTED},
         "joints": dict(reading.joints),
+        "sides": asdict(reading.sides),
         "joint_names": list(reading.joint_names),
         "findings": [asdict(finding) for finding in reading.findings],
     }
@@ -149,6 +150,7 @@ def _keep(session: Session, recording: Recording, columns: dict[str, Any]) -> No
         replacing.bring_partners(session, recording, dancers)
     if recording.dancer == 1:
         further.add_dancers(session, recording, range(known + 1, dancers + 1))
+    jobs.enqueue(session, "settle_sides")
     changed = editing.differences(recording, columns)
     if changed.keys() & {"body_hash", "body_start", "estimated"}:
         changes.touch(session, recording)

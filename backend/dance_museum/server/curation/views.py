@@ -32,6 +32,7 @@ class ReadingReport(View):
     joint_names: list[str]
     dancers: int
     take_name: str = Field("", description="As the file names it")
+    fingers: str = Field("", description="Whether they were kept, in a sentence")
     findings: list[FindingView]
 
 

@@ -55,6 +55,7 @@ export function Quality({ recording, playhead }: { recording: Recording; playhea
             "Rate in the file": reading.frame_rate > 0 && `${Number(reading.frame_rate.toFixed(2))} frames per second`,
             "Up axis": reading.up_axis,
             Joints: `${Object.keys(reading.joints).length} used of the file’s ${reading.joint_names.length}`,
+            Fingers: reading.fingers,
             Take:
               recording.takes > 1 && caption(`${recording.take} of ${recording.takes} in the file`, reading.take_name),
             Dancer:

@@ -100,9 +100,7 @@ def list_curated_recordings(
     session: Database,
     paging: Paging,
     id: Annotated[list[str], Query(default_factory=list, max_length=200, description="Only these")],
-    whole_files: Annotated[
-        bool, Query(description="With `id`, also those files' other dancers and takes")
-    ] = False,
+    whole_files: Annotated[bool, Query(description="With `id`, also those files' other dancers and takes")] = False,
     q: Annotated[str, Query(max_length=200)] = "",
     status: Status | None = None,
     state: ReadingState | None = None,
