@@ -188,3 +188,18 @@ def test_positions_with_noisy_and_unequal_bones(seed):
     assert np.linalg.norm(ours - true, axis=-1).mean() < 0.04
     bent = [INDEX[f"{side}_knee"] for side, _ in SIDES]
     assert np.median(abs((reading.body.rotations[:, bent] * body.rotations[:, bent]).sum(axis=-1))) > np.cos(0.15)
+
+
+@pytest.mark.parametrize("loose", [("ankle",), ("hip", "shoulder"), ("hip", "shoulder", "ankle", "wrist")])
+def test_an_animators_rig_whose_parts_hang_from_the_root(loose):
+    body = dance("waltz")
+    nodes = [Node("root", -1)] + [
+        Node(joint, 0 if joint.endswith(loose) else int(parent) + 1)
+        for joint, parent in zip(JOINTS, PARENTS, strict=False)
+    ]
+    places = np.pad(body.positions[:, : len(JOINTS)], ((0, 0), (1, 0), (0, 0)))
+    rotations = np.insert(body.rotations, 0, [0, 0, 0, 1], axis=1)
+    take = Take([skeleton_from_world(nodes, places, rotations)], body.frame_rate)
+    reading = find_dancers(Capture("rig", [take])).read(1, None)
+    assert all(reading.joints[joint] == joint for joint in (*LIMB_JOINTS, "pelvis", "chest", "head"))
+    assert np.linalg.norm(reading.body.positions - body.positions, axis=-1).mean() < 0.02

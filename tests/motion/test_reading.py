@@ -13,6 +13,7 @@ from dance_museum.motion import (
     INDEX,
     UP_AXES,
     Body,
+    Capture,
     CaptureError,
     Corrections,
     find_dancers,
@@ -310,3 +311,14 @@ def test_a_dancer_who_lies_throughout_is_not_stood_up_silently(axis):
     reading = read(export(body=body))
     assert reading.up_axis == "+Y" or "up_axis" in kinds(reading)
     assert "up_axis" not in kinds(read(export(body=body), up_axis="+Y"))
+
+
+def test_a_take_that_cannot_be_read_does_not_lose_the_others(monkeypatch):
+    prop = {name: joint for name, joint in plain().items() if name in ("pelvis", "spine")}
+    files = {"prop": export(prop), "short": export(body=dance().clip(0, 1)), "long": export()}
+    capture = Capture("bvh", [replace(parse_bvh(data), name=name) for name, data in files.items()])
+    monkeypatch.setattr("dance_museum.motion.reading.read_capture", lambda _: capture)
+    assert [(each.take, each.takes, each.take_name) for each in read_dancers(b"")] == [(2, 3, "short"), (3, 3, "long")]
+    assert [each.take_name for each in read_dancers(b"", Corrections(trim_start=2))] == ["long"]
+    with pytest.raises(CaptureError, match="trim start"):
+        read_dancers(b"", Corrections(trim_start=9))

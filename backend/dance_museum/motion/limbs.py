@@ -8,7 +8,7 @@ close call and no more.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -30,6 +30,7 @@ _EQUAL = (1, 0.08)
 _MAX_BONES_IN_SEGMENT = 5
 _MAX_LIMBS = 150
 _MAX_PAIRS = 40
+_MAX_NAMESAKES = 6
 _PINNED = -100.0
 
 
@@ -80,6 +81,27 @@ def mapped_limbs(skeleton: Skeleton, positions: np.ndarray, nodes: Mapping[str, 
     if not legs.length > 0:
         raise CaptureError("The joint mapping gives legs of no length: their joints lie in one place.")
     return Build(legs, arms, _proportions(legs, arms) + _deviation(arms.length / legs.length, _ARM))
+
+
+def named_limbs(skeleton: Skeleton, positions: np.ndarray, chosen: Mapping[str, int]) -> Build | None:
+    """The limbs by their names, where those fit rigid bones. An animator's rig may hang its feet from the root."""
+    named: dict[str, list[int]] = {joint: [] for joint in LIMB_JOINTS}
+    for index, node in enumerate(skeleton.nodes):
+        if not node.is_end and (side := names.side(node.name)):
+            named.get(f"{SIDES[side < 0]}_{names.role(node.name)}", []).append(index)
+    named |= {joint: [node] for joint, node in chosen.items()}
+    nodes: dict[str, int] = {}
+    for side, kind in product(SIDES, (LEG, ARM)):
+        joints, costs = [f"{side}_{role}" for role in kind], {}
+        for top, middle, end in product(*(named[joint][:_MAX_NAMESAKES] for joint in joints)):
+            upper, lower = spans = length(positions[:, [top, middle]] - positions[:, [middle, end]])
+            if (spans.std(axis=1) < 0.15 * spans.mean(axis=1)).all():
+                ratio = _deviation(upper.mean() / lower.mean(), _BONE_RATIO[kind])
+                costs[top, middle, end] = ratio - 4 * math.log(spans.mean())
+        if not costs:
+            return None
+        nodes |= zip(joints, min(costs, key=costs.__getitem__), strict=True)
+    return mapped_limbs(skeleton, positions, nodes) if len(set(nodes.values())) == len(nodes) else None
 
 
 def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, str]) -> Build | None:

@@ -8,7 +8,7 @@ import numpy as np
 from dance_museum.motion import names
 from dance_museum.motion.body import INDEX, JOINTS, PARENTS, POINTS, SIDES, TWINS
 from dance_museum.motion.corrections import Corrections
-from dance_museum.motion.limbs import ARM, LEG, LIMB_JOINTS, Build, find_limbs, mapped_limbs
+from dance_museum.motion.limbs import ARM, LEG, LIMB_JOINTS, Build, Pair, find_limbs, mapped_limbs, named_limbs
 from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.sides import CERTAIN, Sides, find_sides
 from dance_museum.motion.skeleton import Skeleton
@@ -54,6 +54,9 @@ def map_joints(
     pinned = {node: joint.rpartition("_")[2] for joint, node in chosen.items() if joint in LIMB_JOINTS}
     complete = len(pinned) == len(LIMB_JOINTS)
     build = mapped_limbs(skeleton, positions, chosen) if complete else find_limbs(skeleton, positions, pinned)
+    if not complete and (build is None or build.oddness > _ODD):
+        named = named_limbs(skeleton, positions, chosen)
+        build = named if named and named.oddness < _ODD else build
     if build is None or (build.oddness > 4 * _ODD and not pinned):
         return None
     legs, arms, sides = find_sides(skeleton, untrimmed, build, chosen)
@@ -106,6 +109,20 @@ def _swap_sides(nodes: Mapping[str, int]) -> dict[str, int]:
     return {POINTS[TWINS[INDEX[joint]]]: node for joint, node in nodes.items()}
 
 
+def _bearer(skeleton: Skeleton, positions: np.ndarray, pair: Pair, build: Build) -> int:
+    """The node that a pair of limbs moves with: their fork, unless that is a root which stays on the floor."""
+    reach = length(positions - pair.middle[:, None]) / build.legs.length
+    if reach[pair.fork].mean() < 0.8:
+        return pair.fork
+    tops = {limb.joints[0] for limbs in (build.legs, build.arms) for limb in limbs.limbs}
+    free = [
+        index
+        for index, node in enumerate(skeleton.nodes)
+        if not node.is_end and not names.side(node.name) and tops.isdisjoint(skeleton.lineages[index])
+    ]
+    return min(free, key=lambda node: reach[node].mean() + 10 * reach[node].std(), default=pair.fork)
+
+
 def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], build: Build) -> dict[str, int]:
     """Pelvis, spine, chest, neck and head. Heights are along the trunk, in leg lengths above the shoulders."""
     lineages = skeleton.lineages
@@ -124,7 +141,7 @@ def _trunk(skeleton: Skeleton, positions: np.ndarray, limbs: dict[str, int], bui
         # Of several joints in one place, the last is the one that has all of their turns.
         return min(hinted or candidates, key=lambda node: (round(abs(heights[node] - height), 3), -node))
 
-    pelvis, chest = build.legs.fork, build.arms.fork
+    pelvis, chest = (_bearer(skeleton, positions, pair, build) for pair in (build.legs, build.arms))
     # Some systems hang the collars from the neck, which must not turn the chest with it.
     if role(chest) == "neck" and chest and heights[skeleton.nodes[chest].parent] > 0.6 * hip_height:
         chest = skeleton.nodes[chest].parent

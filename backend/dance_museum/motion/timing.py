@@ -30,7 +30,7 @@ _WRONG, _WRONG_BY_GRAVITY = 0.6, 0.3
 
 
 def likely_rate(points: np.ndarray, rate: float) -> float | None:
-    """The rate that the steps fit, if it is two or four times the given one or its half or quarter.
+    """The rate that the steps fit, if the given one is out by about two times or more.
 
     `points` is (3, `WATCHED`, frames) in metres, with the floor at y = 0.
     """
@@ -42,6 +42,9 @@ def likely_rate(points: np.ndarray, rate: float) -> float | None:
     if abs(both) < _WRONG or by_gravity * np.sign(both) < _WRONG_BY_GRAVITY:
         return None
     rates = [rate / factor ** np.sign(both) for factor in (2, 4)]
+    if both < 0 and rate in (24, 25):
+        # Animation programs play whatever they import at their own rate.
+        rates += [60, 120]
     misfits = {other: abs(found[0]) for other in rates if (found := _haste(points, other))}
     best = min(misfits, key=misfits.__getitem__, default=None)
     return float(best) if best and misfits[best] < min(abs(both), _WRONG) else None
