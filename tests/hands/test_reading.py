@@ -105,6 +105,11 @@ def test_one_glove_gives_one_hand_and_a_mirror_moves_it_over():
     np.testing.assert_allclose(hand_shapes(reading.body)[:, 1], hand_shapes(body)[:, 0], atol=2e-3)
 
 
+def test_a_hand_that_hardly_stirs_is_kept_beside_one_that_gestures():
+    body = with_bends(between(FLAT, POINTING), IDLE["one channel for all"])
+    np.testing.assert_allclose(read(Rig(body).skeleton()).body.hands, body.hands, atol=5e-4)
+
+
 def test_fingers_that_bend_as_none_can_are_not_kept():
     reading = read(Rig(with_bends(trembling(-FIST))).skeleton())
     assert reading.body.hands is None and "as no hand can" in reading.fingers

@@ -39,7 +39,7 @@ class Digit:
 
 
 @dataclass(frozen=True)
-class Hand:
+class Digits:
     wrist: int
     thumb: Digit
     #: From the thumb's side: one to four.
@@ -57,7 +57,7 @@ class Hand:
         return np.concatenate([pose[[self.wrist], 3], *map(Digit.points, digits, [pose] * 5, LENGTHS)])
 
 
-def find_hand(skeleton: Skeleton, wrist: int, pose: np.ndarray, scale: float) -> Hand | None:
+def find_digits(skeleton: Skeleton, wrist: int, pose: np.ndarray, scale: float) -> Digits | None:
     """None unless there are a thumb and a finger of at least two bones.
 
     `pose` is a sample of `Skeleton.pose`, and `scale` the skeleton's units in one metre of the standard body.
@@ -95,7 +95,7 @@ def find_hand(skeleton: Skeleton, wrist: int, pose: np.ndarray, scale: float) ->
         places = np.array([apart(chain[0], index) for chain in fingers]) * PALM_LENGTH / apart(wrist, index)
         leaders = tuple(np.abs(BASES[1, Z] - BASES[1:, Z, None] - places).argmin(axis=1).tolist())
     first, *others = (_digit(skeleton, chain[:4], pose) for chain in (thumb, *fingers))
-    return Hand(wrist, first, tuple(others), leaders)
+    return Digits(wrist, first, tuple(others), leaders)
 
 
 def _chains(skeleton: Skeleton, wrist: int, spans: dict[int, float]) -> list[list[int]]:

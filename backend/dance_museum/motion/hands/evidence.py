@@ -12,7 +12,8 @@ import numpy as np
 from dance_museum.motion.hands.standard import to_directions
 from dance_museum.motion.vectors import X, Y
 
-Evidence = Literal["moving", "held", "idle", "impossible"]
+#: A "faint" hand stirs a little with all its fingers as one, which counts only if its fellow is "moving".
+Evidence = Literal["moving", "held", "faint", "idle", "impossible"]
 
 #: Degrees: the least second movement that is not rounding, and the least range of a middle joint that is a gesture.
 _TREMOR, _GESTURE = 0.05, 30
@@ -22,6 +23,11 @@ _OWN_SHARE = 0.12
 _MOST_BACK, _MOST_FORWARD = np.array([100, 70, 70]), 135
 #: Degrees over a finger's three joints: the range of resting hands, and the most by which neighbours differ in them.
 _RESTING_CURL, _RESTING_STEP = (-35, 150), 55
+
+
+def recorded(own: Evidence | None, other: Evidence | None) -> bool:
+    """Whether to keep a hand, given what is known of it and of the other hand."""
+    return own in ("moving", "held") or (own, other) == ("faint", "moving")
 
 
 def judge(hand: np.ndarray) -> Evidence:
@@ -41,4 +47,6 @@ def judge(hand: np.ndarray) -> Evidence:
         return "moving"
     curls = usual.sum(axis=1)
     resting = _RESTING_CURL[0] < curls.mean() < _RESTING_CURL[1] and np.abs(np.diff(curls)).max() < _RESTING_STEP
-    return "idle" if resting else "held"
+    if not resting:
+        return "held"
+    return "faint" if first > _TREMOR else "idle"

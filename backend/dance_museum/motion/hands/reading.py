@@ -18,19 +18,14 @@ from dance_museum.motion.body import (
     resample_hands,
 )
 from dance_museum.motion.hands.armature import presence
-from dance_museum.motion.hands.digits import Hand, find_hand
-from dance_museum.motion.hands.evidence import Evidence, judge
+from dance_museum.motion.hands.evidence import Evidence, recorded
 from dance_museum.motion.hands.fitting import on_standard_hand, palm_axes
-from dance_museum.motion.hands.standard import SIDED
+from dance_museum.motion.hands.jointed import JointedHand
+from dance_museum.motion.hands.standard import SIDED, SIGNS
 from dance_museum.motion.mapping import JointMap
 from dance_museum.motion.resampling import resample
 from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import X, Y, Z, axes_along
-
-_SAMPLE_FRAMES = 120
-#: A take's first frames may hold a calibration pose.
-_OPENING_FRAMES = 2
-_SIGNS = (1, -1)
 
 
 @dataclass(frozen=True)
@@ -52,11 +47,11 @@ def add_tracks(
     """
     step = capture_rate / body.frame_rate
     if skeleton.tracks.hands is None:
-        found = [_from_joints(body, skeleton, joint_map, upright, step, side) for side in range(2)]
+        found = _from_joints(body, skeleton, joint_map, upright, step)
     else:
         sides = (1, 0) if joint_map.mirrored else (0, 1)
         tracks = (skeleton.tracks.hands[skeleton.shown, side] @ upright.T for side in sides)
-        found = list(map(_from_points, tracks, _SIGNS))
+        found = list(map(_from_points, tracks, SIGNS))
     if any(each.points is not None for each in found):
         body = _with_hands(body, found, skeleton.frames, step)
     return replace(body, confidence=_confidence(skeleton, joint_map, step)), _note(found)
@@ -85,56 +80,13 @@ def _from_points(track: np.ndarray, sign: int) -> _Found:
     return _Found("moving", 4, hand, quaternions.from_axes(*axes))
 
 
-def _from_joints(
-    body: Body, skeleton: Skeleton, joint_map: JointMap, upright: np.ndarray, step: float, side: int
-) -> _Found:
-    wrist, sign = joint_map.nodes[f"{SIDES[side]}_wrist"], _SIGNS[side]
-    below = skeleton.below(wrist)
-    if len(below) < 4:
-        return _Found()
-    sample = skeleton.pose(_spread(np.arange(skeleton.frames)), below, upright)
-    hand = find_hand(skeleton, wrist, sample, body.placement.scale)
-    if hand is None:
-        return _Found()
-
-    def fitted(source: Skeleton, frames: np.ndarray, thumbward: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-        pose = source.pose(frames, hand.nodes, upright)
-        points = hand.points(pose)
-        hint = None if thumbward is None else np.einsum("i,ijf->jf", thumbward, pose[_carrier(skeleton, hand), :3])
-        axes = palm_axes(points, sign, hint)
-        return on_standard_hand(points, axes, sign), quaternions.from_axes(*axes)
-
-    thumbward = None
-    if len(set(hand.leaders)) == 1:
-        # A mitten's roll is the one that the body's wrist was given.
-        frames = np.minimum(np.rint(_spread(np.arange(skeleton.frames)) / step).astype(int), body.frames - 1)
-        forward = quaternions.rotate(body.rotations[frames, pair("wrist")[side]], np.eye(3)[Z])
-        thumbward = np.einsum("ijf,fj->i", sample[_carrier(skeleton, hand), :3], forward)
-
-    evidence = judge(fitted(*_telling_frames(skeleton, hand), thumbward)[0])
-    if evidence in ("idle", "impossible"):
-        return _Found(evidence)
-    points = np.empty((skeleton.frames, HAND_POINTS, 3), np.float16)
-    palm = np.empty((skeleton.frames, 4), np.float32)
-    for part in skeleton.chunks():
-        points[part], palm[part] = fitted(skeleton, np.arange(*part.indices(skeleton.frames)), thumbward)
-    return _Found(evidence, len(hand.fingers), points, palm)
-
-
-def _carrier(skeleton: Skeleton, hand: Hand) -> int:
-    return skeleton.fork(hand.thumb.nodes[0], hand.fingers[0].nodes[0])
-
-
-def _spread(frames: np.ndarray) -> np.ndarray:
-    return frames[np.linspace(0, len(frames) - 1, min(len(frames), _SAMPLE_FRAMES)).round().astype(int)]
-
-
-def _telling_frames(skeleton: Skeleton, hand: Hand) -> tuple[Skeleton, np.ndarray]:
-    """The untrimmed skeleton, so that a trim to one held shape keeps it, and frames that show its fingers' range."""
-    changes = skeleton.poses.changes([node for finger in hand.fingers for node in finger.nodes])
-    frames = np.arange(len(changes) + 1)
-    later = frames[min(_OPENING_FRAMES, len(changes)) :]
-    return replace(skeleton, shown=frames), np.r_[_spread(later), _spread(later[np.r_[False, changes][later]])]
+def _from_joints(body: Body, skeleton: Skeleton, joint_map: JointMap, upright: np.ndarray, step: float) -> list[_Found]:
+    jointed = [JointedHand.find(body, skeleton, joint_map, upright, step, side) for side in range(2)]
+    left, right = (None if hand is None else hand.evidence() for hand in jointed)
+    return [
+        _Found(own, len(hand.digits.fingers), *hand.fitted(skeleton)) if hand and recorded(own, other) else _Found(own)
+        for hand, own, other in zip(jointed, (left, right), (right, left), strict=True)
+    ]
 
 
 def _with_hands(body: Body, found: list[_Found], frames: int, step: float) -> Body:

@@ -20,8 +20,10 @@ LENGTHS = np.array(
 )
 #: From the wrist to the middle of the knuckles.
 PALM_LENGTH = float(BASES[1:, 0].mean())
+#: Which way along X the left and the right hand's fingers point.
+SIGNS = (1, -1)
 #: Takes a left hand's points to a left and a right hand's, (2, 1, 3), and back.
-SIDED = np.array([[(1, 1, 1)], [(-1, 1, 1)]], np.float32)
+SIDED = np.array([[(sign, 1, 1)] for sign in SIGNS], np.float32)
 
 
 def from_directions(directions: np.ndarray) -> np.ndarray:
