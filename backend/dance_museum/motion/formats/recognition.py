@@ -29,7 +29,11 @@ _OPENINGS = {
     "fbx": re.compile(rb"Kaydara FBX Binary  \0|\s*+; FBX \d|(?:\s*+;[^\n]*+)*+\s*+FBXHeaderExtension:"),
     "gltf": re.compile(rb'glTF[\x01\x02]\0\0\0|\s*+\{.*?"(?:%b)"\s*+:\s*+[\[{]' % _GLTF_KEYS, re.DOTALL),
 }
-_BVH = re.compile(rb"HIERARCHY|^\s{0,80}ROOT\s", re.IGNORECASE)
+#: Some exporters write a few lines before HIERARCHY, and some leave it out. Other files merely use the word.
+_BVH = re.compile(
+    rb"\s*+HIERARCHY|(?>.{0,4096}?HIERARCHY(?:\s++|(?:#|//)[^\r\n]*+|HIERARCHY)*+)??\s{0,80}ROOT[^{}]{0,500}+\{",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def recognise(head: bytes) -> str | None:
@@ -41,7 +45,7 @@ def recognise(head: bytes) -> str | None:
         return "smpl" if head[30 : 30 + int.from_bytes(head[26:28], "little")].endswith(b".npy") else None
     if _is_c3d(head):
         return "c3d"
-    return "bvh" if _BVH.search(head, 0, 4096) else None
+    return "bvh" if _BVH.match(head) else None
 
 
 def as_text(data: bytes) -> bytes:

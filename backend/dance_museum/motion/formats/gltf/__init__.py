@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dance_museum.motion import isolation
 from dance_museum.motion.capture import Take
 from dance_museum.motion.formats.gltf.document import MALFORMED, Document, item, whole
 from dance_museum.motion.formats.scene import ROTATION, Clip, Curve, Kind, SceneNode, rotation_and_scale, scene_takes
@@ -28,7 +27,7 @@ def read_takes(data: bytes) -> list[Take]:
             scene, clips = _read(Document(data))
     except CaptureError:
         raise
-    except (*MALFORMED, isolation.Crashed) as error:
+    except MALFORMED as error:
         raise CaptureError(
             "The glTF file is damaged or cut short. Copy it again from its source, or export it again."
         ) from error
@@ -45,8 +44,6 @@ def _read(document: Document) -> tuple[list[SceneNode], list[Clip]]:
     samplers = [dict(_samplers(animation, len(nodes))) for animation in animations]
     if not any(samplers):
         return [], []
-    used = {sampler[side] for each in samplers for sampler in each.values() for side in ("input", "output")}
-    document.unpack(used | {skin["inverseBindMatrices"] for skin in skins if "inverseBindMatrices" in skin})
     clips = [
         Clip(_text(animation.get("name")), dict(_curves(document, each)))
         for animation, each in zip(animations, samplers, strict=True)

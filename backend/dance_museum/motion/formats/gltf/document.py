@@ -6,13 +6,12 @@ What does not follow the specification raises one of `MALFORMED`.
 import binascii
 import json
 import struct
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from dance_museum.motion import isolation
+from dance_museum.motion.formats.gltf import meshopt
 from dance_museum.motion.formats.recognition import as_text
 from dance_museum.motion.limits import Allowance, CaptureError
 
@@ -23,8 +22,6 @@ MAX_JSON_ITEMS = 5_000_000
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
-_MESHOPT_PROGRAM = Path(__file__).with_name("meshopt_program.py")
-_MESHOPT_SECONDS, _MESHOPT_MEMORY = 60, 2_000_000_000
 
 
 def whole(number: Any) -> int:
@@ -52,23 +49,6 @@ class Document:
         self._buffers: dict[int, memoryview] = {}
         self._unpacked: dict[int, memoryview] = {}
 
-    def unpack(self, accessors: Iterable[int]) -> None:
-        """Decompresses what these accessors need, all at once, because that takes a process."""
-        views = {}
-        for accessor in (item(self.json["accessors"], index) for index in accessors):
-            sparse = accessor.get("sparse", {})
-            for user in (accessor, sparse.get("indices", {}), sparse.get("values", {})):
-                if "bufferView" in user and (index := whole(user["bufferView"])) not in views:
-                    extensions = self.json["bufferViews"][index].get("extensions", {})
-                    if packed := next((extensions[name] for name in _MESHOPT if name in extensions), None):
-                        count, stride = whole(packed["count"]), whole(packed["byteStride"])
-                        self._allowance.spend((count * stride + whole(packed["byteLength"])) / 4)
-                        views[index] = bytes(self._slice(packed)), count, stride, packed.get("filter", "NONE")
-        if views:
-            limits = {"seconds": _MESHOPT_SECONDS, "memory": _MESHOPT_MEMORY}
-            unpacked = isolation.run(_MESHOPT_PROGRAM, list(views.values()), **limits)
-            self._unpacked = dict(zip(views, map(memoryview, unpacked), strict=True))
-
     def read(self, index: int, width: int) -> np.ndarray:
         """An accessor's elements, (count, width), as the real numbers that they stand for."""
         accessor = item(self.json["accessors"], index)
@@ -90,11 +70,22 @@ class Document:
 
     def _elements(self, user: dict[str, Any], count: int, width: int, kind: np.dtype) -> np.ndarray:
         view = item(self.json["bufferViews"], user["bufferView"])
-        data = self._unpacked.get(user["bufferView"]) or self._slice(view)
+        data = self._view(user["bufferView"], view)
         stride, offset = whole(view.get("byteStride") or width * kind.itemsize), whole(user.get("byteOffset", 0))
         if offset + (count - 1) * stride + width * kind.itemsize > len(data):
             raise ValueError("an accessor is longer than its view")
         return np.ndarray((count, width), kind, data, offset, (stride, kind.itemsize))
+
+    def _view(self, index: int, view: dict[str, Any]) -> memoryview:
+        extensions = view.get("extensions", {})
+        packed = next((extensions[name] for name in _MESHOPT if name in extensions), None)
+        if packed and index not in self._unpacked:
+            count, stride, stream = whole(packed["count"]), whole(packed["byteStride"]), self._slice(packed)
+            self._allowance.spend(count * stride + len(stream))
+            self._unpacked[index] = memoryview(
+                meshopt.decode(bytes(stream), count, stride, packed.get("filter", "NONE"))
+            )
+        return self._unpacked[index] if packed else self._slice(view)
 
     def _slice(self, view: dict[str, Any]) -> memoryview:
         index, start = whole(view["buffer"]), whole(view.get("byteOffset", 0))
