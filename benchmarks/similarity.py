@@ -93,7 +93,7 @@ def phrase_scores() -> list[float]:
             own, body = labels[id], load_body(id, index.entries[id].body_hash)
             start = random.uniform(0, body.duration - PHRASE_SECONDS)
             others = [id for id, label in labels.items() if all(label[key] != own[key] for key in ("dancer", "music"))]
-            found = find_moments(session, index, body.clip(start, start + PHRASE_SECONDS), others, 5)
+            found = find_moments(session, index, body.clip(start, start + PHRASE_SECONDS), index.among(set(others)), 5)
             same = [labels[match.recording.id]["choreography"] == own["choreography"] for match in found]
             hits.append((same[0], any(same)))
     return (100 * np.mean(hits, axis=0)).round(1).tolist()

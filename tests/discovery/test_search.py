@@ -29,7 +29,7 @@ def test_similar_dances_come_nearest_first_and_follow_weight_and_filters(demo):
     salsa, twists = named(demo, "salsa")[0], named(demo, "twist")
     path = f"/recordings/{salsa['id']}/similar"
     found = items(demo.visitor, path, limit=500)
-    assert len(found) == get(demo.visitor, "/museum")["recordings"] - 1
+    assert len(found) == len({each["performance_id"] for each in items(demo.visitor, "/recordings", limit=100)}) - 1
     assert found[0]["dance"] == salsa["dance"]
     assert [each["distance"] for each in found] == sorted(each["distance"] for each in found)
 
@@ -48,10 +48,12 @@ def test_similar_dances_come_nearest_first_and_follow_weight_and_filters(demo):
 
 
 def test_ranking_by_emd_equals_comparing_every_pair(demo):
-    query, *others = (each["id"] for each in items(demo.visitor, "/recordings", limit=100))
+    query, *others = (each["id"] for each in items(demo.visitor, "/recordings", limit=100, formation="solo"))
     compared = {id: get(demo.visitor, "/comparison", a=query, b=id) for id in others}
     exact = {id: 0.7 * each["motion"]["emd"] + 0.3 * each["style"]["emd"] for id, each in compared.items()}
-    found = items(demo.visitor, f"/recordings/{query}/similar", ranking="emd", style_weight=0.3, limit=8)
+    found = items(
+        demo.visitor, f"/recordings/{query}/similar", ranking="emd", style_weight=0.3, limit=8, formation="solo"
+    )
     assert [each["id"] for each in found] == sorted(exact, key=exact.get)[:8]
     assert [each["distance"] for each in found] == pytest.approx(sorted(exact.values())[:8], abs=1e-5)
 

@@ -6,7 +6,7 @@ import pytest
 
 from dance_museum.choreography import dance
 from dance_museum.motion import Corrections, read_dancers
-from dance_museum.similarity import ranking, takes, training
+from dance_museum.similarity import ranking, sampling, takes, training
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.model import Model, joined_fingerprints
 from dance_museum.similarity.projection import unit_rows
@@ -69,8 +69,8 @@ def test_one_motionless_word_is_enough_to_train_on(preset):
 
 
 def test_training_reads_only_a_sample_of_a_large_collection(monkeypatch):
-    monkeypatch.setattr(training, "MOST_RECORDINGS", 4)
-    monkeypatch.setattr(training, "MOST_WORDS", 20)
+    monkeypatch.setattr(sampling, "MOST_PERFORMANCES", 4)
+    monkeypatch.setattr(sampling, "MOST_WORDS", 20)
     frames, shares = [], []
     monkeypatch.setattr(training, "poses", lambda body: frames.append(body.frames) or poses(body))
     train(BODIES * 1000, progress=shares.append)
@@ -96,7 +96,7 @@ def test_the_exported_encoder_computes_what_was_trained():
     from dance_museum.similarity.words import SHAPE_CHANNELS, mirror_poses
 
     channels = poses(BODIES[0])
-    scale, network = PoseScale.of([channels]), _Network(_MOTION_INPUTS, _MOTION_LAYERS)
+    scale, network = PoseScale.of([[channels]]), _Network(_MOTION_INPUTS, _MOTION_LAYERS)
     both = np.array([scale(channels), mirror_poses(scale(channels))])[:, 7:24]
     third_word = torch.from_numpy(np.dstack([both[:, 1:], np.diff(both[..., :SHAPE_CHANNELS], axis=1) / scale.change]))
     network(third_word)

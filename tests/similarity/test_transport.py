@@ -5,7 +5,7 @@ from scipy.optimize import linprog
 from dance_museum.similarity import transport as solving
 from dance_museum.similarity.explanation import moments, shared_motifs
 from dance_museum.similarity.motifs import Vocabulary
-from dance_museum.similarity.projection import smallest
+from dance_museum.similarity.projection import smallest, smallest_apart
 from dance_museum.similarity.transport import Term, nearest_by_emd, transport
 
 
@@ -56,6 +56,11 @@ def test_the_pruned_search_equals_brute_force_and_solves_less(seed, monkeypatch)
     np.testing.assert_allclose(distances, exact[found])
     assert len(solved) < 200
     assert nearest_by_emd(terms, 1000)[0].tolist() == np.argsort(exact).tolist()
+    groups = random.integers(30, size=200)
+    firsts = sorted((np.where(groups == group, exact, np.inf).argmin() for group in set(groups)), key=exact.item)
+    for count in (10, 1000):
+        assert nearest_by_emd(terms, count, groups)[0].tolist() == firsts[:count]
+        assert smallest_apart(exact, groups, count).tolist() == firsts[:count]
 
 
 @pytest.mark.parametrize("count", [1, 7, 50, 80])

@@ -45,14 +45,24 @@ class Arrangement:
         if placed.all():
             maps[:] = scale_to_plane(len(ids), distances)[:, None]
         else:
-            # A newcomer stands a little aside, each in another direction, so that both dots can be seen.
-            step = np.ptp(maps[present], axis=0).max(axis=1, keepdims=True) / 200
-            for row, nearest, _ in newcomers:
-                maps[row] = maps[nearest] + step * [np.cos(2.4 * row), np.sin(2.4 * row)]
+            _set_aside(maps, present, newcomers)
         tree, dendrogram = (
             each.restricted(kept).renamed(places).with_leaves(newcomers) for each in (self.tree, self.dendrogram)
         )
         return Arrangement(ids, placed, maps[:, 0], maps[:, 1], tree, dendrogram)
+
+    def with_partners(self, partners: dict[str, str]) -> "Arrangement":
+        """With each of these recordings at the place of the one that stands for its performance, as one twig."""
+        if not partners:
+            return self
+        position = {id: place for place, id in enumerate(self.ids)}
+        beside = [position[id] for id in partners.values()]
+        newcomers = [(row, place, 0.0) for row, place in enumerate(beside, len(self.ids))]
+        rows = [*position.values(), *beside]
+        maps = np.stack([self.mds, self.tsne], axis=1)[rows]
+        _set_aside(maps, np.arange(len(self.ids)), newcomers)
+        trees = (each.with_leaves(newcomers) for each in (self.tree, self.dendrogram))
+        return Arrangement([*self.ids, *partners], self.placed[rows], maps[:, 0], maps[:, 1], *trees)
 
     def to_bytes(self) -> bytes:
         stream = io.BytesIO()
@@ -65,6 +75,13 @@ class Arrangement:
         with np.load(io.BytesIO(data)) as saved:
             ids, placed, mds, tsne, *trees = saved.values()
         return cls(ids.tolist(), placed, mds, tsne, Tree(*trees[:4]), Tree(*trees[4:]))
+
+
+def _set_aside(maps: np.ndarray, present: np.ndarray, newcomers: list[tuple[int, int, float]]) -> None:
+    """A newcomer stands a little aside from its nearest, each in another direction, so that both dots can be seen."""
+    step = np.ptp(maps[present], axis=0).max(axis=1, keepdims=True) / 200
+    for row, nearest, _ in newcomers:
+        maps[row] = maps[nearest] + step * [np.cos(2.4 * row), np.sin(2.4 * row)]
 
 
 def arrange(ids: list[str], distances: Distances, sampling: Sampling = DEFAULT) -> Arrangement:

@@ -3,20 +3,21 @@
 import numpy as np
 
 from dance_museum.similarity.projection import unit_rows
-from dance_museum.similarity.words import POSE_CHANNELS, mirror_poses
+from dance_museum.similarity.words import POSE_CHANNELS, Stretches, mirror_poses
 
 _UPPER = np.triu_indices(2 * POSE_CHANNELS)
 
 
-def limb_covariance(standard: np.ndarray) -> np.ndarray:
-    """A unit vector, (5460,), from standardised poses, (frames, 52).
+def limb_covariance(stretches: Stretches) -> np.ndarray:
+    """A unit vector, (5460,), from the standardised poses of a dance's stretches, each (frames, 52).
 
     It is the fourth root of the covariance of the channels and their rates of change, with the mirror image counted
     in. The rates are scaled to the channels' own spread, which takes the tempo out; the root lets small movements
     count beside large ones.
     """
-    deviations = standard - standard.mean(axis=0)
-    rates = np.gradient(deviations, axis=0)
+    deviations = np.vstack(stretches)
+    deviations -= deviations.mean(axis=0)
+    rates = np.vstack([np.gradient(standard, axis=0) for standard in stretches])
     rates *= deviations.std() / max(rates.std(), 1e-9)
     frames = np.block([[deviations, rates], [mirror_poses(deviations), mirror_poses(rates)]])
     values, vectors = np.linalg.eigh(frames.T @ frames)

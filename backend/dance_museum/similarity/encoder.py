@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dance_museum.similarity.words import SHAPE_CHANNELS, mirror_poses, windows
+from dance_museum.similarity.words import SHAPE_CHANNELS, Stretches, mirror_poses, windows
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,17 +16,19 @@ class PoseScale:
     change: np.ndarray
 
     @classmethod
-    def of(cls, recordings: list[np.ndarray]) -> "PoseScale":
+    def of(cls, dances: list[Stretches]) -> "PoseScale":
         def symmetric_spread(squares: np.ndarray) -> np.ndarray:
             spread = np.sqrt((squares + abs(mirror_poses(squares))) / 2) + 0.01 * np.sqrt(squares.mean()) + 1e-4
             # Halfway to a common scale: a hand's wide range counts for more than a hip's, but does not drown it.
             spread[:SHAPE_CHANNELS] = np.sqrt(spread[:SHAPE_CHANNELS] * spread[:SHAPE_CHANNELS].mean())
             return spread.astype(np.float32)
 
+        recordings = [np.vstack(dance) for dance in dances]
         mean = np.mean([poses.mean(axis=0) for poses in recordings], axis=0)
         centre = (mean + mirror_poses(mean)) / 2
         spread = symmetric_spread(np.mean([np.square(poses - centre).mean(axis=0) for poses in recordings], axis=0))
-        changes = np.mean([np.square(np.diff(poses, axis=0)).mean(axis=0) for poses in recordings], axis=0)
+        steps = (np.vstack([np.diff(poses, axis=0) for poses in dance]) for dance in dances)
+        changes = np.mean([np.square(own).mean(axis=0) for own in steps], axis=0)
         return cls(centre, spread, (symmetric_spread(changes) / spread)[:SHAPE_CHANNELS])
 
     def __call__(self, poses: np.ndarray) -> np.ndarray:

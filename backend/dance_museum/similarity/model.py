@@ -11,14 +11,16 @@ from dance_museum.similarity.coordination import limb_covariance
 from dance_museum.similarity.encoder import Encoder, Layer, PoseScale
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.laban import style_words
-from dance_museum.similarity.motifs import Vocabulary
+from dance_museum.similarity.motifs import NO_MOTIF, Vocabulary
 from dance_museum.similarity.projection import Projection, unit_rows
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Recipe
 from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
-from dance_museum.similarity.words import poses
+from dance_museum.similarity.words import poses, sound_stretches, sound_words
 
-#: Raised whenever a model saved earlier would no longer load, or would no longer sign as it did.
+#: Raised whenever a model saved earlier should be trained again.
 FORMAT = 1
+#: Models from this format on still load and sign as they did, and so can serve until they are replaced.
+OLDEST_FORMAT = 1
 
 # What kinship and coordination weigh in a fingerprint, beside the signature's 1.
 KINSHIP_WEIGHT = 2.0
@@ -33,6 +35,7 @@ class SignedAspect:
 
     `words` is (words, dimensions) and `motifs` each word's motif. `fingerprint` is a unit vector: the square root of
     the signature, then kinship, then for motion coordination. One minus the product of two is their distance.
+    A word in a weak stretch is all zeros, has `NO_MOTIF`, and takes no part in the fingerprint.
     """
 
     words: np.ndarray
@@ -54,11 +57,15 @@ class Signer:
     def dimensions(self) -> int:
         return len(self.vocabulary) + self.kinship.places.shape[1]
 
-    def __call__(self, words: np.ndarray, counted: np.ndarray, *more: np.ndarray) -> SignedAspect:
+    def __call__(self, sound: np.ndarray, counted: np.ndarray, *more: np.ndarray) -> SignedAspect:
+        """`counted` begins with the words that `sound` marks, and may go on with their mirror images."""
         roots = np.sqrt(self.vocabulary.signature(counted))
         weight = KINSHIP_WEIGHT * min(1, len(self.kinship.landmarks) / FULL_KINSHIP)
         fingerprint = unit_rows(np.concatenate([roots, weight**0.5 * self.kinship(roots[None])[0], *more]))
-        return SignedAspect(words, self.vocabulary.nearest(words), fingerprint.astype(np.float32))
+        words, motifs = np.zeros((len(sound), counted.shape[1]), np.float32), np.full(len(sound), NO_MOTIF, np.int16)
+        words[sound] = counted[: sound.sum()]
+        motifs[sound] = self.vocabulary.nearest(words[sound])
+        return SignedAspect(words, motifs, fingerprint.astype(np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,17 +101,16 @@ class Model:
         """(frames, 52) poses as (words, 64) unit vectors. A word and its mirror image have the same."""
         return self.motion_placement(self.encoder(channels))
 
-    def coordination(self, channels: np.ndarray) -> np.ndarray:
-        return self.coordination_placement(limb_covariance(self.encoder.scale(channels)))
-
     def sign(self, body: Body) -> Signed:
-        """Raises `TooShortError` for a dance shorter than one word."""
-        channels = poses(body)
-        motion = self.motion_words(channels)
-        style = self.style_placement(style_words(body))
+        """Raises `IncomparableError` for a dance that is shorter than one word, or weak nearly throughout."""
+        sound, stretches = sound_words(body), sound_stretches(body)
+        channels = [poses(stretch) for stretch in stretches]
+        motion = np.vstack([self.motion_words(own) for own in channels])
+        style = self.style_placement(np.vstack([style_words(stretch) for stretch in stretches]))
+        coordination = self.coordination_placement(limb_covariance([self.encoder.scale(own) for own in channels]))
         return {
-            "motion": self.motion(motion, motion, COORDINATION_WEIGHT**0.5 * self.coordination(channels)),
-            "style": self.style(style[: len(motion)], style),
+            "motion": self.motion(sound, motion, COORDINATION_WEIGHT**0.5 * coordination),
+            "style": self.style(sound, style),
         }
 
     def to_bytes(self) -> bytes:

@@ -9,6 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from dance_museum.similarity.projection import nearest_columns
 
+#: Stands for the motif of a word in a weak stretch.
+NO_MOTIF = -1
 _CLUSTERED_WORDS = 40_000
 _ROUNDS = 12
 _SOFTNESS = 0.1
@@ -73,7 +75,7 @@ class Vocabulary:
 
     def nearest(self, words: np.ndarray) -> np.ndarray:
         """Each word's motif."""
-        return _closeness(words, self.motifs).argmax(axis=1).astype(np.uint16)
+        return _closeness(words, self.motifs).argmax(axis=1).astype(np.int16)
 
     def signature(self, words: np.ndarray) -> np.ndarray:
         """The tf-idf weight of each motif in these words, (motifs,), summing to 1."""

@@ -128,7 +128,8 @@ def _trained(
         for step in range(steps):
             anchors, positives = pairs.draw(batch, random)
             recordings = np.concatenate([anchors.recordings, positives.recordings])
-            inputs = cut(Moments(recordings, np.concatenate([anchors.frames, positives.frames])))
+            moments = Moments(recordings, np.concatenate([anchors.frames, positives.frames]))
+            inputs = cut(pairs.timeline.locate(moments))
             with torch.autocast("cpu", torch.bfloat16, enabled=fast_halves):
                 outputs = network(inputs)
             first, second = functional.normalize(outputs.float()).split(batch)
@@ -152,7 +153,7 @@ def train_motion_encoder(
     random: np.random.Generator,
     progress: Callable[[float], None],
 ) -> tuple[Encoder, Projection]:
-    """An encoder trained on each recording's (frames, 52) poses, and the head that its loss was measured through."""
+    """An encoder trained on each stretch's (frames, 52) poses, and the head that its loss was measured through."""
     cut = _Cutter(recordings, scale, random)
     layers, head = _trained(lambda: _Network(_MOTION_INPUTS, _MOTION_LAYERS), cut, pairs, random, progress)
     return Encoder(scale, layers), head
@@ -161,7 +162,7 @@ def train_motion_encoder(
 def train_style_encoder(
     recordings: list[np.ndarray], pairs: Pairs, random: np.random.Generator, progress: Callable[[float], None]
 ) -> tuple[Layer, ...]:
-    """Layers trained on each recording's standardised style words, (words, 114)."""
+    """Layers trained on each stretch's standardised style words, (words, 114)."""
     words, counts = np.concatenate(recordings), np.array([len(own) for own in recordings])
     starts = np.cumsum(counts) - counts
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from dance_museum.motion.body import FRAME_RATE
 from dance_museum.similarity.warping import best_paths
-from dance_museum.similarity.words import SHAPE_CHANNELS, WORD_FRAMES
+from dance_museum.similarity.words import SHAPE_CHANNELS, WORD_FRAMES, Stretches
 
 _FAR = 10 * FRAME_RATE
 _ADJACENT = 8
@@ -24,6 +24,21 @@ class Moments:
     frames: np.ndarray
 
 
+class Timeline:
+    """Pairs are drawn as if a dance's stretches ran on from one another. This finds the stretch of each moment."""
+
+    def __init__(self, dances: list[Stretches]) -> None:
+        lengths = np.array([len(poses) for dance in dances for poses in dance])
+        self.starts = np.cumsum(lengths) - lengths
+        self.firsts = self.starts[np.cumsum([0, *map(len, dances)])[:-1]]
+
+    def locate(self, moments: Moments) -> Moments:
+        """The same moments, by their places among all the stretches."""
+        frames = self.firsts[moments.recordings] + moments.frames
+        stretches = np.searchsorted(self.starts, frames, side="right") - 1
+        return Moments(stretches, frames - self.starts[stretches])
+
+
 def _anchors(lengths: np.ndarray, count: int, random: np.random.Generator) -> Moments:
     # A long recording is drawn more often, but far from in proportion, so that it cannot crowd out the short ones.
     odds = lengths**0.3
@@ -39,8 +54,8 @@ def _within(reach: float, anchors: Moments, lengths: np.ndarray, random: np.rand
 class DistantPairs:
     """Moments up to ten seconds apart, or anywhere in two kindred recordings. `kin` is (recordings, few) indices."""
 
-    def __init__(self, recordings: list[np.ndarray], kin: np.ndarray) -> None:
-        self.lengths = np.array([len(poses) for poses in recordings])
+    def __init__(self, dances: list[Stretches], kin: np.ndarray) -> None:
+        self.lengths, self.timeline = np.array([sum(map(len, dance)) for dance in dances]), Timeline(dances)
         self.kin = kin
 
     def draw(self, count: int, random: np.random.Generator) -> tuple[Moments, Moments]:
@@ -56,8 +71,9 @@ class DistantPairs:
 class AdjacentOrWarpedPairs:
     """The paper's positives: a word's neighbour in time, or its best match under dynamic time warping."""
 
-    def __init__(self, recordings: list[np.ndarray], random: np.random.Generator) -> None:
-        self.lengths = np.array([len(poses) for poses in recordings])
+    def __init__(self, dances: list[Stretches], random: np.random.Generator) -> None:
+        recordings = [np.vstack(dance) for dance in dances]
+        self.lengths, self.timeline = np.array([len(poses) for poses in recordings]), Timeline(dances)
         count = min(_WARP_ANCHORS, self.lengths.sum() // WORD_FRAMES)
         self.anchors = _anchors(self.lengths, count, random)
         self.matches = self._warped_matches(recordings, random)

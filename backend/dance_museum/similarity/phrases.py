@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dance_museum.similarity.motifs import Vocabulary
-from dance_museum.similarity.projection import unit_rows
+from dance_museum.similarity.motifs import NO_MOTIF, Vocabulary
+from dance_museum.similarity.projection import smallest, smallest_apart, unit_rows
 from dance_museum.similarity.warping import best_paths
 from dance_museum.similarity.words import POINT_CHANNELS, WORD_STRIDE, mirror_poses
 
@@ -38,10 +38,10 @@ def quantized(words: np.ndarray) -> np.ndarray:
 def promise(phrase: np.ndarray, vocabulary: Vocabulary, motifs: Sequence[np.ndarray]) -> np.ndarray:
     """For each recording's (words,) motifs, how near its best stretch comes to the phrase: higher is nearer."""
     affinity = (phrase @ vocabulary.motifs.T).max(axis=0)
-    # Whole numbers are summed several times faster. The last is that of the silence between two recordings, which
-    # keeps a stretch within one.
+    # Whole numbers are summed several times faster. The last is that of a weak word, and of the silence between two
+    # recordings, which keeps a stretch within one.
     affinity = np.append(np.rint((affinity - affinity.min()) / _STEP), 0).astype(np.int64)
-    silence = np.full(len(phrase), len(affinity) - 1, np.uint16)
+    silence = np.full(len(phrase), NO_MOTIF, np.int16)
     lengths = np.array([len(own) for own in motifs])
     cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // _WORDS_AT_A_TIME)) + 1
     best = []
@@ -56,8 +56,18 @@ def promise(phrase: np.ndarray, vocabulary: Vocabulary, motifs: Sequence[np.ndar
     return np.concatenate(best) * _STEP
 
 
+def shortlist(promises: np.ndarray, performances: np.ndarray, count: int) -> np.ndarray:
+    """The most promising dancer of `count` performances, and as many again of the best among the other dancers."""
+    firsts = smallest_apart(-promises, performances, count)
+    others = np.setdiff1d(np.flatnonzero(np.isin(performances, performances[firsts])), firsts)
+    return np.concatenate([firsts, others[smallest(-promises[others], count)]])
+
+
 def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[Match]:
-    """The best match of (words, dimensions) unit vectors in each recording long enough to hold one, best first."""
+    """The best match of (words, dimensions) unit vectors in each recording long enough to hold one, best first.
+
+    No match touches a word of zeros, which lies in a weak stretch.
+    """
     matches = []
     lengths = np.array([len(words) for words in recordings], int)
     cuts = np.flatnonzero(np.diff(np.cumsum(lengths) * len(phrase) // _COSTS_AT_A_TIME)) + 1
@@ -66,7 +76,8 @@ def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[M
         starts = np.cumsum(lengths[group] + 2) - lengths[group] - 2
         cost = np.full((len(phrase), (lengths[group] + 2).sum()), np.inf, np.float32)
         for index, start in zip(group, starts, strict=True):
-            cost[:, start : start + lengths[index]] = 1 - phrase @ unit_rows(recordings[index].astype(np.float32)).T
+            words = unit_rows(recordings[index].astype(np.float32))
+            cost[:, start : start + lengths[index]] = np.where(words.any(axis=1), 1, np.inf) - phrase @ words.T
         totals, firsts = best_paths(cost)
         for index, start in zip(group.tolist(), starts.tolist(), strict=True):
             last = int(totals[start : start + lengths[index]].argmin())

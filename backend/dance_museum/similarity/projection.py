@@ -27,6 +27,12 @@ def smallest(values: np.ndarray, count: int) -> np.ndarray:
     return places[np.argsort(values[places], kind="stable")[:count]]
 
 
+def smallest_apart(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    """As `smallest`, but only the smallest of each group counts. `groups` numbers each value's group, from 0."""
+    order = smallest(values, count + len(groups) - np.count_nonzero(np.bincount(groups)))
+    return order[np.sort(np.unique(groups[order], return_index=True)[1])[:count]]
+
+
 @dataclass(frozen=True, eq=False)
 class Projection:
     centre: np.ndarray

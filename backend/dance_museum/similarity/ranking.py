@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dance_museum.similarity.model import Model
-from dance_museum.similarity.projection import smallest
+from dance_museum.similarity.projection import smallest_apart
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
 from dance_museum.similarity.transport import Term, nearest_by_emd, transport
 
@@ -36,6 +36,11 @@ def distances(
     return block
 
 
+def typicality(recordings: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """How like all the dancing of a group each of its (n, dimensions) recordings is; a long one weighs more in that."""
+    return recordings @ np.average(recordings, axis=0, weights=lengths)
+
+
 @dataclass(frozen=True, eq=False)
 class Searcher:
     """Finds the nearest among (n, dimensions) recordings."""
@@ -44,12 +49,22 @@ class Searcher:
     recordings: np.ndarray
 
     def nearest(
-        self, query: np.ndarray, rows: np.ndarray, count: int, style_weight: float = 0.5, by: Ranking | None = None
+        self,
+        query: np.ndarray,
+        rows: np.ndarray,
+        count: int,
+        style_weight: float = 0.5,
+        by: Ranking | None = None,
+        performances: np.ndarray | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The `count` nearest to `query` among `recordings[rows]`, nearest first: places in `rows`, and distances."""
+        """The `count` nearest to `query` among `recordings[rows]`, nearest first: places in `rows`, and distances.
+
+        `performances` numbers each row's performance, which then comes once, by its nearest dancer.
+        """
+        groups = np.arange(len(rows)) if performances is None else performances
         if (by or self.model.recipe.ranking) == "cosine":
             found = distances(self.model, query[None], self.recordings, style_weight, "cosine")[0, rows]
-            order = smallest(found, count)
+            order = smallest_apart(found, groups, count)
             return order, found[order]
 
         def term(aspect: Aspect, weight: float) -> Term:
@@ -61,7 +76,7 @@ class Searcher:
                 self.model.signer(aspect).vocabulary,
             )
 
-        return nearest_by_emd([term(*weighed) for weighed in _weights(style_weight).items()], count)
+        return nearest_by_emd([term(*weighed) for weighed in _weights(style_weight).items()], count, groups)
 
     @cached_property
     def _centroids(self) -> dict[Aspect, np.ndarray]:

@@ -1,6 +1,7 @@
 """Training a model on a collection of dances. It sees their movement and nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -14,12 +15,10 @@ from dance_museum.similarity.motifs import Vocabulary
 from dance_museum.similarity.pairs import AdjacentOrWarpedPairs, DistantPairs
 from dance_museum.similarity.projection import discriminant, nearest_columns, principal
 from dance_museum.similarity.recipes import RECIPES, Preset, Recipe
+from dance_museum.similarity.sampling import sample
 from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
-from dance_museum.similarity.words import WORD_FRAMES, TooShortError, poses, word_count, word_span
+from dance_museum.similarity.words import Stretches, poses
 
-#: Training reads at most this many recordings and about this many words, however large the collection.
-MOST_RECORDINGS = 1_500
-MOST_WORDS = 180_000
 _WORD_DIMENSIONS = 64
 _COORDINATION_DIMENSIONS = 128
 _MOST_KIN = 8
@@ -29,10 +28,15 @@ Progress = Callable[[float], None]
 
 
 def train(
-    bodies: Sequence[Body], preset: Preset = "museum", seed: int = 0, progress: Progress = lambda share: None
+    bodies: Sequence[Body],
+    preset: Preset = "museum",
+    seed: int = 0,
+    progress: Progress = lambda share: None,
+    performances: Sequence[Hashable] | None = None,
 ) -> Model:
-    """A model of these dances; `progress` hears the share done. Raises `TooShortError` if none fills a word.
+    """A model of these dances; `progress` hears the share done. Raises `IncomparableError` if none can be compared.
 
+    `performances` says for each body which performance it is of: those of one count as one between them.
     Only the sampled items of `bodies` are read, once each, so it may load them on demand.
     """
     from dance_museum.similarity.network import train_motion_encoder, train_style_encoder
@@ -41,9 +45,14 @@ def train(
         return lambda share: progress(start + share * (end - start))
 
     recipe, random = RECIPES[preset], np.random.default_rng(seed)
-    channels, measured = _sample(bodies, random, between(0, 0.1))
+    channels: list[Stretches] = []
+    styles: list[Stretches] = []
+    for stretches in sample(bodies, performances, random, between(0, 0.1)):
+        channels.append([poses(stretch) for stretch in stretches])
+        styles.append([style_words(stretch) for stretch in stretches])
+    measured = [np.vstack(own) for own in styles]
     scale, style_scale = PoseScale.of(channels), StyleScale.of(measured)
-    coordinations = np.array([limb_covariance(scale(own)) for own in channels])
+    coordinations = np.array([limb_covariance([*map(scale, own)]) for own in channels])
     coordination_placement = principal(coordinations, _COORDINATION_DIMENSIONS)
     coordinations = coordination_placement(coordinations)
 
@@ -59,45 +68,21 @@ def train(
     pairs = (
         DistantPairs(channels, _kin(style, coordinations)) if contrastive else AdjacentOrWarpedPairs(channels, random)
     )
-    encoder, head = train_motion_encoder(channels, scale, pairs, random, between(0.15, 0.7))
-    motion_placement = discriminant(map(encoder, channels), _WORD_DIMENSIONS) if contrastive else head
-    motion = _signer([motion_placement(encoder(own)) for own in channels], recipe, random)
+    encoder, head = train_motion_encoder([*chain(*channels)], scale, pairs, random, between(0.15, 0.7))
+
+    def encoded(dance: Stretches) -> np.ndarray:
+        return np.vstack([encoder(own) for own in dance])
+
+    motion_placement = discriminant(map(encoded, channels), _WORD_DIMENSIONS) if contrastive else head
+    motion = _signer([motion_placement(encoded(own)) for own in channels], recipe, random)
 
     if recipe.style_placement == "discriminant" and (kin := _kin(motion, coordinations)).size:
-        standard = [style_scale(words) for words in measured]
+        standard = [style_scale(words) for words in chain(*styles)]
         layers = train_style_encoder(standard, DistantPairs(channels, kin), random, between(0.75, 0.95))
         style_placement = DiscriminantStyle.of(measured, style_scale, layers)
         style = _signer([style_placement(words) for words in measured], recipe, random)
     progress(1)
     return Model(recipe, encoder, motion_placement, style_placement, coordination_placement, motion, style)
-
-
-def _sample(
-    bodies: Sequence[Body], random: np.random.Generator, progress: Progress
-) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """The poses and style words of recordings drawn at random, long ones cut to an excerpt."""
-    count = min(len(bodies), MOST_RECORDINGS)
-    fair_share = MOST_WORDS // max(count, 1)
-    channels: list[np.ndarray] = []
-    measured: list[np.ndarray] = []
-    spare = 0
-    for position in random.permutation(len(bodies)).tolist():
-        body = bodies[position]
-        if body.frames < WORD_FRAMES:
-            continue
-        # What short recordings leave of their share goes to the long ones.
-        words = min(word_count(body.frames), fair_share + spare)
-        spare += fair_share - words
-        first = int(random.integers(word_count(body.frames) - words + 1))
-        excerpt = body.clip(*word_span(first, first + words - 1))
-        channels.append(poses(excerpt))
-        measured.append(style_words(excerpt))
-        progress(len(channels) / count)
-        if len(channels) == count:
-            break
-    if not channels:
-        raise TooShortError
-    return channels, measured
 
 
 def _signer(recordings: list[np.ndarray], recipe: Recipe, random: np.random.Generator) -> Signer:

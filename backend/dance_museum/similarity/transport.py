@@ -92,23 +92,27 @@ class _Bounds:
         np.maximum(self.lower[places], bounds, out=self.lower[places], where=~self.solved[places])
 
 
-def nearest_by_emd(terms: Sequence[Term], count: int) -> tuple[np.ndarray, np.ndarray]:
+def nearest_by_emd(
+    terms: Sequence[Term], count: int, groups: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """The `count` candidates with the least weighted sum of exact EMDs, nearest first, and those sums.
 
     Candidates are solved in the order of their lower bounds, until no bound is below the results. The first bound is
     the distance between centroids. Each solution's dual is a bound on every other candidate, and a tight one on those
-    that resemble it.
+    that resemble it. Of candidates that `groups` numbers alike, only the nearest counts.
     """
     weights = np.array([term.weight for term in terms])
     apart = [np.linalg.norm(term.centroids - term.query @ term.vocabulary.motifs, axis=1) for term in terms]
     order = np.argsort(weights @ apart)
     sides = [_Bounds(term, order, lower) for term, lower in zip(terms, apart, strict=True)]
+    group = order if groups is None else groups[order]
     found: list[int] = []
-    while len(found) < min(count, len(order)):
+    answered = np.zeros(len(order), bool)
+    while len(found) < count and not answered.all():
         # The first candidate after the shortlist stands for all the rest, whose bounds are no lower.
         listed = len(sides[0].shortlist)
         totals = weights @ [side.lower[: listed + 1] - _ROUNDING * ~side.solved[: listed + 1] for side in sides]
-        totals[found] = np.inf
+        totals[:listed][answered[:listed]] = np.inf
         place = int(totals.argmin())
         if place == listed:
             for side in sides:
@@ -117,4 +121,5 @@ def nearest_by_emd(terms: Sequence[Term], count: int) -> tuple[np.ndarray, np.nd
             unsolved[0].solve(place)
         else:
             found.append(place)
+            answered |= group == group[place]
     return order[found], weights @ [side.lower[found] for side in sides]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dance_museum.motion.body import FRAME_RATE, INDEX, SIDES, TWINS, Body
+from dance_museum.motion.body import FRAME_RATE, INDEX, SIDES, TWINS, Body, pair
 
 WORD_FRAMES = 16
 WORD_STRIDE = 4
@@ -24,8 +24,33 @@ _TWIN_CHANNELS = [3 * _POINTS.index(TWINS[point]) + axis for point in _POINTS fo
 _MIRROR_ORDER = np.array([*_TWIN_CHANNELS, *range(POINT_CHANNELS, POSE_CHANNELS)])
 _MIRROR_SIGNS = np.array([-1, 1, 1] * len(_POINTS) + [1, -1, 1, -1], np.float32)
 
+# A frame is weak if the mean confidence in any one of these parts is below `_SURE`.
+_PARTS = [
+    [INDEX[name] for name in ("pelvis", "spine", "chest", "neck")],
+    pair("elbow") + pair("wrist"),
+    pair("knee"),
+    pair("ankle"),
+]
+_SURE = 0.5
+# A dance is compared if this share of its words is sound, or ten seconds of them.
+_LEAST_SOUND_SHARE, _ENOUGH_SOUND_WORDS = 0.2, 60
 
-class TooShortError(ValueError):
+#: Something of each stretch of one dance, such as its poses.
+Stretches = list[np.ndarray]
+
+
+class IncomparableError(ValueError):
+    """A dance that cannot be compared. The message says why, in a visitor's words."""
+
+
+class TooWeakError(IncomparableError):
+    """A dance whose source is unsure of it nearly throughout."""
+
+    def __init__(self) -> None:
+        super().__init__("The motion is too uncertain to compare: the whole dancer is seldom clearly seen.")
+
+
+class TooShortError(IncomparableError):
     """A dance that does not fill one word."""
 
     def __init__(self) -> None:
@@ -44,6 +69,36 @@ def word_span(first: int, last: int) -> tuple[float, float]:
 def windows(series: np.ndarray, length: int = WORD_FRAMES, stride: int = WORD_STRIDE) -> np.ndarray:
     """A view of (frames, ...) as (windows, length, ...)."""
     return np.moveaxis(sliding_window_view(series, length, axis=0)[::stride], -1, 1)
+
+
+def sound_words(body: Body) -> np.ndarray:
+    """Whether each word is clear of weak stretches, (words,). A doubt that is over within a stride is no stretch."""
+    if body.confidence is None or body.frames < WORD_FRAMES:
+        return np.ones(word_count(body.frames), bool)
+    weak = np.any([body.confidence[:, part].mean(axis=1) < _SURE for part in _PARTS], axis=0)
+    lasting = np.convolve(windows(weak, WORD_STRIDE, 1).all(axis=1), np.ones(WORD_STRIDE))
+    return ~windows(lasting).any(axis=1)
+
+
+def comparable(body: Body) -> bool:
+    sound = sound_words(body)
+    return bool(sound.any() and sound.sum() >= min(_LEAST_SOUND_SHARE * len(sound), _ENOUGH_SOUND_WORDS))
+
+
+def sound_spans(body: Body) -> list[tuple[float, float]]:
+    """The start and end of each run of sound words, in seconds. Raises `IncomparableError` unless `comparable`."""
+    if not comparable(body):
+        raise TooShortError if body.frames < WORD_FRAMES else TooWeakError
+    sound = sound_words(body)
+    if sound.all():
+        return [(0, body.duration)]
+    runs = np.flatnonzero(np.diff(sound, prepend=False, append=False)).reshape(-1, 2)
+    return [word_span(first, end - 1) for first, end in runs.tolist()]
+
+
+def sound_stretches(body: Body) -> list[Body]:
+    """The dance without its weak stretches. Together they have its sound words. Raises `IncomparableError`."""
+    return [body if span == (0, body.duration) else body.clip(*span) for span in sound_spans(body)]
 
 
 def steady_positions(body: Body) -> np.ndarray:

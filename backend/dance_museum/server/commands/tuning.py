@@ -27,5 +27,5 @@ def tune_for_serving() -> None:
 def warm_up() -> None:
     """Load what the first visitor of the tree, or of a comparison, would otherwise wait for."""
     with open_session() as session:
-        tree_json(current_collection(session), "both", "quartets")
+        tree_json(current_collection(session), "both", "quartets", "performances")
     import_module("ot")

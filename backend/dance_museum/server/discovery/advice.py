@@ -65,7 +65,7 @@ class CurrentModel(View):
     signed: int
     motion_motifs: int
     style_motifs: int
-    changes: int = Field(description="Recordings added or removed since")
+    changes: int = Field(description="Performances added, removed or changed since")
     changes_before_retraining: int
 
 
@@ -120,7 +120,7 @@ def get_suggestions(session: Database, id: str) -> Suggestions:
         return Suggestions(state=state, duplicates=[], dances=[], neighbours=[])
     check = session.get(DuplicateCheck, id)
     pairs = select(Duplicate).where(or_(Duplicate.first_id == id, Duplicate.second_id == id))
-    voters = neighbours(session, index.nearest(index.fingerprint(id), index.among(without=id), _VOTERS))
+    voters = neighbours(session, index.nearest(index.fingerprint(id), index.among(without=recording), _VOTERS))
     dances = {voter.dance.id: voter.dance for voter in voters if voter.dance}
     votes, counts = dict.fromkeys(dances, 0.0), Counter[str]()
     for voter in voters:
@@ -144,7 +144,7 @@ def _current_model(session: Session, generation: Generation) -> CurrentModel:
     return CurrentModel(
         **{name: getattr(generation, name) for name in ("created_at", "preset", "seed", "training_seconds")},
         generation=generation.id,
-        trained_on=len(known),
+        trained_on=sum(len(bodies.split()) for bodies in known),
         signed=session.execute(signed).scalar_one(),
         motion_motifs=len(model.motion.vocabulary),
         style_motifs=len(model.style.vocabulary),

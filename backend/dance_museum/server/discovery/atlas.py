@@ -43,7 +43,7 @@ class Motif(View):
     aspect: Aspect
     number: int
     share: float = Field(description="Of all the public collection's words")
-    recordings: int
+    recordings: int = Field(description="How many use it; the dancers of one performance count once")
     dance_count: int
     country_count: int
     dances: list[Use] = Field(description="Those that use it most")
@@ -73,7 +73,7 @@ class _Atlas:
 
     def motif(self, number: int, examples: int, named: int) -> Motif:
         positions, counts = self.users(number)
-        table, total = facet_table(self.session), int(counts.sum())
+        table, total = facet_table(self.session), counts.sum(dtype=float)
         ids = [self.index.ids[position] for position in positions.tolist()]
         rows = table.rows_of(ids)
 
@@ -85,16 +85,18 @@ class _Atlas:
         def number_of(facet: str) -> int:
             return len(set(table.codes[facet][rows].tolist()) - {-1})
 
-        repeats_a_dance = np.ones(len(ids), bool)
-        repeats_a_dance[np.unique(table.codes["dance"][rows], return_index=True)[1]] = False
-        shown = summaries(self.session, [ids[place] for place in np.argsort(repeats_a_dance, kind="stable")[:examples]])
+        firsts = np.sort(np.unique(self.index.performances[positions], return_index=True)[1])
+        repeats_a_dance = np.ones(len(firsts), bool)
+        repeats_a_dance[np.unique(table.codes["dance"][rows[firsts]], return_index=True)[1]] = False
+        chosen = firsts[np.argsort(repeats_a_dance, kind="stable")[:examples]]
+        shown = summaries(self.session, [ids[place] for place in chosen])
         column = ASPECTS.index(self.aspect)
         return Motif(
             generation=self.index.generation,
             aspect=self.aspect,
             number=number,
-            share=total / self.usage.data.sum(),
-            recordings=len(positions),
+            share=total / self.usage.data.sum(dtype=float),
+            recordings=len(firsts),
             dance_count=number_of("dance"),
             country_count=number_of("country"),
             dances=uses("dance"),
@@ -111,15 +113,15 @@ class _Atlas:
         return [self.motif(number, 1, _NAMED_IN_LIST) for number in numbers]
 
     def ranked(self, dance: str | None, country: str | None) -> list[int]:
-        """The motifs in use: those of the most recordings first, or the most characteristic of a dance or country."""
+        """The motifs in use: those of the most performances first, or the most characteristic of a dance or country."""
         if not self.index.ids:
             return []
         if not dance and not country:
-            scores = np.diff(self.usage.indptr).astype(float)
+            scores = self.index.reach[self.aspect].astype(float)
         else:
             facets = tuple((name, (value,)) for name, value in (("dance", dance), ("country", country)) if value)
             own = self.usage[candidates(self.session, self.index, Filters(facets=facets))].sum(axis=0).astype(float)
-            scores = own * own / np.maximum(self.usage.sum(axis=0), 1)
+            scores = own * own / np.maximum(self.usage.sum(axis=0), 1e-6)
         return [number for number in np.argsort(-scores, kind="stable").tolist() if scores[number]]
 
 

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from dance_museum.server.catalogue.views import RecordingSummary, View, load_summaries
-from dance_museum.server.catalogue.visibility import CurrentViewer, find_recording
+from dance_museum.server.catalogue.visibility import CurrentViewer, find_moving
 from dance_museum.server.discovery.index import Index, current_index
 from dance_museum.server.discovery.similar import require_signed
 from dance_museum.server.web.dependencies import Database
 from dance_museum.similarity import explanation, ranking
+from dance_museum.similarity.motifs import NO_MOTIF
 from dance_museum.similarity.recipes import ASPECTS, Aspect
 
 MOST_MOMENTS = 20
@@ -65,9 +66,14 @@ def _compare(index: Index, a: str, b: str, aspect: Aspect, limit: int) -> Aspect
     first, second = model.signatures(pair, aspect)
     emd, parts = explanation.shared_motifs(first, second, vocabulary)
     ours, theirs = index.entries[a].motifs[:, column], index.entries[b].motifs[:, column]
-    # A word lends some weight to motifs besides its nearest, and those have no moment to show.
+    # A word lends some weight to motifs besides its nearest. Those are shown only for want of others.
     ours_danced, theirs_danced = set(ours.tolist()), set(theirs.tolist())
     danced = [part for part in parts if part.first in ours_danced and part.second in theirs_danced]
+
+    def occurrences(motifs: np.ndarray, motif: int) -> Occurrences:
+        own = np.unique(motifs[motifs != NO_MOTIF])
+        return Occurrences(motif=motif, moments=spans(motifs, own[vocabulary.ground[motif, own].argmin()]))
+
     return AspectComparison(
         distance=round(float(ranking.distances(model, pair[:1], pair[1:], style_weight=column)[0, 0]), 6),
         emd=emd,
@@ -79,10 +85,10 @@ def _compare(index: Index, a: str, b: str, aspect: Aspect, limit: int) -> Aspect
             SharedMotif(
                 weight=part.weight,
                 distance=part.distance,
-                first=Occurrences(motif=part.first, moments=spans(ours, part.first)),
-                second=Occurrences(motif=part.second, moments=spans(theirs, part.second)),
+                first=occurrences(ours, part.first),
+                second=occurrences(theirs, part.second),
             )
-            for part in danced[:limit]
+            for part in (danced or parts)[:limit]
         ],
     )
 
@@ -92,7 +98,7 @@ def compare_recordings(
     session: Database, viewer: CurrentViewer, a: str, b: str, limit: Annotated[int, Query(ge=1, le=50)] = 8
 ) -> Comparison:
     """Both signatures of two recordings, their EMD, and the motifs that they share, with the moments in each."""
-    recordings, index = [find_recording(session, id, viewer) for id in (a, b)], current_index(session)
+    recordings, index = [find_moving(session, id, viewer) for id in (a, b)], current_index(session)
     for recording in recordings:
         require_signed(index, recording)
     shown = load_summaries(session, [a, b], viewer)

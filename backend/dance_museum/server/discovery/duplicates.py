@@ -1,7 +1,9 @@
 """Noticing that a take has been uploaded twice."""
 
 import time
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import delete, or_, select
@@ -22,8 +24,33 @@ from dance_museum.similarity.words import poses
 _SUSPECTS = 3
 
 
-def _same_takes(index: Index, ids: list[str], everyone: list[str]) -> dict[str, dict[str, takes.Alignment]]:
+class _Origin(NamedTuple):
+    performance: str
+    #: The file, and which of its takes.
+    take: tuple[str | None, int]
+    dancer: int
+
+
+def _suspects(id: str, nearest: Iterable[str], origins: dict[str, _Origin]) -> Iterator[str]:
+    """The nearest few of other performances, and the nearest partner before those that came in another file.
+
+    Two dancers of one take are two people, however closely they keep in unison.
+    """
+    own, strangers, partnered = origins[id], 0, False
+    for other in nearest:
+        if other == id or (origins[other].take == own.take and origins[other].dancer != own.dancer):
+            continue
+        partner = origins[other].performance == own.performance
+        if not (partner and partnered):
+            yield other
+        strangers, partnered = strangers + (not partner), partnered or partner
+        if strangers == _SUSPECTS:
+            return
+
+
+def _same_takes(index: Index, ids: list[str], origins: dict[str, _Origin]) -> dict[str, dict[str, takes.Alignment]]:
     """For as many of these recordings as time allows, those among their nearest that are the same take."""
+    everyone = list(origins)
 
     @lru_cache(4 * _SUSPECTS)
     def channels(id: str) -> np.ndarray | None:
@@ -37,7 +64,7 @@ def _same_takes(index: Index, ids: list[str], everyone: list[str]) -> dict[str, 
     deadline = time.monotonic() + BATCH_SECONDS
     for id, row in zip(ids, distances, strict=True):
         found[id] = {}
-        for other in {everyone[place] for place in np.argsort(row)[: _SUSPECTS + 1]} - {id}:
+        for other in _suspects(id, (everyone[place] for place in np.argsort(row)), origins):
             first, second = map(channels, sorted((id, other)))
             if first is not None and second is not None:
                 alignment = takes.align(first, second)
@@ -52,13 +79,18 @@ def _same_takes(index: Index, ids: list[str], everyone: list[str]) -> dict[str, 
 def find_duplicates(session: Session, running: jobs.Running) -> None:
     index = current_index(session)
     checked = dict(session.execute(select(DuplicateCheck.recording_id, DuplicateCheck.body_hash)).all())
-    bodies = dict(session.execute(select(Recording.id, Recording.body_hash)).all())
+    origin = (Recording.performance_id, Recording.sha256, Recording.take, Recording.dancer)
+    bodies, origins = {}, {}
+    for id, body, performance, source, take, dancer in session.execute(
+        select(Recording.id, Recording.body_hash, *origin)
+    ):
+        bodies[id], origins[id] = body, _Origin(performance, (source, take), dancer)
     signed = [id for id, entry in index.entries.items() if bodies.get(id) == entry.body_hash]
     waiting = [id for id in signed if checked.get(id) != bodies[id]]
     if not waiting:
         return
     running.report(1 - len(waiting) / len(signed), "Looking for duplicates")
-    found = _same_takes(index, waiting[:BATCH], signed)
+    found = _same_takes(index, waiting[:BATCH], {id: origins[id] for id in signed})
 
     changes.lock(session)
     named = found.keys() | {other for others in found.values() for other in others}

@@ -16,17 +16,17 @@ from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.database import open_session, upsert
 from dance_museum.server.discovery.tables import Generation, Signature, Training
 from dance_museum.server.errors import Conflict
-from dance_museum.similarity.model import FORMAT, Model, joined_fingerprints
+from dance_museum.similarity.model import FORMAT, OLDEST_FORMAT, Model, joined_fingerprints
 from dance_museum.similarity.phrases import quantized
 from dance_museum.similarity.recipes import ASPECTS
-from dance_museum.similarity.words import WORD_FRAMES
+from dance_museum.similarity.words import comparable
 
 log = logging.getLogger(__name__)
 
 
 _NEWEST = (
     select(Generation)
-    .where(Generation.format == FORMAT)
+    .where(Generation.format.between(OLDEST_FORMAT, FORMAT))
     .order_by(Generation.id.desc())
     .limit(1)
     .execution_options(populate_existing=True)
@@ -76,12 +76,12 @@ def signature_row(generation: int, recording_id: str, body: str) -> dict[str, An
     row = {"generation_id": generation, "recording_id": recording_id, "body_hash": body}
     if (dance := _body_if_sound(recording_id, body)) is None:
         return None
-    if dance.frames < WORD_FRAMES:
+    if not comparable(dance):
         return row | dict.fromkeys(("fingerprints", "motifs", "words"))
     signed = model_of(generation).sign(dance)
     return row | {
         "fingerprints": joined_fingerprints(signed).astype("<f4").tobytes(),
-        "motifs": np.column_stack([signed[aspect].motifs for aspect in ASPECTS]).astype("<u2").tobytes(),
+        "motifs": np.column_stack([signed[aspect].motifs for aspect in ASPECTS]).astype("<i2").tobytes(),
         "words": quantized(signed["motion"].words).tobytes(),
     }
 

@@ -9,16 +9,18 @@ from scipy.sparse import csc_array
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from dance_museum.server.caching import kept_by_updating
+from dance_museum.server.caching import kept, kept_by_updating
 from dance_museum.server.catalogue.bodies import load_body
+from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.versions import public_revision
-from dance_museum.server.catalogue.views import public_ids
+from dance_museum.server.catalogue.visibility import moving
 from dance_museum.server.database import Notes
 from dance_museum.server.discovery import generations
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Conflict
 from dance_museum.similarity import ranking
 from dance_museum.similarity.model import Model, Signed
+from dance_museum.similarity.motifs import NO_MOTIF
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
 
 Positions = Sequence[int] | np.ndarray
@@ -47,6 +49,8 @@ class Index:
     #: That of the generation's latest signature.
     revision: int = 0
     ids: list[str] = field(default_factory=list)
+    #: The id of each one's performance.
+    performance_ids: list[str] = field(default_factory=list)
     entries: dict[str, Entry] = field(default_factory=dict)
     #: The first `used` rows are this index's fingerprints. Later indexes add theirs behind, so these never change.
     room: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
@@ -75,17 +79,47 @@ class Index:
         return np.array([self.entries[id].row for id in self.ids], int)
 
     @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {id: number for number, id in enumerate(dict.fromkeys(self.performance_ids))}
+
+    @cached_property
+    def performances(self) -> np.ndarray:
+        """For each position, a number that the dancers of one performance share."""
+        return np.array([self._numbers[id] for id in self.performance_ids], int)
+
+    @cached_property
+    def ensembles(self) -> list[list[str]]:
+        """Each performance's dancers, the most typical first. Only their motion decides the order."""
+        together: list[list[str]] = [[] for _ in self._numbers]
+        for id in sorted(self.ids, key=lambda id: self.entries[id].body_hash):
+            together[self._numbers[self.performance_ids[self.positions[id]]]].append(id)
+        for ids in together:
+            if len(ids) > 1:
+                words = [np.count_nonzero(self.entries[id].motifs[:, 0] != NO_MOTIF) for id in ids]
+                typical = ranking.typicality(np.array([self.fingerprint(id) for id in ids]), np.array(words))
+                ids[:] = [ids[place] for place in np.argsort(-typical.round(4), kind="stable")]
+        return sorted(together, key=lambda ids: self.entries[ids[0]].body_hash)
+
+    @cached_property
     def usage(self) -> dict[Aspect, csc_array]:
-        """How many words of each motif each recording has, (positions, motifs)."""
+        """How many words of each motif each recording has, (positions, motifs). One of n dancers counts an nth."""
+        shares = 1 / np.bincount(self.performances)[self.performances]
 
         def counted(column: int, aspect: Aspect) -> csc_array:
             size = len(self.model.signer(aspect).vocabulary)
-            counts = np.empty((len(self.ids), size), np.int32)
-            for row, id in zip(counts, self.ids, strict=True):
-                row[:] = np.bincount(self.entries[id].motifs[:, column], minlength=size)
+            counts = np.empty((len(self.ids), size), np.float32)
+            for row, id, share in zip(counts, self.ids, shares, strict=True):
+                motifs = self.entries[id].motifs[:, column]
+                row[:] = share * np.bincount(motifs[motifs != NO_MOTIF], minlength=size)
             return csc_array(counts)
 
         return {aspect: counted(column, aspect) for column, aspect in enumerate(ASPECTS)}
+
+    @cached_property
+    def reach(self) -> dict[Aspect, np.ndarray]:
+        """How many performances dance each motif."""
+        members = csc_array((np.ones(len(self.ids), np.float32), (self.performances, np.arange(len(self.ids)))))
+        return {aspect: (members @ usage).count_nonzero(axis=0) for aspect, usage in self.usage.items()}
 
     def fingerprint(self, id: str) -> np.ndarray:
         return self.fingerprints[self.entries[id].row]
@@ -107,11 +141,13 @@ class Index:
         block[first[:, None] == second] = 0
         return block
 
-    def among(self, allowed: Collection[str] | None = None, without: str | None = None) -> np.ndarray:
-        """The positions of these recordings, or of all, but for one."""
+    def among(self, allowed: Collection[str] | None = None, without: Recording | None = None) -> np.ndarray:
+        """The positions of these recordings, or of all, but for one and its partners."""
         chosen = np.ones(len(self.ids), bool) if allowed is None else np.array([id in allowed for id in self.ids], bool)
-        if without in self.positions:
-            chosen[self.positions[without]] = False
+        if without:
+            chosen &= self.performances != self._numbers.get(without.performance_id, -1)
+            if without.id in self.positions:
+                chosen[self.positions[without.id]] = False
         return np.flatnonzero(chosen)
 
     def nearest(
@@ -122,10 +158,11 @@ class Index:
         style_weight: float = 0.5,
         by: Ranking | None = None,
     ) -> dict[str, float]:
-        """The ids and distances of the nearest among these positions, nearest first."""
+        """The ids and distances of the nearest among these positions, nearest first, and one to a performance."""
         if not len(among):
             return {}
-        found, distances = self._searcher.nearest(fingerprint, self.rows[among], count, style_weight, by)
+        rows, performances = self.rows[among], self.performances[among]
+        found, distances = self._searcher.nearest(fingerprint, rows, count, style_weight, by, performances)
         return {
             self.ids[position]: distance for position, distance in zip(among[found], distances.tolist(), strict=True)
         }
@@ -145,7 +182,7 @@ def _with_signatures(session: Session, index: Index, generation: int, revision: 
             entries.pop(id, None)
         else:
             room[used] = np.frombuffer(fingerprints, "<f4")
-            entries[id] = Entry(body, used, np.frombuffer(motifs, "<u2").reshape(-1, len(ASPECTS)))
+            entries[id] = Entry(body, used, np.frombuffer(motifs, "<i2").reshape(-1, len(ASPECTS)))
             used += 1
     return replace(index, revision=revision, entries=entries, room=room, used=used)
 
@@ -162,6 +199,11 @@ def index_version(session: Session) -> tuple[int, ...]:
     return seen.version
 
 
+@kept(public_revision)
+def _public_performances(session: Session) -> dict[str, str]:
+    return dict(session.execute(select(Recording.id, Recording.performance_id).where(moving())).all())
+
+
 @kept_by_updating(index_version)
 def current_index(session: Session, previous: Index | None) -> Index:
     if (generation := generations.current(session)) is None:
@@ -169,4 +211,6 @@ def current_index(session: Session, previous: Index | None) -> Index:
     index = previous if previous and previous.generation == generation.id else Index(generation.id)
     if index.revision < generation.revision:
         index = _with_signatures(session, index, generation.id, generation.revision)
-    return replace(index, ids=sorted(public_ids(session) & index.entries.keys()))
+    performances = _public_performances(session)
+    ids = sorted(performances.keys() & index.entries.keys())
+    return replace(index, ids=ids, performance_ids=[performances[id] for id in ids])

@@ -19,8 +19,8 @@ from dance_museum.server.discovery.tables import Generation, Retraining, Signatu
 from dance_museum.server.errors import Refusal
 from dance_museum.server.settings import settings
 from dance_museum.similarity import training
-from dance_museum.similarity.model import FORMAT
-from dance_museum.similarity.words import WORD_SECONDS
+from dance_museum.similarity.model import FORMAT, Model
+from dance_museum.similarity.words import WORD_SECONDS, TooWeakError
 
 #: While a job of one of these kinds is pending, signatures are still to change.
 SIGNING = ("read", "sign", "train", "sign_collection")
@@ -60,7 +60,7 @@ def _signer(session: Session) -> Generation | None:
 
 
 def changes_before_retraining(known: int) -> int:
-    """A fifth of a small collection, 20 recordings of a middling one, a fiftieth of a large one."""
+    """A fifth of a small collection, 20 performances of a middling one, a fiftieth of a large one."""
     return max(1, min(known // 5, max(20, known // 50)))
 
 
@@ -68,12 +68,18 @@ def changes_since(known: set[str], bodies: set[str]) -> int:
     return max(len(bodies - known), len(known - bodies))
 
 
-def comparable_bodies(session: Session) -> dict[str, str]:
-    """Each distinct body with a recording that has it, in an order that owes nothing to ids or names."""
-    query = select(Recording.body_hash, Recording.id).where(
+def comparable_bodies(session: Session) -> dict[str, dict[str, str]]:
+    """Each distinct performance, named by its bodies, with a recording for each of those.
+
+    The order owes nothing to ids or names.
+    """
+    query = select(Recording.body_hash, Recording.id, Recording.performance_id).where(
         Recording.body_hash.is_not(None), Recording.duration >= WORD_SECONDS
     )
-    return dict(sorted((str(body), id) for body, id in session.execute(query)))
+    performances: dict[str, dict[str, str]] = {}
+    for body, id, performance in sorted(session.execute(query)):
+        performances.setdefault(performance, {})[str(body)] = id
+    return {" ".join(bodies): bodies for bodies in performances.values()}
 
 
 def known_bodies(session: Session, generation: Generation) -> set[str]:
@@ -100,8 +106,9 @@ def forget_erased(session: Session, _: jobs.Running) -> None:
 
 
 class _StoredBodies(Sequence):
-    def __init__(self, bodies: dict[str, str]) -> None:
-        self.bodies = list(bodies.items())
+    def __init__(self, performances: dict[str, dict[str, str]]) -> None:
+        self.bodies = [entry for bodies in performances.values() for entry in bodies.items()]
+        self.performances = [name for name, bodies in performances.items() for _ in bodies]
 
     def __len__(self) -> int:
         return len(self.bodies)
@@ -111,38 +118,49 @@ class _StoredBodies(Sequence):
         return generations.body_or_nothing(recording_id, body)
 
 
+def _trained(bodies: _StoredBodies, running: jobs.Running) -> Model | None:
+    """None if there is nothing to learn from."""
+    if not bodies:
+        return None
+    message = f"Learning the motifs of {len(bodies):,} recordings"
+    try:
+        return training.train(
+            bodies,
+            settings().model_preset,
+            settings().model_seed,
+            lambda share: running.report(share, message),
+            bodies.performances,
+        )
+    except TooWeakError:
+        return None
+
+
 @jobs.job(
     "train",
     queue="slow",
     priority=25,
-    on=(jobs.Event.START, jobs.Event.DELETION),
+    on=(jobs.Event.START, jobs.Event.DELETION, jobs.Event.REGROUPING),
     waits_for=("read", "sign", "sign_collection", "forget_erased"),
 )
 def train(session: Session, running: jobs.Running) -> None:
     """Train anew if the collection has changed enough, a retraining was asked for, or the settings have changed."""
     asked = session.scalar(select(func.max(Retraining.id))) or 0
-    conditions = {"preset": settings().model_preset, "seed": settings().model_seed, "answers": asked}
+    conditions = {"preset": settings().model_preset, "seed": settings().model_seed, "answers": asked, "format": FORMAT}
     bodies, latest = comparable_bodies(session), generations.newest(session)
-    if not bodies:
-        changes.lock(session)
-        session.execute(delete(Generation))
-        jobs.emit(session, jobs.Event.SIGNATURES)
-    elif latest and _still_serves(session, latest, conditions, set(bodies)):
+    began = time.monotonic()
+    if bodies and latest and _still_serves(session, latest, conditions, set(bodies)):
         if not latest.ready:
             jobs.enqueue(session, "sign_collection")
-    else:
-        began, message = time.monotonic(), f"Learning the motifs of {len(bodies):,} recordings"
-        model = training.train(
-            _StoredBodies(bodies),
-            settings().model_preset,
-            settings().model_seed,
-            lambda share: running.report(share, message),
-        )
+    elif model := _trained(_StoredBodies(bodies), running):
         seconds, saved, born = time.monotonic() - began, model.to_bytes(), changes.lock(session)
-        session.add(Generation(id=born, revision=born, format=FORMAT, training_seconds=seconds, **conditions))
+        session.add(Generation(id=born, revision=born, training_seconds=seconds, **conditions))
         session.flush()
         session.add(Training(generation_id=born, bodies=list(bodies), model=saved))
         jobs.enqueue(session, "sign_collection")
+    else:
+        changes.lock(session)
+        session.execute(delete(Generation))
+        jobs.emit(session, jobs.Event.SIGNATURES)
 
 
 def unsigned(generation: Generation) -> Select:

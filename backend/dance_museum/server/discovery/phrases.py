@@ -4,29 +4,29 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from fastapi import APIRouter, Depends, Query, UploadFile
+from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import Body
 from dance_museum.server.catalogue.bodies import load_body
-from dance_museum.server.catalogue.filters import Filtered
+from dance_museum.server.catalogue.filters import Filtered, Filters
+from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import RecordingSummary, View, summaries
 from dance_museum.server.catalogue.visibility import SeenRecording
 from dance_museum.server.discovery.comparison import Span
 from dance_museum.server.discovery.generations import body_or_nothing
 from dance_museum.server.discovery.index import Index, current_index
-from dance_museum.server.discovery.similar import UploadedCapture, candidates, read_upload
+from dance_museum.server.discovery.similar import Upload, UploadedCapture, candidates, read_upload, require_comparable
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Refusal
 from dance_museum.server.web.dependencies import COSTLY, Database
 from dance_museum.similarity import phrases
-from dance_museum.similarity.projection import smallest
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, poses, word_span
 
 MAX_PHRASE_SECONDS = 30
-#: How many recordings, beyond those asked for, have their words read.
+#: How many performances, beyond those asked for, have their words read.
 _SHORTLIST = 100
 
 router = APIRouter(tags=["discovery"])
@@ -40,8 +40,8 @@ class PhraseMatch(Span):
 
 
 class PhraseMatches(View):
-    phrase: Span
-    items: list[PhraseMatch] = Field(description="The best moment of each recording, nearest first")
+    phrase: Span = Field(description="What was searched for: the time range, or its longest part that is not weak")
+    items: list[PhraseMatch] = Field(description="The best moment of each performance, nearest first")
 
 
 class CapturePhraseMatches(PhraseMatches):
@@ -55,27 +55,43 @@ class _Phrase:
     end: Annotated[float | None, Query(ge=0, le=1e6, description="Seconds; by default the end")] = None
     limit: Annotated[int, Query(ge=1, le=50)] = 12
 
-    def search(self, session: Session, body: Body, without: str | None) -> PhraseMatches:
+    def search(self, session: Session, body: Body, without: Recording | None = None) -> PhraseMatches:
         clip = body.clip(self.start, body.duration if self.end is None else self.end)
         if clip.frames < WORD_FRAMES or clip.duration > MAX_PHRASE_SECONDS:
             raise Refusal(
                 f"A phrase lasts from {WORD_SECONDS:.2f} to {MAX_PHRASE_SECONDS} seconds, and this one has "
                 f"{clip.duration:.2f}. Choose a start and an end within the {body.duration:.2f} seconds of the dance."
             )
-        index = current_index(session)
-        ids = [index.ids[position] for position in candidates(session, index, self.filters, without).tolist()]
-        items = find_moments(session, index, clip, ids, self.limit) if ids else []
-        return PhraseMatches(phrase=Span(start=self.start, end=self.start + clip.duration), items=items)
+        (start, end), index = _longest_sound(clip), current_index(session)
+        among = candidates(session, index, self.filters, without)
+        return PhraseMatches(
+            phrase=Span(start=self.start + start, end=self.start + end),
+            items=find_moments(session, index, clip.clip(start, end), among, self.limit),
+        )
 
 
 Phrase = Annotated[_Phrase, Depends()]
 
 
-def find_moments(session: Session, index: Index, clip: Body, ids: list[str], limit: int) -> list[PhraseMatch]:
-    channels = poses(clip)
+def _longest_sound(body: Body) -> tuple[float, float]:
+    start, end = max(require_comparable(body), key=lambda span: span[1] - span[0])
+    return start, min(end, start + MAX_PHRASE_SECONDS)
+
+
+def moments_like(session: Session, body: Body, filters: Filters, limit: int) -> list[PhraseMatch]:
+    """The moments that match as much of a dance as makes one phrase."""
+    clip, index = body.clip(*_longest_sound(body)), current_index(session)
+    return find_moments(session, index, clip, candidates(session, index, filters), limit)
+
+
+def find_moments(session: Session, index: Index, clip: Body, among: np.ndarray, limit: int) -> list[PhraseMatch]:
+    """Among these positions of the index."""
+    if not len(among):
+        return []
+    ids, channels = [index.ids[position] for position in among.tolist()], poses(clip)
     phrase = index.model.motion_words(channels)
     promise = phrases.promise(phrase, index.model.motion.vocabulary, [index.entries[id].motifs[:, 0] for id in ids])
-    shortlist = [ids[place] for place in smallest(-promise, _SHORTLIST + limit)]
+    shortlist = [ids[place] for place in phrases.shortlist(promise, index.performances[among], _SHORTLIST + limit)]
     stored = session.execute(
         select(Signature.recording_id, Signature.body_hash, Signature.words)
         .where(Signature.generation_id == index.generation, Signature.recording_id.in_(shortlist))
@@ -84,7 +100,10 @@ def find_moments(session: Session, index: Index, clip: Body, ids: list[str], lim
     rows = [
         (id, body, np.frombuffer(words, np.int8).reshape(-1, phrase.shape[1])) for id, body, words in stored if words
     ]
-    found = phrases.best_matches(phrase, [words for _, _, words in rows])[:limit]
+    best: dict[int, phrases.Match] = {}
+    for match in phrases.best_matches(phrase, [words for _, _, words in rows]):
+        best.setdefault(index.performances[index.positions[rows[match.recording][0]]], match)
+    found = list(best.values())[:limit]
     shown, items = summaries(session, [rows[match.recording][0] for match in found]), []
     for match in found:
         id, body, _ = rows[match.recording]
@@ -106,12 +125,12 @@ def find_moments(session: Session, index: Index, clip: Body, ids: list[str], lim
 
 @router.get("/recordings/{id}/phrases", dependencies=[COSTLY])
 def find_phrase(session: Database, recording: SeenRecording, phrase: Phrase) -> PhraseMatches:
-    """Moments in other recordings that match a time range of this one, at another tempo or mirrored too."""
-    return phrase.search(session, load_body(recording.id, recording.body_hash), recording.id)
+    """Moments in other performances that match a time range of this one, at another tempo or mirrored too."""
+    return phrase.search(session, load_body(recording.id, recording.body_hash), recording)
 
 
 @router.post("/search/phrases", dependencies=[COSTLY])
-def find_phrase_of_capture(session: Database, file: UploadFile, phrase: Phrase) -> CapturePhraseMatches:
-    """Moments that match a BVH clip, or a time range of it. The file is not kept."""
-    body, capture = read_upload(file)
-    return CapturePhraseMatches(**vars(phrase.search(session, body, None)), capture=capture)
+def find_phrase_of_capture(session: Database, upload: Upload, phrase: Phrase) -> CapturePhraseMatches:
+    """Moments that match a capture in any format, or a time range of it. The file is not kept."""
+    body, capture = read_upload(upload)
+    return CapturePhraseMatches(**vars(phrase.search(session, body)), capture=capture)

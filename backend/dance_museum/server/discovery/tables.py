@@ -19,7 +19,7 @@ class Generation(Base):
     ready: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
     training_seconds: Mapped[float]
-    #: A generation whose model is saved in another format than this program's counts as absent.
+    #: A generation whose model is saved in a format that this program cannot use counts as absent.
     format: Mapped[int]
     preset: Mapped[str]
     seed: Mapped[int]
@@ -42,12 +42,13 @@ class Training(Base):
     __tablename__ = "trainings"
 
     generation_id: Mapped[int] = mapped_column(ForeignKey("generations.id", ondelete="CASCADE"), primary_key=True)
+    #: For each performance, the hashes of its bodies, with spaces between.
     bodies: Mapped[list[str]]
     model: Mapped[bytes]
 
 
 class Signature(Base):
-    """A body as one generation reads it. The arrays are null if it is too short to compare."""
+    """A body as one generation reads it. The arrays are null if it is too short or too weak to compare."""
 
     __tablename__ = "signatures"
     __table_args__ = (Index(None, "generation_id", "revision"),)
@@ -60,7 +61,7 @@ class Signature(Base):
     revision: Mapped[int]
     #: The motion fingerprint and then the style fingerprint, as little-endian float32.
     fingerprints: Mapped[bytes | None]
-    #: Each word's motion motif and style motif, (words, 2) little-endian uint16.
+    #: Each word's motion motif and style motif, (words, 2) little-endian int16; -1 in a weak stretch.
     motifs: Mapped[bytes | None]
     #: The embedded motion words, (words, dimensions) int8.
     words: Mapped[bytes | None]

@@ -31,7 +31,7 @@ def build(aspect: Weighting, session: Session, running: jobs.Running) -> None:
     signed = [(id, collection.index.entries[id].body_hash) for id in collection.ids]
     source = hashlib.sha256(repr((collection.index.generation, signed)).encode()).hexdigest()
     if source != collection.builds.get(aspect):
-        running.report(0, f"Arranging {len(signed):,} recordings")
+        running.report(0, f"Arranging {len(signed):,} performances")
         recipe = PAPER if settings().model_preset == "paper" else DEFAULT
         built = arrange(collection.ids, collection.distances(aspect, collection.ids), recipe)
         session.merge(StoredArrangement(aspect=aspect, source=source, content=built.to_bytes()))
@@ -42,7 +42,7 @@ for _aspect in WEIGHTS:
         "tree" if _aspect == "both" else f"{_aspect} tree",
         queue="slow",
         priority=23 if _aspect == "both" else 22,
-        on=(jobs.Event.SIGNATURES, jobs.Event.VISIBILITY),
+        on=(jobs.Event.SIGNATURES, jobs.Event.VISIBILITY, jobs.Event.REGROUPING),
         waits_for=SIGNING,
         patience=PATIENCE,
     )(partial(build, _aspect))
@@ -50,7 +50,7 @@ for _aspect in WEIGHTS:
 
 @kept(collection_version)
 def arrangement(collection: Collection, aspect: Weighting) -> Arrangement:
-    """The last build, without what has been hidden since, and with what has arrived.
+    """The last build of the performances, without what has been hidden since, and with what has arrived.
 
     Newcomers are always placed afresh: placed on an earlier result, they would make a tree of this process's own.
     """

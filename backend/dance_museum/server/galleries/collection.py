@@ -13,7 +13,7 @@ from dance_museum.server import memory
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FacetTable, facet_table
 from dance_museum.server.catalogue.tables import Dance
-from dance_museum.server.catalogue.views import RecordingSummary, public_ids, summaries
+from dance_museum.server.catalogue.views import RecordingSummary, moving_ids, summaries
 from dance_museum.server.discovery.index import Index, current_index, index_version
 from dance_museum.server.galleries.tables import StoredArrangement
 
@@ -24,14 +24,16 @@ WEIGHTS: dict[Weighting, float] = {"both": 0.5, "motion": 0.0, "style": 1.0}
 
 @dataclass(frozen=True, eq=False)
 class Collection:
-    """`shown` is all that is public. `ids` are those that can be compared, in an order that only their motion decides.
+    """`shown` is all that is public and has motion. Orders are those that only motion decides.
 
-    `builds` gives the source of each aspect's stored arrangement.
+    Of what can be compared, `ids` has each performance's most typical dancer, who stands for it, and `partners` leads
+    from each other dancer to that one. `builds` gives the source of each aspect's stored arrangement.
     """
 
     index: Index
     shown: dict[str, RecordingSummary]
     ids: list[str]
+    partners: dict[str, str]
     facets: FacetTable
     other_names: dict[str, list[str]]
     builds: dict[str, str]
@@ -40,7 +42,7 @@ class Collection:
 
     def reserve(self) -> None:
         """The memory in which to make one view of all the recordings."""
-        memory.reserve(1000 * len(self.ids))
+        memory.reserve(1000 * len(self.shown))
 
     def distances(self, aspect: Weighting, ids: list[str]) -> Distances:
         """Between these recordings, by their places in the list."""
@@ -58,12 +60,13 @@ def _version(session: Session) -> Hashable:
 
 @kept(_version)
 def current_collection(session: Session) -> Collection:
-    index, shown = current_index(session), summaries(session, public_ids(session))
-    ids = sorted(filter(shown.__contains__, index.ids), key=lambda id: index.entries[id].body_hash)
+    index, shown = current_index(session), summaries(session, moving_ids(session))
+    ensembles = [ids for ensemble in index.ensembles if (ids := [id for id in ensemble if id in shown])]
+    ids, partners = [first for first, *_ in ensembles], {id: first for first, *others in ensembles for id in others}
     names = {
         id: [other["name"] for other in others] for id, others in session.execute(select(Dance.id, Dance.other_names))
     }
-    return Collection(index, shown, ids, facet_table(session), names, _builds(session))
+    return Collection(index, shown, ids, partners, facet_table(session), names, _builds(session))
 
 
 def collection_version(collection: Collection) -> Hashable:

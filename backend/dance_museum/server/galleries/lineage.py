@@ -17,7 +17,7 @@ from dance_museum.server.web.replies import Packed
 
 Shared = Literal["origin", "gender", "formation"]
 
-#: Dances are compared by at most this many recordings each, and by fewer once that would pass the total.
+#: Dances are compared by at most this many performances each, and by fewer once that would pass the total.
 MOST_EXAMPLES, TOTAL_EXAMPLES = 48, 2000
 BORDER_PAIRS = 20
 CAVEAT = "A link is a resemblance in movement, put in order of the first known date. It is not proof of descent."
@@ -29,6 +29,7 @@ class LineageDance(DanceBrief):
     latitude: float | None = Field(description="Roughly the middle of its country")
     longitude: float | None
     recordings: int
+    performances: int
     example: RecordingSummary
 
 
@@ -58,9 +59,9 @@ def periods(dances: list[DanceBrief]) -> np.ndarray:
 
 @kept(collection_version)
 def by_dance(collection: Collection) -> list[tuple[DanceBrief, list[RecordingSummary]]]:
-    """The dances in order of date, each with its recordings that can be compared."""
+    """The dances in order of date, each with its recordings that can be compared: a group's most typical first."""
     found: dict[str, tuple[DanceBrief, list[RecordingSummary]]] = {}
-    for recording in map(collection.shown.__getitem__, collection.ids):
+    for recording in map(collection.shown.__getitem__, [*collection.ids, *collection.partners]):
         if recording.dance:
             found.setdefault(recording.dance.id, (recording.dance, []))[1].append(recording)
 
@@ -69,6 +70,14 @@ def by_dance(collection: Collection) -> list[tuple[DanceBrief, list[RecordingSum
         return sum(known) / len(known) if known else np.inf, dance.name, dance.id
 
     return sorted(found.values(), key=lambda entry: when(entry[0]))
+
+
+def once_each(recordings: list[RecordingSummary], by_gender: bool = False) -> list[RecordingSummary]:
+    """The first dancer of each performance, or its first of each gender."""
+    firsts: dict[Hashable, RecordingSummary] = {}
+    for recording in recordings:
+        firsts.setdefault((recording.performance_id, by_gender and recording.gender), recording)
+    return list(firsts.values())
 
 
 def _examples(recordings: list[RecordingSummary], most: int) -> list[RecordingSummary]:
@@ -84,7 +93,7 @@ def _examples(recordings: list[RecordingSummary], most: int) -> list[RecordingSu
 def lineage_json(collection: Collection, aspect: Weighting, same: frozenset[Shared], closest: int) -> Packed:
     listed = by_dance(collection)
     dances, most = [dance for dance, _ in listed], min(MOST_EXAMPLES, TOTAL_EXAMPLES // max(1, len(listed)))
-    sampled = [_examples(recordings, most) for _, recordings in listed]
+    sampled = [_examples(once_each(recordings, "gender" in same), most) for _, recordings in listed]
     examples, years = [recording for sample in sampled for recording in sample], periods(dances)
     numbers = np.repeat(np.arange(len(dances)), np.array([len(sample) for sample in sampled], int))
     memory.reserve(10 * min(len(examples), TOTAL_EXAMPLES) ** 2)
@@ -104,7 +113,8 @@ def lineage_json(collection: Collection, aspect: Weighting, same: frozenset[Shar
     def located(dance: DanceBrief, recordings: list[RecordingSummary]) -> LineageDance:
         north, east = locations().get(dance.country_code or "", (None, None))
         example = max(recordings, key=lambda recording: recording.duration)
-        return LineageDance(**dict(dance), latitude=north, longitude=east, recordings=len(recordings), example=example)
+        counts = {"recordings": len(recordings), "performances": len(once_each(recordings))}
+        return LineageDance(**dict(dance), latitude=north, longitude=east, **counts, example=example)
 
     rows = collection.facets.rows_of(recording.id for recording in examples)
     codes = {shared: collection.facets.codes[facet][rows] for shared, facet in _FACET.items()}

@@ -11,7 +11,7 @@ from dance_museum.server.catalogue.views import RecordingSummary, View, summarie
 from dance_museum.server.discovery.index import current_index
 from dance_museum.server.discovery.similar import State, candidates, state_of
 from dance_museum.similarity import ranking
-from dance_museum.similarity.projection import smallest
+from dance_museum.similarity.projection import smallest_apart
 
 _STYLE_WEIGHTS = (0.5, 0.25, 0.75, 0.0, 1.0)
 
@@ -34,13 +34,16 @@ def neighbour_map(session: Session, centre: Recording, filters: Filters, limit: 
     index = current_index(session)
     if (state := state_of(index, centre)) != "ready":
         return NeighbourMap(state=state, items=[])
-    query, among = index.fingerprint(centre.id), candidates(session, index, filters, centre.id)
+    query, among = index.fingerprint(centre.id), candidates(session, index, filters, centre)
     if not len(among):
         return NeighbourMap(state="ready", items=[])
     both = np.array([ranking.distances(index.model, query[None], index.fingerprints, w)[0, index.rows] for w in (0, 1)])
     weighed = np.array([(1 - w, w) for w in _STYLE_WEIGHTS]) @ both.take(among, axis=1)
-    nearest = [smallest(distances, limit) for distances in weighed]
-    shown = list(summaries(session, dict.fromkeys(index.ids[p] for found in nearest for p in among[found])).values())
+    nearest = [smallest_apart(distances, index.performances[among], limit) for distances in weighed]
+    # A performance is one dot, whichever of its dancers is nearest at another weight.
+    dancers = among[smallest_apart(weighed[0], index.performances[among], len(among))]
+    wanted = np.isin(index.performances[dancers], index.performances[among[np.concatenate(nearest)]])
+    shown = list(summaries(session, [index.ids[position] for position in dancers[wanted]]).values())
     if not shown:
         return NeighbourMap(state="ready", items=[])
     others = np.array([index.fingerprint(recording.id) for recording in shown])

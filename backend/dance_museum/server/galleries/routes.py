@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from dance_museum.server.catalogue.filters import Filtered
-from dance_museum.server.catalogue.visibility import SeenRecording, find_recording
+from dance_museum.server.catalogue.visibility import SeenRecording, find_moving
 from dance_museum.server.errors import Conflict
 from dance_museum.server.galleries import trees
 from dance_museum.server.galleries.collection import Collection, Weighting, current_collection
@@ -13,7 +13,7 @@ from dance_museum.server.galleries.films.cutting import stored_film
 from dance_museum.server.galleries.films.views import FilmView, film_view
 from dance_museum.server.galleries.lineage import Lineage, Shared, lineage_json
 from dance_museum.server.galleries.neighbours import NeighbourMap, neighbour_map
-from dance_museum.server.galleries.trees import MapMethod, MapView, Separation, TreeMethod, TreeView
+from dance_museum.server.galleries.trees import Leaves, MapMethod, MapView, Separation, TreeMethod, TreeView
 from dance_museum.server.web.dependencies import Database, count_costly
 from dance_museum.server.web.replies import binary
 
@@ -25,39 +25,64 @@ def _collection(session: Database) -> Collection:
 
 
 Current = Annotated[Collection, Depends(_collection)]
+Leaf = Annotated[
+    Leaves, Query(description="A group is placed as one. Either its dancers are all there, or one stands for them")
+]
 
 
 @router.get("/tree", response_model=TreeView)
 def get_tree(
-    request: Request, collection: Current, aspect: Weighting = "both", method: TreeMethod = "quartets"
+    request: Request,
+    collection: Current,
+    aspect: Weighting = "both",
+    method: TreeMethod = "quartets",
+    leaves: Leaf = "recordings",
 ) -> Response:
     """The categorization tree of the public recordings, or their average-linkage dendrogram."""
-    return trees.tree_json(collection, aspect, method).reply(request)
+    return trees.tree_json(collection, aspect, method, leaves).reply(request)
 
 
 @router.get("/tree.nwk", response_class=PlainTextResponse)
 def get_newick(
-    request: Request, collection: Current, aspect: Weighting = "both", method: TreeMethod = "quartets"
+    request: Request,
+    collection: Current,
+    aspect: Weighting = "both",
+    method: TreeMethod = "quartets",
+    leaves: Leaf = "recordings",
 ) -> Response:
     """The same tree in Newick. Leaves are named by recording id, and forks by their quartet support.
 
-    A generated dance's leaf is followed by the comment `[&synthetic=true]`.
+    A generated dance's leaf is followed by the comment `[&synthetic=true]`, and one that was estimated from video
+    by `[&estimated=true]`.
     """
-    return trees.newick(collection, aspect, method).reply(request)
+    return trees.newick(collection, aspect, method, leaves).reply(request)
 
 
 @router.get("/tree/separation")
 def get_separation(
-    session: Database, collection: Current, a: str, b: str, aspect: Weighting = "both", method: TreeMethod = "quartets"
+    session: Database,
+    collection: Current,
+    a: str,
+    b: str,
+    aspect: Weighting = "both",
+    method: TreeMethod = "quartets",
+    leaves: Leaf = "recordings",
 ) -> Separation:
     """The degrees of separation between two recordings."""
-    return trees.separation(collection, aspect, method, find_recording(session, a).id, find_recording(session, b).id)
+    first, second = (find_moving(session, id).id for id in (a, b))
+    return trees.separation(collection, aspect, method, leaves, first, second)
 
 
 @router.get("/map", response_model=MapView)
-def get_map(request: Request, collection: Current, aspect: Weighting = "both", method: MapMethod = "mds") -> Response:
+def get_map(
+    request: Request,
+    collection: Current,
+    aspect: Weighting = "both",
+    method: MapMethod = "mds",
+    leaves: Leaf = "recordings",
+) -> Response:
     """The public recordings on a plane, by multidimensional scaling or t-SNE."""
-    return trees.map_json(collection, aspect, method).reply(request)
+    return trees.map_json(collection, aspect, method, leaves).reply(request)
 
 
 @router.get("/recordings/{id}/neighbours")

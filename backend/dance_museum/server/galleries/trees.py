@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from dance_museum.organize.arrangement import Arrangement
 from dance_museum.organize.tree import Tree, branch_names
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FACETS, for_each_facet
@@ -16,6 +17,7 @@ from dance_museum.server.web.replies import Packed
 
 TreeMethod = Literal["quartets", "dendrogram"]
 MapMethod = Literal["mds", "tsne"]
+Leaves = Literal["recordings", "performances"]
 
 
 class Choice(View):
@@ -35,8 +37,10 @@ class Exhibits(for_each_facet(Column)):  # type: ignore[misc]
     ids: list[str]
     titles: list[str]
     synthetic: list[bool]
+    estimated: list[bool]
+    partners: dict[str, str] = Field(description="For each dancer of a group who is not in `ids`, the one who is")
     placed: list[bool] = Field(description="Put beside its nearest neighbour, until the next full build")
-    left_out: int = Field(description="How many public recordings are too short to compare, or not yet analysed")
+    left_out: int = Field(description="How many public captures are too short or weak to compare, or not yet analysed")
 
 
 class TreeView(View):
@@ -57,7 +61,7 @@ class MapView(View):
 
 class Separation(View):
     degrees: int = Field(description="The edges between the two leaves")
-    shared_branch_size: int = Field(description="The recordings in the smallest branch that holds both")
+    shared_branch_size: int = Field(description="The leaves of the smallest branch that holds both")
     first: RecordingSummary
     second: RecordingSummary
 
@@ -65,7 +69,7 @@ class Separation(View):
 _NAMING = ("dance", "country", "performer", "period")
 
 
-def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray) -> Exhibits:
+def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray, leaves: Leaves) -> Exhibits:
     collection.reserve()
     shown, table, columns = [collection.shown[id] for id in ids], collection.facets, {}
     rows = table.rows_of(ids)
@@ -82,57 +86,72 @@ def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray) -> Exh
         ids=ids,
         titles=[recording.title for recording in shown],
         synthetic=[recording.synthetic for recording in shown],
+        estimated=[recording.estimated for recording in shown],
+        partners=collection.partners if leaves == "performances" else {},
         placed=placed.tolist(),
-        left_out=len(collection.shown) - len(ids),
+        left_out=len(collection.shown) - len(collection.ids) - len(collection.partners),
         **columns,
     )
 
 
-def _tree(collection: Collection, aspect: Weighting, method: TreeMethod) -> Tree:
-    arranged = arrangement(collection, aspect)
+@kept(collection_version)
+def _arranged(collection: Collection, aspect: Weighting, leaves: Leaves) -> Arrangement:
+    return arrangement(collection, aspect).with_partners(collection.partners if leaves == "recordings" else {})
+
+
+def _tree(arranged: Arrangement, method: TreeMethod) -> Tree:
     return arranged.tree if method == "quartets" else arranged.dendrogram
 
 
 @kept(collection_version)
-def newick(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
+def newick(collection: Collection, aspect: Weighting, method: TreeMethod, leaves: Leaves) -> Packed:
+    def name(recording: RecordingSummary) -> str:
+        marks = ",".join(f"{mark}=true" for mark in ("synthetic", "estimated") if getattr(recording, mark))
+        return f"{recording.id} [&{marks}]" if marks else recording.id
+
     collection.reserve()
-    ids = arrangement(collection, aspect).ids
-    names = [f"{id} [&synthetic=true]" if collection.shown[id].synthetic else id for id in ids]
-    return Packed(_tree(collection, aspect, method).newick(names) + "\n", "text/plain")
+    arranged = _arranged(collection, aspect, leaves)
+    names = [name(collection.shown[id]) for id in arranged.ids]
+    return Packed(_tree(arranged, method).newick(names) + "\n", "text/plain")
 
 
 @kept(collection_version)
-def tree_json(collection: Collection, aspect: Weighting, method: TreeMethod) -> Packed:
-    arranged, tree = arrangement(collection, aspect), _tree(collection, aspect, method)
-    leaves = _exhibits(collection, [arranged.ids[leaf] for leaf in tree.leaves], arranged.placed[tree.leaves])
-    columns: list[Column] = [getattr(leaves, name) for name in _NAMING]
+def tree_json(collection: Collection, aspect: Weighting, method: TreeMethod, leaves: Leaves) -> Packed:
+    arranged = _arranged(collection, aspect, leaves)
+    tree = _tree(arranged, method)
+    exhibits = _exhibits(collection, [arranged.ids[leaf] for leaf in tree.leaves], arranged.placed[tree.leaves], leaves)
+    columns: list[Column] = [getattr(exhibits, name) for name in _NAMING]
     fields = [[column.choices[code].label if code >= 0 else None for code in column.codes] for column in columns]
     view = TreeView(
         parents=tree.parents.tolist(),
         support=np.where(np.isnan(tree.support), np.array(None), tree.support.round(2)).tolist(),
         heights=tree.heights.astype(float).round(3).tolist(),
         names=branch_names(tree, fields),
-        recordings=leaves,
+        recordings=exhibits,
     )
     return Packed(view.model_dump_json())
 
 
 @kept(collection_version)
-def map_json(collection: Collection, aspect: Weighting, method: MapMethod) -> Packed:
-    arranged = arrangement(collection, aspect)
+def map_json(collection: Collection, aspect: Weighting, method: MapMethod, leaves: Leaves) -> Packed:
+    arranged = _arranged(collection, aspect, leaves)
     points = arranged.mds if method == "mds" else arranged.tsne
     if len(points):
         points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     x, y = (points / (np.abs(points).max(initial=0) or 1)).astype(float).round(4).T.tolist()
-    view = MapView(x=x, y=y, recordings=_exhibits(collection, arranged.ids, arranged.placed))
+    view = MapView(x=x, y=y, recordings=_exhibits(collection, arranged.ids, arranged.placed, leaves))
     return Packed(view.model_dump_json())
 
 
-def separation(collection: Collection, aspect: Weighting, method: TreeMethod, first: str, second: str) -> Separation:
-    ids, tree = arrangement(collection, aspect).ids, _tree(collection, aspect, method)
-    if first not in ids or second not in ids:
-        raise NotFound("Only published recordings that are long enough to compare are in the tree.")
-    path, shown = tree.path(ids.index(first), ids.index(second)), collection.shown
+def separation(
+    collection: Collection, aspect: Weighting, method: TreeMethod, leaves: Leaves, first: str, second: str
+) -> Separation:
+    arranged = _arranged(collection, aspect, leaves)
+    ids, tree = arranged.ids, _tree(arranged, method)
+    ends = [id if id in ids else collection.partners.get(id, id) for id in (first, second)]
+    if not all(id in ids for id in ends):
+        raise NotFound("Only published recordings that can be compared are in the tree.")
+    path, shown = tree.path(*map(ids.index, ends)), collection.shown
     return Separation(
         degrees=len(path) - 1, shared_branch_size=tree.sizes[min(path)], first=shown[first], second=shown[second]
     )

@@ -11,8 +11,9 @@ from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.views import DanceBrief, RecordingSummary
 from dance_museum.server.errors import NotFound
 from dance_museum.server.galleries.collection import Collection, collection_version
-from dance_museum.server.galleries.lineage import by_dance, periods
+from dance_museum.server.galleries.lineage import by_dance, once_each, periods
 from dance_museum.server.galleries.places import kilometres
+from dance_museum.similarity.motifs import NO_MOTIF
 
 Order = Literal["chronological", "geographical"]
 
@@ -44,7 +45,7 @@ class Cast:
 @kept(collection_version)
 def cast_of(collection: Collection, dance_id: str, order: Order) -> Cast:
     collection.reserve()
-    listed = {dance.id: (dance, recordings) for dance, recordings in by_dance(collection)}
+    listed = {dance.id: (dance, _castable(collection, recordings)) for dance, recordings in by_dance(collection)}
     if dance_id not in listed:
         raise NotFound("There is no such dance with a recording that is long enough to compare.")
     first, own = listed[dance_id]
@@ -57,6 +58,13 @@ def cast_of(collection: Collection, dance_id: str, order: Order) -> Cast:
     follows, bodies = precedes(times[:, None], times), [collection.index.entries[take.id].body_hash for take in takes]
     source = hashlib.sha256(repr((collection.index.generation, bodies, len(openings), follows.tolist())).encode())
     return Cast(dance_id, order, not np.isnan(spans[dance_id][1]), takes, len(openings), follows, source.hexdigest())
+
+
+def _castable(collection: Collection, recordings: list[RecordingSummary]) -> list[RecordingSummary]:
+    """One dancer of each performance. Those with weak stretches are cast only for want of others."""
+    entries = collection.index.entries
+    sound = [each for each in recordings if not each.estimated or (entries[each.id].motifs != NO_MOTIF).all()]
+    return once_each(sound or recordings)
 
 
 def _spans(first: DanceBrief, dances: list[DanceBrief], order: Order) -> np.ndarray:

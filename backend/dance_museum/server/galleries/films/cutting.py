@@ -1,7 +1,7 @@
 """Cutting every dance's evolution films in the background, since one takes a second or two."""
 
 import hashlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import product
 from typing import get_args
 
@@ -49,7 +49,7 @@ def _cut(collection: Collection, cast: Cast) -> StoredFilm:
 
 def _take(collection: Collection, id: str) -> SignedTake:
     body = load_body(id, collection.index.entries[id].body_hash).clip(0, LONGEST_TAKE)
-    signed = collection.index.model.sign(body)
+    signed = collection.index.model.sign(replace(body, confidence=None))
     return SignedTake(body, signed["motion"].words, signed["style"].words)
 
 
