@@ -95,8 +95,8 @@ def test_an_fbx_joint_that_ignores_its_parents_scale_keeps_its_length():
     assert lengths == pytest.approx([0.84, 0.40], abs=1e-4)
 
 
-@BOTH
-def test_joints_with_axes_of_their_own_give_the_same_body(write):
+@pytest.mark.parametrize(("write", "saved_dancing"), [(write_glb, False), (write_fbx, False), (write_fbx, True)])
+def test_joints_with_axes_of_their_own_give_the_same_body(write, saved_dancing):
     things, clip = figure(BODY)
     [expected] = read_dancers(write(things, {"": clip}))
     axes = dict(zip(things, Rotation.random(len(things), rng=1), strict=True)) | {None: Rotation.identity()}
@@ -106,6 +106,9 @@ def test_joints_with_axes_of_their_own_give_the_same_body(write):
         if (thing, "rotation") in clip:
             turns = back * Rotation.from_quat(clip[thing, "rotation"][1]) * axes[thing]
             clip[thing, "rotation"] = TIMES, turns.as_quat()
+        if saved_dancing:
+            thing.properties = {"PreRotation": Rotation.from_quat(thing.rotation).as_euler("xyz", degrees=True)}
+            thing.rotation = clip[thing, "rotation"][1][20] if (thing, "rotation") in clip else thing.rotation
     [reading] = read_dancers(write(things, {"": clip}))
     np.testing.assert_allclose(reading.body.positions, expected.body.positions, atol=1e-3)
 

@@ -26,7 +26,7 @@ FORMATS = {
 
 _GLTF_KEYS = rb"asset|accessors|animations|bufferViews|buffers|extensionsUsed|extensionsRequired|nodes|scenes"
 _OPENINGS = {
-    "fbx": re.compile(rb"Kaydara FBX Binary  \0|\s*+; FBX \d|(?:\s*+;[^\n]*+)*+\s*+FBXHeaderExtension:"),
+    "fbx": re.compile(rb"Kaydara FBX Binary|\s*+; FBX \d|(?:\s*+;[^\n]*+)*+\s*+FBXHeaderExtension:"),
     "gltf": re.compile(rb'glTF[\x01\x02]\0\0\0|\s*+\{.*?"(?:%b)"\s*+:\s*+[\[{]' % _GLTF_KEYS, re.DOTALL),
 }
 #: Some exporters write a few lines before HIERARCHY, and some leave it out. Other files merely use the word.

@@ -25,7 +25,7 @@ _KNOWN = [
     ),
     (rb"%PDF", "a PDF document", _ATTACH),
     (
-        rb"PK\x03\x04.{26}(?:\[Content_Types\]|mimetype|_rels/|docProps/|xl/)|\xd0\xcf\x11\xe0",
+        rb"PK\x03\x04.{26}(?:\[Content_Types\]|mimetype|_rels/|docProps/|xl/)",
         "a workbook or a document",
         "Import a workbook as a catalogue, and attach a document to a record.",
     ),
@@ -37,6 +37,11 @@ _KNOWN = [
     (rb"\x93NUMPY", "a single NumPy array", "Save SMPL motion as poses, trans and mocap_framerate with numpy.savez."),
     (rb"PK\x03\x04.{26}[^\0]{0,200}\.usd|PXR-USDC|#usda", "a USD scene", _BLENDER),
     (rb"PK\x03\x04|PK\x05\x06", "a ZIP archive", "Import it as a whole, or unpack it and use the captures inside."),
+    (
+        rb"\xd0\xcf\x11\xe0",
+        "a 3ds Max scene, or an old workbook or document",
+        "Export a scene as FBX, import a workbook as a catalogue, and attach a document to a record.",
+    ),
     (rb"BLENDER", "a Blender project", _BLENDER),
     (
         rb"\x1f\x8b|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!|BZh|\xfd7zXZ|.{257}ustar",

@@ -1,18 +1,17 @@
 """BVH: a text of skeletons, then a row of Euler angles and positions for each frame."""
 
-import codecs
-
 import numpy as np
 
 from dance_museum.motion.capture import Take
 from dance_museum.motion.formats.bvh.channels import Channels
 from dance_museum.motion.formats.bvh.hierarchy import parse_header
 from dance_museum.motion.formats.bvh.rows import parse_rows
+from dance_museum.motion.formats.recognition import as_text
 from dance_museum.motion.skeleton import Skeleton, names_of_joints
 
 
 def read_takes(data: bytes) -> list[Take]:
-    data = _as_utf8(data)
+    data = as_text(data)
     header = parse_header(data)
     with np.errstate(over="ignore"):
         rows = parse_rows(data, header)
@@ -25,12 +24,7 @@ def read_takes(data: bytes) -> list[Take]:
 
 
 def read_joint_names(head: bytes) -> list[tuple[str, ...]]:
-    return [names_of_joints(nodes) for nodes in parse_header(_as_utf8(head)).skeletons]
-
-
-def _as_utf8(data: bytes) -> bytes:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16", errors="replace").encode() if is_utf16 else data
+    return [names_of_joints(nodes) for nodes in parse_header(as_text(head)).skeletons]
 
 
 def _rate(frame_time: float | None) -> float:

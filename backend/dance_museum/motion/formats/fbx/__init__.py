@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dance_museum.motion import isolation
+from dance_museum.motion import isolation, quaternions
 from dance_museum.motion.capture import Take
 from dance_museum.motion.formats.recognition import as_text
 from dance_museum.motion.formats.scene import Clip, Curve, SceneNode, scene_takes
@@ -50,13 +50,10 @@ def read_takes(data: bytes) -> list[Take]:
 def _read(data: bytes, seconds: float, memory: int) -> tuple[list[SceneNode], list[Clip]]:
     with (
         closing(isolation.stream(_PROGRAM, data, seconds=seconds, memory=memory)) as answers,
-        np.errstate(over="ignore"),
+        np.errstate(all="ignore"),
     ):
         check_scene(*next(answers))
-        scene = [
-            SceneNode(name, parent, kind, [np.array(part, np.float32) for part in rest], bound and np.transpose(bound))
-            for name, parent, kind, rest, bound in next(answers)
-        ]
+        scene = _scene(next(answers))
         clips, allowance = [], Allowance()
         for name, frame_rate, span, keys in answers:
             allowance.spend(sum(len(times) + len(values) for times, values in keys.values()))
@@ -66,3 +63,15 @@ def _read(data: bytes, seconds: float, memory: int) -> tuple[list[SceneNode], li
             }
             clips.append(Clip(name, curves, frame_rate, span))
     return scene, clips
+
+
+def _scene(nodes: list[tuple]) -> list[SceneNode]:
+    # Pre- and post-rotations turn about X, then Y, then Z, whatever the node's own order.
+    before, after = quaternions.from_euler((2, 1, 0), np.array([node[-1] for node in nodes])[..., ::-1]).swapaxes(0, 1)
+    neutrals = quaternions.multiply(before, quaternions.inverse(after)).astype(np.float32)
+    return [
+        SceneNode(
+            name, parent, kind, [np.array(part, np.float32) for part in rest], bound and np.transpose(bound), neutral
+        )
+        for (name, parent, kind, rest, bound, _), neutral in zip(nodes, neutrals, strict=True)
+    ]

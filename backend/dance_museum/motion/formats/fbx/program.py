@@ -63,8 +63,17 @@ def _node(node: ufbx.Node, bound: dict[int, Any]) -> tuple[object, ...]:
     parent = _hold(node.parent)
     kind = "fixture" if node.is_scale_helper else _KINDS.get(node.attrib_type, "fixture")
     rest = [tuple(part) for part in node.local_transform]
-    index = node.typed_id
-    return node.name, parent.typed_id if parent else -1, "bone" if index in bound else kind, rest, bound.get(index)
+    index, properties = node.typed_id, _hold(node.props)
+    found = [_hold(properties.find_prop(name)) for name in ("PreRotation", "PostRotation")]
+    turns = [each.value_vec4[:3] if each else (0, 0, 0) for each in found]
+    return (
+        node.name,
+        parent.typed_id if parent else -1,
+        "bone" if index in bound else kind,
+        rest,
+        bound.get(index),
+        turns,
+    )
 
 
 def _curves(scene: ufbx.Scene, stack: ufbx.AnimStack, frame_rate: float) -> dict[tuple[int, int], tuple[array, array]]:

@@ -38,7 +38,8 @@ def scene_takes(scene: Sequence[SceneNode], clips: Sequence[Clip]) -> list[Take]
             "The file holds a 3D model, but no animation. "
             "Export it again with its animation included, and baked onto the skeleton."
         )
-    check_numbers(np.concatenate([values for node in scene for values in node.rest]))
+    given = (values for node in scene for values in (*node.rest, node.bound, node.neutral) if values is not None)
+    check_numbers(np.concatenate(list(given), axis=None))
     for curve in (curve for clip in clips for curve in clip.curves.values()):
         check_numbers(curve.times, curve.values, *([] if curve.slopes is None else [curve.slopes]))
         if (np.diff(curve.times) < 0).any():

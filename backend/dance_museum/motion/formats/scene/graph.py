@@ -21,6 +21,8 @@ class SceneNode:
     rest: Sequence[np.ndarray]
     #: Its axes in the world, as the columns of (3, 3), when a mesh was bound to it.
     bound: np.ndarray | None = None
+    #: Its quaternion on its parent when the angles that an animator sets are all zero.
+    neutral: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)

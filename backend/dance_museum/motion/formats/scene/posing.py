@@ -29,7 +29,7 @@ def pose_figure(scene: Sequence[SceneNode], figure: Figure, series: Series, fram
     places, rotations = _without_scale(scene, figure, series)
     number = {index: count for count, index in enumerate(figure.nodes)}
     nodes = [Node(" ".join(scene[index].name.split()), number.get(scene[index].parent, -1)) for index in figure.nodes]
-    for rest in _rest_poses(scene, figure, nodes):
+    for rest in _rest_poses(scene, figure):
         above = [_UNTURNED if node.parent < 0 else rest[node.parent] for node in nodes]
         moved = [place @ turned_axes(turn)[..., 0] for place, turn in zip(places, above, strict=True)]
         if _is_symmetrical(nodes, moved):
@@ -88,25 +88,27 @@ def _unmirrored(rotation: np.ndarray, scale: np.ndarray) -> tuple[np.ndarray, np
     return quaternions.multiply(rotation, half_turn), np.where(flipped, -scale, scale)
 
 
-def _rest_poses(scene: Sequence[SceneNode], figure: Figure, nodes: Sequence[Node]) -> Iterator[list[np.ndarray]]:
-    """Each node's rotation in the world as the scene was saved, and then as its mesh was bound."""
+def _rest_poses(scene: Sequence[SceneNode], figure: Figure) -> Iterator[list[np.ndarray]]:
+    """Each node's rotation in the world: as its mesh was bound, as the scene was saved, and with its angles at zero."""
+    members = [scene[index] for index in figure.nodes]
 
-    def saved(index: int, parent: np.ndarray) -> np.ndarray:
-        _, rotation, scale = scene[index].rest
-        return quaternions.multiply(parent, _unmirrored(unit_quaternions(rotation[None]), scale[None])[0])
+    def posed(bound: bool = False, neutral: bool = False) -> list[np.ndarray]:
+        world = {-1: _UNTURNED}
+        for index in figure.carriers + figure.nodes:
+            node = scene[index]
+            if bound and node.bound is not None:
+                world[index] = rotation_and_scale(node.bound)[0][None]
+            else:
+                rotation = node.neutral if neutral and node.neutral is not None else node.rest[ROTATION]
+                rotation, _ = _unmirrored(unit_quaternions(rotation[None]), node.rest[SCALE][None])
+                world[index] = quaternions.multiply(world[node.parent], rotation)
+        return [world[index] for index in figure.nodes]
 
-    world = {-1: _UNTURNED}
-    for index in figure.carriers + figure.nodes:
-        world[index] = saved(index, world[scene[index].parent])
-    yield [world[index] for index in figure.nodes]
-
-    if any(scene[index].bound is not None for index in figure.nodes):
-        for index in figure.nodes:
-            bound = scene[index].bound
-            world[index] = (
-                saved(index, world[scene[index].parent]) if bound is None else rotation_and_scale(bound)[0][None]
-            )
-        yield [world[index] for index in figure.nodes]
+    if any(node.bound is not None for node in members):
+        yield posed(bound=True)
+    yield posed()
+    if any(node.neutral is not None and node.neutral[:3].any() for node in members):
+        yield posed(neutral=True)
 
 
 def rotation_and_scale(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
