@@ -1,14 +1,17 @@
+import io
 import re
 from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.motion import quaternions, write_bvh
 from dance_museum.motion.body import INDEX, JOINTS, OFFSETS, Body
+from tests.hands.rigs import FIST, FLAT, between, with_bends
 from tests.support.accessibility import serious_faults
 from tests.support.attachments import silence
 from tests.support.museums import opened
@@ -30,6 +33,12 @@ def semaphore():
     return write_bvh(replace(body, rotations=rotations))
 
 
+def closing_hand():
+    """Two seconds in the T-pose. The left hand closes to a fist, and the right hand's fingers were not recorded."""
+    body = with_bends(between(FLAT, FIST), FLAT)
+    return replace(body, root=np.tile(OFFSETS[0], (48, 1)), rotations=np.tile([0.0, 0, 0, 1], (48, len(JOINTS), 1)))
+
+
 @pytest.fixture(scope="module")
 def shown(tmp_path_factory):
     """The addresses of a small served museum's recordings."""
@@ -37,6 +46,7 @@ def shown(tmp_path_factory):
     with opened(data_dir=folder) as museum:
         ids = {
             "semaphore": museum.publish(semaphore(), title="Semaphore", licence="CC BY 4.0", credit="A test"),
+            "fist": museum.publish(write_bvh(closing_hand()), title="One glove"),
             "music": museum.publish(dance_bvh("polka", 1, 6), title="With music"),
             "short": museum.publish(dance_bvh("twist", 1, 0.4), title=AWKWARD_TITLE),
             "withdrawn": museum.publish(),
@@ -103,6 +113,32 @@ def test_trails_and_ghosts_show_where_the_arm_has_been(page, shown):
         assert changed[:, middle + 60 :].sum() > 100
         assert not changed[:, : middle - 60].any()
         page.get_by_role("application").press(key)
+
+
+def test_recorded_hands_are_shown_close_up_and_no_others(page, shown):
+    def width_in(caption):
+        """How much of an inset's width the hand takes."""
+        settle(page)
+        inset = page.screenshot(clip=page.locator(".close-ups figure", has_text=caption).bounding_box())
+        return ivory(np.asarray(Image.open(io.BytesIO(inset)).convert("RGB"), int)[4:-4, 4:-4]).any(axis=0).mean()
+
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"{shown.fist}?t=0&camera=above")
+    page.get_by_role("button", name="Hands").click()
+    expect(page).to_have_url(re.compile("hands=1"))
+    expect(page.locator(".close-ups figcaption")).to_have_text(
+        ["Left hand", "Right hand not recorded"], use_inner_text=True, ignore_case=True
+    )
+    open_hand = width_in("left")
+    assert open_hand > 0.7 and width_in("right") == 0
+    page.get_by_role("slider", name="Moment").fill("47")
+    page.get_by_role("button", name="Mirror").click()
+    assert 0.3 < width_in("left") < open_hand - 0.15
+    assert serious_faults(page) == []
+
+    page.goto(f"{shown.semaphore}?hands=1")
+    drawn_time(page)
+    expect(page.get_by_role("button", name="Hands").or_(page.locator(".close-ups"))).to_have_count(0)
 
 
 def test_stepping_and_looping_a_phrase_by_keyboard(page, shown):

@@ -79,3 +79,8 @@ def test_three_moves_the_fingers_and_their_skin_in_a_glb(tmp_path):
     for pose, expected in zip(played["poses"], hands_in_world(body)[frames], strict=True):
         np.testing.assert_allclose(points_named(pose["nodes"]), expected, atol=2e-4)
         assert KDTree(pose["skin"]).query(expected[:, 4::4])[0].max() < 0.004
+
+
+def test_our_own_reader_finds_the_fingers_in_a_glb():
+    [reading] = read_dancers(animated_glb(signing(), "Signs", ""))
+    np.testing.assert_allclose(reading.body.hands, signing().hands, atol=1e-3)

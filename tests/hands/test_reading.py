@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from dance_museum.motion import INDEX, JOINTS, Tracks, read_dancers
+from dance_museum.motion.hands.fitting import on_standard_hand, palm_axes
 from dance_museum.motion.hands.shape import hand_shapes
-from dance_museum.motion.hands.standard import PALM_LENGTH, RELAXED, SIDED, by_digit, to_directions
+from dance_museum.motion.hands.standard import LENGTHS, PALM_LENGTH, RELAXED, SIDED, by_digit, to_directions
 from tests.hands.rigs import (
     BENT_BACK,
     FIST,
@@ -113,6 +114,18 @@ def test_a_hand_that_hardly_stirs_is_kept_beside_one_that_gestures():
 def test_fingers_that_bend_as_none_can_are_not_kept():
     reading = read(Rig(with_bends(trembling(-FIST))).skeleton())
     assert reading.body.hands is None and "as no hand can" in reading.fingers
+
+
+@pytest.mark.parametrize("bowed", [0.1, 0.5])
+def test_a_thumb_of_another_length_still_touches_its_finger(bowed):
+    hand = with_bends([FLAT[0], (55, 55, 25), *FLAT[2:]]).hands[0, 0].copy()
+    base, reach = hand[1], hand[8] + [0, -0.012, 0] - hand[1]
+    bow = np.cross(reach, [1, 0, 0]) * bowed
+    hand[2:5] = base + np.outer([0.42, 0.74, 1], reach) + np.outer([1, 0.8, 0], bow)
+    points = hand[..., None]
+    [fitted] = on_standard_hand(points, palm_axes(points, 1), 1)
+    np.testing.assert_allclose(fitted[4] - fitted[8], [0, -0.012, 0], atol=0.002)
+    np.testing.assert_allclose(np.linalg.norm(np.diff(fitted[1:5], axis=0), axis=1), LENGTHS[0], atol=1e-5)
 
 
 def test_the_distance_between_shapes_is_in_palm_lengths():
