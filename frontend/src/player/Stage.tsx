@@ -1,6 +1,6 @@
 import "./stage.css";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import { survey } from "./camera";
+import { around, survey } from "./camera";
 import type { Overlay } from "./marks";
 import { Dancer, SIDES } from "./motion";
 import type { Playhead } from "./playhead";
@@ -93,7 +93,7 @@ export function Stage(props: StageProps) {
         cast: dancers,
         colours: dancers.map((_, index) => props.colours?.[index] ?? figureColour(index)),
         time,
-        orbit: { ...orbit.current, turn: orbit.current.turn + floor.front },
+        orbit: around(orbit.current, floor),
         fixedOn: follow ? undefined : floor,
         trails: props.trails,
         ghosts: props.ghosts,

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { followed } from "./camera";
+import { around, CAMERAS, FIELD_OF_VIEW, followed, frame, presetOrbit } from "./camera";
 import { Dancer, onStage } from "./motion";
+import { add, scaled, type Vector } from "./vectors";
 
 function walker(x: (time: number) => number, entry = 0) {
   const frames = 240;
@@ -46,4 +47,17 @@ test("the camera leaves no room for a partner who has not come on", () => {
   const cast = [walker(() => 1), walker(() => 3, 6)];
   expect(followed(cast, 2).centre[0]).toBeCloseTo(1);
   expect(followed(cast, 8).centre[0]).toBeCloseTo(2);
+});
+
+test.each([2, 4, 8])("the nearest feet of a ring %d m in radius are in the picture from every camera", (spread) => {
+  const ring = { centre: [0, 0.96, 0] as Vector, spread, front: 0, lift: 0.24 };
+  for (const camera of Object.keys(CAMERAS)) {
+    const orbit = around(presetOrbit(camera), ring);
+    const { eye, target } = frame(ring, orbit, 2.4);
+    const feet = scaled([Math.sin(orbit.turn), 0, Math.cos(orbit.turn)], spread);
+    const [sight, toFeet] = [add(target, eye, -1), add(feet, eye, -1)];
+    const cosine = sight.reduce((sum, part, axis) => sum + part * toFeet[axis], 0);
+    const degrees = (Math.acos(cosine / Math.hypot(...sight) / Math.hypot(...toFeet)) * 180) / Math.PI;
+    expect(degrees).toBeLessThan(0.42 * FIELD_OF_VIEW);
+  }
 });

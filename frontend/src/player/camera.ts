@@ -59,7 +59,7 @@ export function followed(cast: Dancer[], time: number): Subject {
 }
 
 /** The whole floor that the dancers use, and the direction in which they mostly face, in radians from +Z. */
-export function survey(cast: Dancer[]): Subject & { front: number } {
+export function survey(cast: Dancer[]): Subject & { front: number; lift: number } {
   const times = Array.from({ length: 200 }, (_, index) => (index / 199) * cast[0].motion.duration);
   const roots = times.flatMap((time) => onStage(cast, time).map((dancer) => dancer.root(time)));
   const middle = (axis: number) => {
@@ -73,14 +73,23 @@ export function survey(cast: Dancer[]): Subject & { front: number } {
     spread: Math.max(...roots.map((root) => floorDistance(root, centre))),
     // Partners face each other, so a couple is seen from the side.
     front: Math.atan2(facing[0], facing[2]) + (cast.length === 2 ? 0.9 : 0),
+    lift: clamp(0.04 * (cast.length - 3), 0, 0.24),
   };
+}
+
+/**
+ * The orbit as it is taken round these dancers: from their front, and from higher up over a group, whose near dancers
+ * would hide the far ones. A level view stays level.
+ */
+export function around(orbit: Orbit, floor: ReturnType<typeof survey>): Orbit {
+  return movedOrbit(orbit, floor.front, floor.lift * clamp((orbit.tilt - 0.05) / 0.12, 0, 1));
 }
 
 /** Degrees, from the bottom of the picture to the top. */
 export const FIELD_OF_VIEW = 30;
 
 /** Metres from which a hand fills such a picture. */
-export const HAND_DISTANCE = 0.47;
+export const HAND_DISTANCE = 0.44;
 
 export function towardsEye({ turn, tilt }: Orbit): Vector {
   return [Math.sin(turn) * Math.cos(tilt), Math.sin(tilt), Math.cos(turn) * Math.cos(tilt)];
@@ -90,7 +99,10 @@ export function towardsEye({ turn, tilt }: Orbit): Vector {
 export function frame({ centre, spread }: Subject, orbit: Orbit, aspect: number) {
   const slope = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
   const halfHeight = Math.max(1.24 + spread * Math.abs(Math.sin(orbit.tilt)), (1.05 + spread) / aspect);
-  const distance = (halfHeight / slope + 0.6 * spread) / orbit.zoom;
   const target: Vector = [centre[0], 0.35 + 0.6 * centre[1], centre[2]];
+  // The feet of a wide group's nearest dancer are the first to leave the picture.
+  const [rise, level] = [Math.sin(orbit.tilt), Math.cos(orbit.tilt)];
+  const forFeet = (spread * rise + 0.93 * level) / (0.82 * slope) + spread * level - 0.93 * rise;
+  const distance = Math.max(halfHeight / slope + 0.6 * spread, forFeet) / orbit.zoom;
   return { eye: add(target, towardsEye(orbit), distance), target, halfWidth: halfHeight * aspect };
 }

@@ -2,7 +2,7 @@ import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { FIELD_OF_VIEW, followed, frame, type Orbit, type Subject } from "../camera";
 import type { Mark, Overlay } from "../marks";
 import { type Dancer, onStage } from "../motion";
-import { add, scaled, type Vector } from "../vectors";
+import { add, clamp, scaled, type Vector } from "../vectors";
 import { CloseUps, type Inset } from "./closeUps";
 import { channels, GROUND, TRAIL } from "./colours";
 import { Figure, MOST_GLOWS, readSculpture, type Sculpture } from "./figure";
@@ -30,14 +30,20 @@ const GHOSTS = 4;
 const TRAIL_SECONDS = 1.25;
 const TRAILED = ["left_hand_tip", "right_hand_tip", "left_toe_tip", "right_toe_tip"];
 
-function trails(dancer: Dancer, time: number): Mark[] {
+/** A group shares out so many ghosts and seconds of trail, so that drawing it stays quick and its picture clear. */
+const ALL_GHOSTS = 24;
+const ALL_TRAIL_SECONDS = 20;
+
+function trails(dancer: Dancer, time: number, dancers: number): Mark[] {
+  const seconds = Math.min(TRAIL_SECONDS, ALL_TRAIL_SECONDS / dancers);
   const { frameRate, skeleton } = dancer.motion;
-  const first = Math.ceil(Math.max(0, dancer.entry, time - TRAIL_SECONDS) * frameRate);
+  const first = Math.ceil(Math.max(0, dancer.entry, time - seconds) * frameRate);
   const times = Array.from({ length: Math.max(0, Math.ceil(time * frameRate) - first) }, (_, index) => first + index);
   const poses = [...times.map((each) => each / frameRate), time].map((each) => dancer.pose(each).positions);
   return TRAILED.map((name) => {
     const path = poses.map((positions) => positions[skeleton.names.indexOf(name)]);
-    return { kind: "line", points: rounded(rounded(path)), width: 0.014, colour: TRAIL, opacity: 0.9, taper: true };
+    const points = dancers > 4 ? path : rounded(rounded(path));
+    return { kind: "line", points, width: 0.014, colour: TRAIL, opacity: 0.9, taper: true };
   });
 }
 
@@ -73,7 +79,8 @@ export class Theatre {
     for (const [index, dancer] of present.entries()) {
       this.figure(used++).strike(poses[index], dancer.bends(time), colourOf(dancer), 0);
     }
-    for (let age = 1; shown.ghosts && age <= GHOSTS && age * GHOST_SECONDS <= time; age++) {
+    const ghosts = shown.ghosts ? clamp(ALL_GHOSTS / present.length, 1, GHOSTS) : 0;
+    for (let age = 1; age <= ghosts && age * GHOST_SECONDS <= time; age++) {
       const then = time - age * GHOST_SECONDS;
       for (const dancer of onStage(present, then)) {
         this.figure(used++).strike(dancer.pose(then), dancer.bends(then), colourOf(dancer), 0.55 * 0.74 ** age);
@@ -93,7 +100,10 @@ export class Theatre {
     this.camera.updateProjectionMatrix();
     this.camera.position.set(...eye);
     this.camera.lookAt(...target);
-    this.ink.draw([...marks, ...(shown.trails ? present.flatMap((dancer) => trails(dancer, time)) : [])], eye);
+    this.ink.draw(
+      [...marks, ...(shown.trails ? present.flatMap((dancer) => trails(dancer, time, present.length)) : [])],
+      eye,
+    );
 
     if (this.canvas.width !== width || this.canvas.height !== height) this.renderer.setSize(width, height, false);
     this.floor.light(this.renderer, dancers, orbit.turn, halfWidth);

@@ -104,7 +104,7 @@ export class Floor {
     this.uniforms.slant.value = slant;
     this.uniforms.patchOfFloor.value = [centre[0] + slant[0], centre[2] + slant[1], 2.3 + spread];
     this.boards.position.set(centre[0], 0, centre[2]);
-    this.boards.scale.setScalar(Math.min(2.8 + spread, 1.22 * halfWidth));
+    this.boards.scale.setScalar(Math.min(2.8 + spread + Math.max(0, spread - 1), 1.22 * halfWidth));
 
     renderer.setClearColor(0);
     renderer.setRenderTarget(this.sharp);
