@@ -22,7 +22,8 @@ def test_the_browser_and_the_server_agree_on_litter(museum):
     script = f"console.log(JSON.stringify({paths}.filter((path) => new RegExp({pattern}).test(path))))"
     assert json.loads(subprocess.check_output(["node", "-e", script])) == LITTER
     assert list(filter(is_litter, LITTER + WANTED)) == LITTER
-    assert (vocabulary["joints"], vocabulary["capture_endings"]) == (list(JOINTS), [".bvh"])
+    assert vocabulary["joints"] == list(JOINTS)
+    assert {".bvh", ".c3d", ".fbx", ".glb"} < set(vocabulary["capture_endings"])
     assert museum.client().get("/curation/vocabulary").status_code == 401
 
 
@@ -113,10 +114,10 @@ def test_every_file_that_was_not_used_is_named_with_its_reason(museum):
 
 
 def test_a_long_list_of_files_is_counted(museum):
-    others = {f"{number:03}.{'png' if number % 4 else 'fbx'}": b"x" for number in range(90)}
+    others = {f"{number:03}.{'png' if number % 4 else 'obj'}": b"x" for number in range(90)}
     (note,) = send(museum, files=zipped(WALTZ | others))["notes"]
-    assert note.startswith("Not captures, and no catalogue attaches them: 000.fbx, 001.png")
-    assert note.endswith("049.png and 40 more (30 .png, 10 .fbx).")
+    assert note.startswith("Not captures, and no catalogue attaches them: 000.obj, 001.png")
+    assert note.endswith("049.png and 40 more (30 .png, 10 .obj).")
 
 
 def test_zips_inside_a_zip_are_opened_as_folders(museum):

@@ -66,7 +66,8 @@ def edited(museum, number, **cells):
 CHOICES = {
     **dict.fromkeys(("formation", "dance_formation"), ("solo", "couple", "group")),
     **dict.fromkeys(("gender", "performer_gender"), ("female", "male", "mixed")),
-    **dict.fromkeys(("mirror", "downloadable", "synthetic", "details_public"), ("yes", "no")),
+    **dict.fromkeys(("mirror", "turn_round", "film_public"), ("yes", "no")),
+    **dict.fromkeys(("downloadable", "synthetic", "details_public"), ("yes", "no")),
     **dict.fromkeys(("frame_rate", "rig_frame_rate", "height_cm", "weight_kg", "performer_age"), ("50", "60", "100")),
     **dict.fromkeys(("trim_start", "trim_end", "starts_at"), ("0.25", "1", "1.5")),
     **dict.fromkeys(("joints", "rig_joints"), ("head=Skull", "head=Top", "neck=Throat")),

@@ -44,6 +44,9 @@ export function Advice({ recording }: { recording: Recording }) {
         </div>
       )}
       {state === "too_short" && <p className="note">It plays, but is too short to compare with other dances.</p>}
+      {state === "too_weak" && (
+        <p className="note">The estimate is weak nearly throughout, so it is not compared with other dances.</p>
+      )}
       {dances.length > 0 && (
         <details className="bench-advice" open={!recording.dance_id}>
           <summary>
