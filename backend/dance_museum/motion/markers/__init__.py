@@ -51,7 +51,7 @@ def solve_markers(take: Take, joints: Mapping[str, str], frame_rate: float) -> T
                 raise
             refusals.append((subject, error))
     if not dancers:
-        unnamed = UnnamedMarkers.because("The markers' labels do not say where on the body they are.")
+        unnamed = UnnamedMarkers("The markers' labels do not say where on the body they are.")
         raise max(refusals, key=lambda refusal: len(refusal[0].places))[1] if refusals else unnamed
     remarks = [*take.remarks, *(remark for dancer in dancers for remark in dancer.remarks)]
     seen[[marker for dancer in dancers for marker in dancer.worn]] = False
@@ -86,7 +86,7 @@ def _solve(
                 "bodies, and does not invent a trunk and arms."
             )
         lacking = "has been pointed out" if pointed else "has a label that the museum knows, and is seen,"
-        raise UnnamedMarkers.because(f"No marker {lacking} at the {missing[0]}.")
+        raise UnnamedMarkers(f"No marker {lacking} at the {missing[0]}.")
     owner = markers.labels[standing["left_knee"]].rpartition(":")[0]
     theirs = {m for other in subjects if other is not subject for found in other.places.values() for m in found}
     theirs |= {marker for marker, label in enumerate(markers.labels) if is_computed(label)}
@@ -95,7 +95,7 @@ def _solve(
         return solve_dancer(markers, subject.places, np.array(spare, int), pointed, frame_rate, number)
     except MisfitError as error:
         source = "The markers that were pointed out" if pointed else "The markers, as they are labelled,"
-        raise UnnamedMarkers.because(f"{source} do not make a person: {error}.") from error
+        raise UnnamedMarkers(f"{source} do not make a person: {error}.") from error
 
 
 def _ends_at_the_waist(markers: Markers, standing: Mapping[str, int]) -> bool:

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from dance_museum.motion.markers.rigidity import Links, quantile, spread
-from dance_museum.motion.quality import runs
+from dance_museum.motion.resampling import runs
 from dance_museum.motion.vectors import X, Y, axes_along, length
 
 _WITNESSES, _DONORS = 5, 8

@@ -19,9 +19,12 @@ _USED = (*ASKED, *(f"{side}_toe" for side in SIDES))
 class UnnamedMarkers(CaptureError):
     """The markers' labels do not say where they are, or say it wrongly. Pointing some out can put that right."""
 
-    @classmethod
-    def because(cls, cause: str) -> "UnnamedMarkers":
-        return cls(f"{cause} Point out the markers on the picture in the workshop, once for the capture rig.")
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause} Point out the markers on the picture in the workshop, once for the capture rig."
 
 
 def pointed_markers(labels: Sequence[str], given: Mapping[str, str]) -> dict[str, int]:
@@ -33,11 +36,9 @@ def pointed_markers(labels: Sequence[str], given: Mapping[str, str]) -> dict[str
         if joint in _USED:
             marker = exact.get(label, bare.get(without_subject(label)))
             if marker is None:
-                raise UnnamedMarkers.because(
-                    f"The joint mapping gives {label!r} as {joint}, but the file has no such marker."
-                )
+                raise UnnamedMarkers(f"The joint mapping gives {label!r} as {joint}, but the file has no such marker.")
             if marker in found.values():
-                raise UnnamedMarkers.because(f"The joint mapping gives the marker {label!r} for two joints.")
+                raise UnnamedMarkers(f"The joint mapping gives the marker {label!r} for two joints.")
             found[joint] = marker
     return found
 

@@ -9,7 +9,7 @@ from dance_museum.motion.capture import Remark
 from dance_museum.motion.markers.labels import without_subject
 from dance_museum.motion.markers.mending import Mended
 from dance_museum.motion.markers.suit import HEAD, STANDING_FOR, Places
-from dance_museum.motion.quality import runs
+from dance_museum.motion.resampling import runs
 
 #: A straight line across a shorter gap is as good as a measurement.
 _BRIEF_SECONDS = 0.1
