@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dance_museum.motion.body import HAND_POINTS, INDEX, JOINTS, Body
+from dance_museum.motion.body import HAND_POINTS, INDEX, JOINTS, Body, joined
 
 PLAIN = Body(np.zeros((48, 3)), np.tile([0.0, 0, 0, 1], (48, len(JOINTS), 1)))
 
@@ -44,6 +44,13 @@ def test_a_gap_in_a_hand_keeps_its_length_at_another_rate():
     slow = tracked().resampled(12)
     np.testing.assert_allclose(slow.hands, tracked().hands[::2], atol=5e-4)
     np.testing.assert_allclose(slow.confidence, tracked().confidence[::2], atol=1e-6)
+
+
+def test_joined_pieces_keep_the_hands_that_they_have():
+    assert joined([PLAIN, PLAIN]).hands is None
+    hands = joined([PLAIN, tracked()]).hands
+    assert np.isnan(hands[:48]).all()
+    np.testing.assert_array_equal(hands[48:], tracked().hands)
 
 
 def test_tracks_of_another_length_are_refused():

@@ -5,6 +5,7 @@ left side towards +X.
 """
 
 import io
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -207,6 +208,16 @@ class Body:
             hands = saved.get("hands")
             confidence = saved["confidence"].astype(np.float32) if "confidence" in saved else None
             return cls(saved["root"], saved["rotations"], float(saved["frame_rate"]), placement, hands, confidence)
+
+
+def joined(pieces: Sequence[Body]) -> Body:
+    """Bodies at the standard rate, one after another. Hands are unseen in the pieces that have none."""
+    body = Body(np.vstack([piece.root for piece in pieces]), np.vstack([piece.rotations for piece in pieces]))
+    if all(piece.hands is None for piece in pieces):
+        return body
+    unseen = np.full((1, 2, HAND_POINTS, 3), np.nan, np.float16)
+    hands = [unseen.repeat(piece.frames, axis=0) if piece.hands is None else piece.hands for piece in pieces]
+    return replace(body, hands=np.vstack(hands))
 
 
 def check_tracks(hands: np.ndarray | None, confidence: np.ndarray | None, frames: int, joints: int) -> None:
