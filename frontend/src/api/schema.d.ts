@@ -796,6 +796,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/curation/recordings/{id}/markers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get marker picture
+         * @description A C3D file's markers at a few clear moments, whether or not a dancer could be read from them.
+         */
+        get: operations["get_marker_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/recordings/{id}/markers/trial": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try markers
+         * @description The figure that a mapping of joints to markers would give, or why it gives none. Nothing is saved.
+         */
+        post: operations["try_markers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/curation/recordings/{id}/attachments": {
         parameters: {
             query?: never;
@@ -1281,7 +1321,7 @@ export interface paths {
         };
         /**
          * List similar
-         * @description The public recordings that are danced most like this one. Only movement is compared.
+         * @description The public recordings that are danced most like this one, but for its partners. Only movement is compared.
          */
         get: operations["list_similar"];
         put?: never;
@@ -1303,7 +1343,7 @@ export interface paths {
         put?: never;
         /**
          * Search by capture
-         * @description The public recordings that are danced most like a BVH file. The file is not kept.
+         * @description The public recordings that are danced most like a capture in any format. The file is not kept.
          */
         post: operations["search_by_capture"];
         delete?: never;
@@ -1341,7 +1381,7 @@ export interface paths {
         };
         /**
          * Find phrase
-         * @description Moments in other recordings that match a time range of this one, at another tempo or mirrored too.
+         * @description Moments in other performances that match a time range of this one, at another tempo or mirrored too.
          */
         get: operations["find_phrase"];
         put?: never;
@@ -1363,7 +1403,7 @@ export interface paths {
         put?: never;
         /**
          * Find phrase of capture
-         * @description Moments that match a BVH clip, or a time range of it. The file is not kept.
+         * @description Moments that match a capture in any format, or a time range of it. The file is not kept.
          */
         post: operations["find_phrase_of_capture"];
         delete?: never;
@@ -1527,7 +1567,8 @@ export interface paths {
          * Get newick
          * @description The same tree in Newick. Leaves are named by recording id, and forks by their quartet support.
          *
-         *     A generated dance's leaf is followed by the comment `[&synthetic=true]`.
+         *     A generated dance's leaf is followed by the comment `[&synthetic=true]`, and one that was estimated from video
+         *     by `[&estimated=true]`.
          */
         get: operations["get_newick"];
         put?: never;
@@ -2262,10 +2303,11 @@ export interface components {
         };
         /** CapturePhraseMatches */
         CapturePhraseMatches: {
+            /** @description What was searched for: the time range, or its longest part that is not weak */
             phrase: components["schemas"]["Span"];
             /**
              * Items
-             * @description The best moment of each recording, nearest first
+             * @description The best moment of each performance, nearest first
              */
             items: components["schemas"]["PhraseMatch"][];
             capture: components["schemas"]["UploadedCapture"];
@@ -2927,6 +2969,11 @@ export interface components {
              */
             joint_names: string[];
             /**
+             * Has Markers
+             * @description Its file is a C3D, whose markers can be pointed out
+             */
+            has_markers: boolean;
+            /**
              * Pending Jobs
              * @description Analyses of this recording that have not finished
              */
@@ -3022,7 +3069,7 @@ export interface components {
             style_motifs: number;
             /**
              * Changes
-             * @description Recordings added or removed since
+             * @description Performances added, removed or changed since
              */
             changes: number;
             /** Changes Before Retraining */
@@ -3549,6 +3596,15 @@ export interface components {
             titles: string[];
             /** Synthetic */
             synthetic: boolean[];
+            /** Estimated */
+            estimated: boolean[];
+            /**
+             * Partners
+             * @description For each dancer of a group who is not in `ids`, the one who is
+             */
+            partners: {
+                [key: string]: string;
+            };
             /**
              * Placed
              * @description Put beside its nearest neighbour, until the next full build
@@ -3556,7 +3612,7 @@ export interface components {
             placed: boolean[];
             /**
              * Left Out
-             * @description How many public recordings are too short to compare, or not yet analysed
+             * @description How many public captures are too short or weak to compare, or not yet analysed
              */
             left_out: number;
         };
@@ -3864,6 +3920,8 @@ export interface components {
             longitude: number | null;
             /** Recordings */
             recordings: number;
+            /** Performances */
+            performances: number;
             example: components["schemas"]["RecordingSummary"];
         };
         /** Link */
@@ -3907,6 +3965,70 @@ export interface components {
             /** Y */
             y: number[];
             recordings: components["schemas"]["Exhibits"];
+        };
+        /** MarkerAnswer */
+        MarkerAnswer: {
+            /**
+             * Joints
+             * @description From the standard body's joints to the file's
+             * @example {
+             *       "left_wrist": "LeftHand"
+             *     }
+             */
+            joints: {
+                [key: string]: string;
+            };
+        };
+        /** MarkerMoment */
+        MarkerMoment: {
+            /**
+             * Frame
+             * @description From 1
+             */
+            frame: number;
+            /**
+             * Points
+             * @description For each label, with +Y up and the body within 1 of the origin
+             */
+            points: (number[] | null)[];
+        };
+        /** MarkerPicture */
+        MarkerPicture: {
+            /** Labels */
+            labels: string[];
+            /**
+             * Links
+             * @description Pairs of markers that keep their distance, by their place in `labels`
+             */
+            links: number[][];
+            /**
+             * Up Axis
+             * @enum {string}
+             */
+            up_axis: "+X" | "-X" | "+Y" | "-Y" | "+Z" | "-Z";
+            /**
+             * Moments
+             * @description The clearest first
+             */
+            moments: components["schemas"]["MarkerMoment"][];
+            /**
+             * Asked
+             * @description The standard joints at which a marker must be pointed out
+             */
+            asked: string[];
+        };
+        /** MarkerTrial */
+        MarkerTrial: {
+            /**
+             * Bones
+             * @description For each moment of the picture, the two ends of each bone
+             */
+            bones: number[][][][];
+            /**
+             * Mirrored
+             * @description The markers given as left are on the body's right
+             */
+            mirrored: boolean;
         };
         /** Merge */
         Merge: {
@@ -3956,7 +4078,10 @@ export interface components {
              * @description Of all the public collection's words
              */
             share: number;
-            /** Recordings */
+            /**
+             * Recordings
+             * @description How many use it; the dancers of one performance count once
+             */
             recordings: number;
             /** Dance Count */
             dance_count: number;
@@ -3991,7 +4116,10 @@ export interface components {
              * @description Of all the public collection's words
              */
             share: number;
-            /** Recordings */
+            /**
+             * Recordings
+             * @description How many use it; the dancers of one performance count once
+             */
             recordings: number;
             /** Dance Count */
             dance_count: number;
@@ -4137,7 +4265,7 @@ export interface components {
              * @description Unless it is ready, there are no items
              * @enum {string}
              */
-            state: "ready" | "pending" | "too_short";
+            state: "ready" | "pending" | "too_short" | "too_weak";
             /**
              * Items
              * @description The `limit` nearest at each of five weights; nearest at equal weight first
@@ -4973,10 +5101,11 @@ export interface components {
         };
         /** PhraseMatches */
         PhraseMatches: {
+            /** @description What was searched for: the time range, or its longest part that is not weak */
             phrase: components["schemas"]["Span"];
             /**
              * Items
-             * @description The best moment of each recording, nearest first
+             * @description The best moment of each performance, nearest first
              */
             items: components["schemas"]["PhraseMatch"][];
         };
@@ -5196,6 +5325,12 @@ export interface components {
              * @default
              */
             take_name: string;
+            /**
+             * Fingers
+             * @description Whether they were kept, in a sentence
+             * @default
+             */
+            fingers: string;
             /** Findings */
             findings: components["schemas"]["FindingView"][];
         };
@@ -5934,7 +6069,7 @@ export interface components {
             degrees: number;
             /**
              * Shared Branch Size
-             * @description The recordings in the smallest branch that holds both
+             * @description The leaves of the smallest branch that holds both
              */
             shared_branch_size: number;
             first: components["schemas"]["RecordingSummary"];
@@ -6008,10 +6143,10 @@ export interface components {
              * @description Unless it is ready, there are no items
              * @enum {string}
              */
-            state: "ready" | "pending" | "too_short";
+            state: "ready" | "pending" | "too_short" | "too_weak";
             /**
              * Items
-             * @description Nearest first
+             * @description Nearest first; a performance comes once, by its nearest dancer
              */
             items: components["schemas"]["Neighbour"][];
         };
@@ -6070,7 +6205,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "ready" | "pending" | "too_short";
+            state: "ready" | "pending" | "too_short" | "too_weak";
             /**
              * Duplicates
              * @description In each, this recording is the first
@@ -6620,10 +6755,28 @@ export interface components {
             /** Duration */
             duration: number;
             /**
+             * Takes
+             * @description How many the file holds
+             * @default 1
+             */
+            takes: number;
+            /**
+             * Take
+             * @description Which of them was read, from 1
+             * @default 1
+             */
+            take: number;
+            /**
              * Dancers
-             * @description How many the file holds; the first is searched for
+             * @description How many that take holds
              */
             dancers: number;
+            /**
+             * Dancer
+             * @description Which of them is searched for, from 1
+             * @default 1
+             */
+            dancer: number;
             /** Warnings */
             warnings: string[];
             /**
@@ -8045,6 +8198,67 @@ export interface operations {
             "5XX": components["responses"]["Refusal"];
         };
     };
+    get_marker_picture: {
+        parameters: {
+            query?: {
+                /** @description The file's axis to show upwards; by default the likeliest */
+                up_axis?: ("+X" | "-X" | "+Y" | "-Y" | "+Z" | "-Z") | null;
+            };
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkerPicture"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    try_markers: {
+        parameters: {
+            query?: {
+                /** @description The file's axis to show upwards; by default the likeliest */
+                up_axis?: ("+X" | "-X" | "+Y" | "-Y" | "+Z" | "-Z") | null;
+            };
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MarkerAnswer"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkerTrial"];
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
     attach_file: {
         parameters: {
             query?: never;
@@ -9046,6 +9260,10 @@ export interface operations {
     search_by_capture: {
         parameters: {
             query?: {
+                /** @description Which of the file's takes */
+                take?: number;
+                /** @description Which of that take's dancers */
+                dancer?: number;
                 /** @description The most items to return */
                 limit?: number;
                 /** @description 0 compares motion alone, 1 style alone */
@@ -9182,6 +9400,10 @@ export interface operations {
     find_phrase_of_capture: {
         parameters: {
             query?: {
+                /** @description Which of the file's takes */
+                take?: number;
+                /** @description Which of that take's dancers */
+                dancer?: number;
                 /** @description Seconds */
                 start?: number;
                 /** @description Seconds; by default the end */
@@ -9422,6 +9644,8 @@ export interface operations {
                 /** @description What is compared */
                 aspect?: "both" | "motion" | "style";
                 method?: "quartets" | "dendrogram";
+                /** @description A group is placed as one. Either its dancers are all there, or one stands for them */
+                leaves?: "recordings" | "performances";
             };
             header?: never;
             path?: never;
@@ -9449,6 +9673,8 @@ export interface operations {
                 /** @description What is compared */
                 aspect?: "both" | "motion" | "style";
                 method?: "quartets" | "dendrogram";
+                /** @description A group is placed as one. Either its dancers are all there, or one stands for them */
+                leaves?: "recordings" | "performances";
             };
             header?: never;
             path?: never;
@@ -9480,6 +9706,8 @@ export interface operations {
                 /** @description What is compared */
                 aspect?: "both" | "motion" | "style";
                 method?: "quartets" | "dendrogram";
+                /** @description A group is placed as one. Either its dancers are all there, or one stands for them */
+                leaves?: "recordings" | "performances";
             };
             header?: never;
             path?: never;
@@ -9507,6 +9735,8 @@ export interface operations {
                 /** @description What is compared */
                 aspect?: "both" | "motion" | "style";
                 method?: "mds" | "tsne";
+                /** @description A group is placed as one. Either its dancers are all there, or one stands for them */
+                leaves?: "recordings" | "performances";
             };
             header?: never;
             path?: never;

@@ -88,7 +88,7 @@ def _joint_names(capture: Capture, recording: Recording) -> list[str]:
 
 
 def _contents(capture: Capture) -> further.Contents:
-    one_person = capture.format != sources.FILM and all(len(take.skeletons) <= 1 for take in capture.takes)
+    one_person = capture.format != sources.FILM and all(len(take.skeletons) == 1 for take in capture.takes)
     return further.Contents(capture.format, len(capture.takes), one_person)
 
 

@@ -80,6 +80,7 @@ class CuratedRecording(fields.RecordingFields, RecordingRow):
     original_withheld: str | None = Field(description="Why visitors who may download it do not get the original file")
     reading: ReadingReport | None
     joint_names: list[str] = Field(description="The file's own, known even where no human was found in it")
+    has_markers: bool = Field(description="Its file is a C3D, whose markers can be pointed out")
     pending_jobs: int = Field(description="Analyses of this recording that have not finished")
     preview_url: str | None
     attachments: list[CuratedAttachment]

@@ -12,6 +12,7 @@ import { RecordForm } from "../forms/RecordForm";
 import { LinkedName } from "../forms/Shown";
 import { RecordHistory } from "../History";
 import { Missing } from "../Missing";
+import { PointOut } from "../markers/PointOut";
 import { Action } from "../parts";
 import { byId, POLL_MILLISECONDS, type Recording, saveRecord, useNamed } from "../requests";
 import { titleOf, untitled } from "../words";
@@ -27,6 +28,7 @@ const TABS = {
   record: "Record",
   performance: "Performance",
   corrections: "Corrections",
+  markers: "Markers",
   files: "Files",
   history: "History",
   access: "Access",
@@ -46,6 +48,7 @@ export function RecordingPage({ id }: { id: string }) {
   const recording = query.data;
   if (!recording) return <Missing id={id} kind="recordings" query={query} />;
 
+  const { markers, ...usualTabs } = TABS;
   return (
     <Page
       eyebrow={<Marks row={recording} />}
@@ -61,7 +64,7 @@ export function RecordingPage({ id }: { id: string }) {
         <div className="stack">
           <Tabs
             label="Part of the record"
-            tabs={TABS}
+            tabs={recording.has_markers ? TABS : usualTabs}
             value={view.tab}
             onChange={(tab) => setView({ tab, cursor: "" })}
           />
@@ -70,6 +73,8 @@ export function RecordingPage({ id }: { id: string }) {
             <Performance id={recording.performance_id} />
           ) : view.tab === "corrections" ? (
             <Corrections recording={recording} playhead={playhead} />
+          ) : view.tab === "markers" && recording.has_markers ? (
+            <PointOut key={recording.sha256} recording={recording} />
           ) : view.tab === "files" ? (
             <Files recording={recording} />
           ) : view.tab === "history" ? (
@@ -126,6 +131,11 @@ function Dancer({ recording, playhead }: { recording: Recording; playhead: Playh
           <p>{failure}</p>
           {motion_url && <p className="note">The dancer below is from the last reading that worked.</p>}
           <div className="row">
+            {recording.has_markers && (
+              <Link href="?tab=markers" className="button primary small">
+                Point out the markers
+              </Link>
+            )}
             <Link href="?tab=corrections" className="button small">
               Correct how it is read
             </Link>

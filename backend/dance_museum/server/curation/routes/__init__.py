@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
-from dance_museum.server.curation.routes import attachments, imports, recordings, records, upkeep, vocabulary
+from dance_museum.server.curation.routes import attachments, imports, markers, recordings, records, upkeep, vocabulary
 
 router = APIRouter()
-for part in (imports, vocabulary, recordings, attachments, records, upkeep):
+for part in (imports, vocabulary, recordings, markers, attachments, records, upkeep):
     router.include_router(part.router)

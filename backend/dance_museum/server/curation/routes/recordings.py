@@ -88,6 +88,7 @@ def curated(session: Session, recording: Recording) -> CuratedRecording:
         **_columns(recording, CuratedRecording) | {"reading": recording.reading if recording.body_hash else None},
         size=recording.source.size if recording.source else None,
         joint_names=recording.reading.get("joint_names", []),
+        has_markers=bool(recording.source and recording.source.format == "c3d"),
         original_withheld=original_withheld(session, recording),
         pending_jobs=sum(jobs.pending(session, subject=each) for each in (recording.id, recording.sha256) if each),
         preview_url=token and f"{settings().public_url}/recordings/{recording.id}?preview={token}",
