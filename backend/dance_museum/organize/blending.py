@@ -1,6 +1,6 @@
 """Joining one dance to another without a jump, and measuring what the join did to the feet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def alignment(first: Body, second: Body) -> tuple[float, np.ndarray]:
 def moved(body: Body, turn: float, shift: np.ndarray) -> Body:
     rotation = quaternions.about((0, 1, 0), turn).astype(np.float32)
     root = quaternions.rotate(rotation, body.root) + shift.astype(np.float32)
-    return Body(root, quaternions.multiply(rotation, body.rotations))
+    return replace(body, root=root, rotations=quaternions.multiply(rotation, body.rotations))
 
 
 def crossfade(first: Body, second: Body) -> Body:
@@ -65,7 +65,10 @@ def crossfade(first: Body, second: Body) -> Body:
     rotations = _mixed(first.local_rotations(), second.local_rotations(), share)
     for joint in range(1, len(JOINTS)):
         rotations[:, joint] = quaternions.multiply(rotations[:, PARENTS[joint]], rotations[:, joint])
-    return Body(first.root + share * (second.root - first.root), rotations)
+    hands = None
+    if first.hands is not None and second.hands is not None:
+        hands = first.hands + share[..., None, None] * (second.hands - first.hands)
+    return Body(first.root + share * (second.root - first.root), rotations, hands=hands)
 
 
 def blend(first: Body, second: Body) -> Body:
@@ -84,7 +87,7 @@ def blend(first: Body, second: Body) -> Body:
     wanted = toes - (posed[:, TOES] - posed[:, ANKLES]) - posed[:, HIPS]
     thigh, shin = posed[:, KNEES] - posed[:, HIPS], posed[:, ANKLES] - posed[:, KNEES]
     rotations[:, HIPS], rotations[:, KNEES] = _reaching(rotations[:, HIPS], rotations[:, KNEES], thigh, shin, wanted)
-    return Body(faded.root, rotations)
+    return replace(faded, rotations=rotations)
 
 
 def _reaching(

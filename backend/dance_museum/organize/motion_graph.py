@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dance_museum.motion.body import FRAME_RATE, Body
+from dance_museum.motion.body import FRAME_RATE, Body, joined
 from dance_museum.organize.blending import Smoothness, alignment, blend, moved, smoothness
 from dance_museum.similarity.words import POINT_CHANNELS, SHAPE_CHANNELS, WORD_FRAMES, WORD_STRIDE, poses, windows
 
@@ -180,10 +180,6 @@ def _frames(body: Body, start: int, end: int) -> Body:
     return body.clip(start / FRAME_RATE, end / FRAME_RATE)
 
 
-def _joined(pieces: Sequence[Body]) -> Body:
-    return Body(np.vstack([piece.root for piece in pieces]), np.vstack([piece.rotations for piece in pieces]))
-
-
 def join_words(first: Body, leave: int, second: Body, enter: int) -> tuple[Body, Body]:
     """The blended word, and what remains of `second` after it, moved to carry on from there."""
     leaving = _frames(first, leave, leave + WORD_FRAMES)
@@ -196,7 +192,7 @@ def _measured(takes: Sequence[SignedTake], step: Transition) -> Join:
     """Measure over the blended word and two frames either side, so that its seams count."""
     before = _frames(takes[step.source].body, step.leave - 2, step.leave + WORD_FRAMES + 2)
     after = _frames(takes[step.target].body, step.enter - 2, step.enter + WORD_FRAMES + 2)
-    danced = _joined([_frames(before, 0, 2), *join_words(before, 2, after, 2)])
+    danced = joined([_frames(before, 0, 2), *join_words(before, 2, after, 2)])
     return Join(step, smoothness(danced), smoothness(before), smoothness(after))
 
 
@@ -215,7 +211,7 @@ def _danced(takes: Sequence[SignedTake], joins: list[Join], opening: int) -> Fil
         word, body = join_words(body, step.leave - offset, takes[step.target].body, step.enter)
         pieces.append(word)
         offset = step.enter + WORD_FRAMES
-    whole = _joined([*pieces, _frames(body, 0, END_SCENE)])
+    whole = joined([*pieces, _frames(body, 0, END_SCENE)])
     ends = [start for _, start, _ in cuts[1:]] + [whole.frames]
     scenes = [
         Scene(take, start / FRAME_RATE, end / FRAME_RATE, offset / FRAME_RATE)

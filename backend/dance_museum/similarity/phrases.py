@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dance_museum.similarity import hands
 from dance_museum.similarity.motifs import NO_MOTIF, Vocabulary
 from dance_museum.similarity.projection import smallest, smallest_apart, unit_rows
 from dance_museum.similarity.warping import best_paths
@@ -28,6 +29,8 @@ class Match:
     first: int
     last: int
     distance: float
+    #: Hand shape took part in the distance.
+    by_hands: bool = False
 
 
 def quantized(words: np.ndarray) -> np.ndarray:
@@ -37,11 +40,21 @@ def quantized(words: np.ndarray) -> np.ndarray:
 
 def promise(phrase: np.ndarray, vocabulary: Vocabulary, motifs: Sequence[np.ndarray]) -> np.ndarray:
     """For each recording's (words,) motifs, how near its best stretch comes to the phrase: higher is nearer."""
-    affinity = (phrase @ vocabulary.motifs.T).max(axis=0)
+    return _best_stretches((phrase @ vocabulary.motifs.T).max(axis=0), motifs, len(phrase))
+
+
+def promise_of_hands(phrase: np.ndarray, postures: Sequence[np.ndarray]) -> np.ndarray:
+    """The same for a phrase's hand words and each recording's (words, 2) postures."""
+    affinity = hands.affinity(phrase)
+    sides = [_best_stretches(affinity, [own[:, side] for own in postures], len(phrase)) for side in (0, 1)]
+    return np.mean(sides, axis=0)
+
+
+def _best_stretches(affinity: np.ndarray, motifs: Sequence[np.ndarray], length: int) -> np.ndarray:
     # Whole numbers are summed several times faster. The last is that of a weak word, and of the silence between two
     # recordings, which keeps a stretch within one.
     affinity = np.append(np.rint((affinity - affinity.min()) / _STEP), 0).astype(np.int64)
-    silence = np.full(len(phrase), NO_MOTIF, np.int16)
+    silence = np.full(length, NO_MOTIF, np.int16)
     lengths = np.array([len(own) for own in motifs])
     cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // _WORDS_AT_A_TIME)) + 1
     best = []
@@ -50,9 +63,9 @@ def promise(phrase: np.ndarray, vocabulary: Vocabulary, motifs: Sequence[np.ndar
         parts = [silence] * (2 * len(group))
         parts[1::2] = motifs[group[0] : group[-1] + 1]
         sums = np.cumsum(affinity.take(np.concatenate(parts)))
-        starts = np.cumsum(sizes + len(phrase)) - sizes - len(phrase)
-        stretches = np.maximum.reduceat(sums[len(phrase) :] - sums[: -len(phrase)], starts)
-        best.append(stretches / np.minimum(sizes, len(phrase)))
+        starts = np.cumsum(sizes + length) - sizes - length
+        stretches = np.maximum.reduceat(sums[length:] - sums[:-length], starts)
+        best.append(stretches / np.minimum(sizes, length))
     return np.concatenate(best) * _STEP
 
 
@@ -63,12 +76,19 @@ def shortlist(promises: np.ndarray, performances: np.ndarray, count: int) -> np.
     return np.concatenate([firsts, others[smallest(-promises[others], count)]])
 
 
-def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[Match]:
+def best_matches(
+    phrase: np.ndarray,
+    recordings: Sequence[np.ndarray],
+    phrase_hands: np.ndarray | None = None,
+    recordings_hands: Sequence[np.ndarray | None] = (),
+) -> list[Match]:
     """The best match of (words, dimensions) unit vectors in each recording long enough to hold one, best first.
 
-    No match touches a word of zeros, which lies in a weak stretch.
+    No match touches a word of zeros, which lies in a weak stretch. Hand words count where both sides have them.
     """
     matches = []
+    handed = {index: own for index, own in enumerate(recordings_hands) if own is not None}
+    shapes = hands.PhraseHands.among(phrase_hands, [*handed.values()]) if handed and phrase_hands is not None else None
     lengths = np.array([len(words) for words in recordings], int)
     cuts = np.flatnonzero(np.diff(np.cumsum(lengths) * len(phrase) // _COSTS_AT_A_TIME)) + 1
     for group in np.split(np.arange(len(recordings)), cuts) if len(recordings) else ():
@@ -77,12 +97,17 @@ def best_matches(phrase: np.ndarray, recordings: Sequence[np.ndarray]) -> list[M
         cost = np.full((len(phrase), (lengths[group] + 2).sum()), np.inf, np.float32)
         for index, start in zip(group, starts, strict=True):
             words = unit_rows(recordings[index].astype(np.float32))
-            cost[:, start : start + lengths[index]] = np.where(words.any(axis=1), 1, np.inf) - phrase @ words.T
+            own = np.where(words.any(axis=1), 1, np.inf) - phrase @ words.T
+            cost[:, start : start + len(words)] = (
+                shapes.weighed(own, handed[index]) if shapes and index in handed else own
+            )
         totals, firsts = best_paths(cost)
         for index, start in zip(group.tolist(), starts.tolist(), strict=True):
             last = int(totals[start : start + lengths[index]].argmin())
             if np.isfinite(total := float(totals[start + last])):
-                matches.append(Match(index, int(firsts[start + last]) - start, last, max(total, 0)))
+                first = int(firsts[start + last]) - start
+                by_hands = bool(shapes and index in handed and handed[index][first : last + 1].any())
+                matches.append(Match(index, first, last, max(total, 0), by_hands))
     return sorted(matches, key=lambda match: match.distance)
 
 

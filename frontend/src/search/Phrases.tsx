@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { Link } from "wouter";
 import { client, type Schemas } from "../api/client";
 import { DistancesCheck, Unranked, useDistancesShown } from "../design/Alike";
-import { useDraft } from "../design/controls";
+import { Check, useDraft } from "../design/controls";
 import { caption, roundTime } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Section } from "../design/Page";
@@ -20,13 +20,14 @@ import { useViewState } from "../shell/useViewState";
 
 const FIRST_PHRASE_SECONDS = 4;
 const SETTLE_MILLISECONDS = 500;
+const A_FEW_FRAMES = 0.15;
 
 type Match = Schemas["PhraseMatch"];
 
 interface PhrasesProps {
   own: { source: Source; title: string; duration: number; recording?: Schemas["RecordingSummary"] };
   queryKey: unknown[];
-  find: (span: Span) => Promise<Schemas["PhraseMatches"] | undefined>;
+  find: (asked: Span & { hands: boolean }) => Promise<Schemas["PhraseMatches"] | undefined>;
 }
 
 export function PhraseOfRecording({
@@ -41,8 +42,8 @@ export function PhraseOfRecording({
     <Phrases
       own={{ source: recording.motion_url, title, duration, recording }}
       queryKey={["phrases", id]}
-      find={async (span) => {
-        const params = { path: { id }, query: { ...span, preview } };
+      find={async (asked) => {
+        const params = { path: { id }, query: { ...asked, preview } };
         return (await client.GET("/api/v1/recordings/{id}/phrases", { params })).data;
       }}
     />
@@ -69,11 +70,14 @@ function usePhrase(playhead: Playhead, duration: number): Span {
 }
 
 export function Phrases({ own, queryKey, find }: PhrasesProps) {
-  const [view, setView] = useViewState({ match: "" });
+  const [view, setView] = useViewState({ match: "", hands: true });
   const distances = useDistancesShown();
   const playhead = usePlayhead({ autoplay: true });
   const phrase = usePhrase(playhead, own.duration);
-  const query = useQuery({ queryKey: [...queryKey, phrase], queryFn: () => find(phrase) });
+  const asked = { ...phrase, hands: view.hands };
+  const query = useQuery({ queryKey: [...queryKey, asked], queryFn: () => find(asked) });
+  const searched = query.data?.phrase ?? phrase;
+  const shortened = searched.end - searched.start < Math.min(phrase.end, own.duration) - phrase.start - A_FEW_FRAMES;
   const matches = query.data?.items ?? [];
   const chosen = matches.find(({ recording }) => recording.id === view.match) ?? matches.at(0);
   const colourOf = useDanceColours();
@@ -85,15 +89,25 @@ export function Phrases({ own, queryKey, find }: PhrasesProps) {
           <span>{own.title}</span>
           <span className="note">{spanText(phrase)}</span>
         </Side>
-        {chosen ? <Echo leader={playhead} phrase={phrase} match={chosen} /> : <div className="duet-side" />}
+        {chosen ? <Echo leader={playhead} phrase={searched} match={chosen} /> : <div className="duet-side" />}
       </Duet>
       <Legend>
         The phrase is on the left and its match on the right, slowed, hurried or mirrored so that the two keep in step.
+        {shortened && ` Only ${spanText(searched)} was searched for, since the rest could not be estimated well.`}
       </Legend>
       <Section
         title="The nearest moments"
-        lede="The best moment of each recording. Choose one to see it beside the phrase."
-        actions={<DistancesCheck />}
+        lede={`The best moment of each performance. Choose one to see it beside the phrase. ${aboutHands(query.data, view.hands)}`}
+        actions={
+          <>
+            {(query.data?.hands || !view.hands) && (
+              <Check checked={view.hands} onChange={(hands) => setView({ hands, match: "" })}>
+                Hand shape
+              </Check>
+            )}
+            <DistancesCheck />
+          </>
+        }
       >
         <Loaded query={query}>
           {() => (
@@ -126,10 +140,17 @@ export function Phrases({ own, queryKey, find }: PhrasesProps) {
   );
 }
 
+function aboutHands(found: Schemas["PhraseMatches"] | undefined, wanted: boolean): string {
+  if (!found?.hands || !wanted) return "";
+  return found.items.some((match) => match.hands)
+    ? "Hand shape counts too where fingers were recorded; the others are judged by the body alone."
+    : "The phrase has fingers, but none of these has, so they are judged by the body alone.";
+}
+
 function manner(match: Match): string {
   const change = Math.round(Math.abs(match.tempo - 1) * 100);
   const pace = change >= 8 && `${change}% ${match.tempo > 1 ? "faster" : "slower"}`;
-  return caption(spanText(match), pace, match.mirrored && "mirrored");
+  return caption(spanText(match), pace, match.mirrored && "mirrored", match.hands && "hands compared");
 }
 
 function Echo({ leader, phrase, match }: { leader: Playhead; phrase: Span; match: Match }) {

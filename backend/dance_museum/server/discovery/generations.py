@@ -16,6 +16,7 @@ from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.database import open_session, upsert
 from dance_museum.server.discovery.tables import Generation, Signature, Training
 from dance_museum.server.errors import Conflict
+from dance_museum.similarity.hands import DIMENSIONS, hand_words
 from dance_museum.similarity.model import FORMAT, OLDEST_FORMAT, Model, joined_fingerprints
 from dance_museum.similarity.phrases import quantized
 from dance_museum.similarity.recipes import ASPECTS
@@ -77,13 +78,18 @@ def signature_row(generation: int, recording_id: str, body: str) -> dict[str, An
     if (dance := _body_if_sound(recording_id, body)) is None:
         return None
     if not comparable(dance):
-        return row | dict.fromkeys(("fingerprints", "motifs", "words"))
-    signed = model_of(generation).sign(dance)
+        return row | dict.fromkeys(("fingerprints", "motifs", "words", "hands"))
+    signed, hands = model_of(generation).sign(dance), hand_words(dance)
     return row | {
         "fingerprints": joined_fingerprints(signed).astype("<f4").tobytes(),
         "motifs": np.column_stack([signed[aspect].motifs for aspect in ASPECTS]).astype("<i2").tobytes(),
         "words": quantized(signed["motion"].words).tobytes(),
+        "hands": None if hands is None else hands.tobytes(),
     }
+
+
+def stored_hands(stored: bytes | None) -> np.ndarray | None:
+    return np.frombuffer(stored, np.int8).reshape(-1, 2, DIMENSIONS) if stored else None
 
 
 def store(session: Session, generation: int, rows: list[dict[str, Any]]) -> None:

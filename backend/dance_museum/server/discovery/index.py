@@ -18,7 +18,7 @@ from dance_museum.server.database import Notes
 from dance_museum.server.discovery import generations
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Conflict
-from dance_museum.similarity import ranking
+from dance_museum.similarity import hands, ranking
 from dance_museum.similarity.model import Model, Signed
 from dance_museum.similarity.motifs import NO_MOTIF
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Ranking
@@ -30,11 +30,15 @@ _GATHERED = 512
 
 @dataclass(frozen=True)
 class Entry:
-    """`row` is its place among the fingerprints, and `motifs` each word's motion and style motif, (words, 2)."""
+    """`row` is its place among the fingerprints, and `motifs` each word's motion and style motif, (words, 2).
+
+    `postures` are those of its hands in each word, (words, 2), if it has any.
+    """
 
     body_hash: str
     row: int
     motifs: np.ndarray
+    postures: np.ndarray | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,13 +180,15 @@ def _with_signatures(session: Session, index: Index, generation: int, revision: 
     if needed > len(room):
         room = np.empty((needed + needed // 8 + 16, index.model.dimensions), np.float32)
         room[:used] = index.fingerprints.reshape(used, room.shape[1])
-    query = select(Signature.recording_id, Signature.body_hash, Signature.fingerprints, Signature.motifs).where(*new)
-    for id, body, fingerprints, motifs in session.execute(query.execution_options(yield_per=500)):
+    arrays = (Signature.fingerprints, Signature.motifs, Signature.hands)
+    query = select(Signature.recording_id, Signature.body_hash, *arrays).where(*new)
+    for id, body, fingerprints, motifs, stored in session.execute(query.execution_options(yield_per=200)):
         if fingerprints is None or motifs is None:
             entries.pop(id, None)
         else:
             room[used] = np.frombuffer(fingerprints, "<f4")
-            entries[id] = Entry(body, used, np.frombuffer(motifs, "<i2").reshape(-1, len(ASPECTS)))
+            postures = None if (shapes := generations.stored_hands(stored)) is None else hands.postures(shapes)
+            entries[id] = Entry(body, used, np.frombuffer(motifs, "<i2").reshape(-1, len(ASPECTS)), postures)
             used += 1
     return replace(index, revision=revision, entries=entries, room=room, used=used)
 

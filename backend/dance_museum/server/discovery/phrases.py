@@ -1,6 +1,6 @@
 """Phrase search: the moments across the collection that match a few seconds of dance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -16,13 +16,14 @@ from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import RecordingSummary, View, summaries
 from dance_museum.server.catalogue.visibility import SeenRecording
 from dance_museum.server.discovery.comparison import Span
-from dance_museum.server.discovery.generations import body_or_nothing
+from dance_museum.server.discovery.generations import body_or_nothing, stored_hands
 from dance_museum.server.discovery.index import Index, current_index
 from dance_museum.server.discovery.similar import Upload, UploadedCapture, candidates, read_upload, require_comparable
 from dance_museum.server.discovery.tables import Signature
 from dance_museum.server.errors import Refusal
 from dance_museum.server.web.dependencies import COSTLY, Database
 from dance_museum.similarity import phrases
+from dance_museum.similarity.hands import hand_words
 from dance_museum.similarity.words import WORD_FRAMES, WORD_SECONDS, poses, word_span
 
 MAX_PHRASE_SECONDS = 30
@@ -37,10 +38,12 @@ class PhraseMatch(Span):
     distance: float = Field(description="0 for the same movement, and about 1 for an unrelated one")
     tempo: float = Field(description="How fast it is danced there: 1 is as in the phrase, 2 twice as fast")
     mirrored: bool = Field(description="Left and right are exchanged")
+    hands: bool = Field(description="Both have fingers, and their shape took part in the distance")
 
 
 class PhraseMatches(View):
     phrase: Span = Field(description="What was searched for: the time range, or its longest part that is not weak")
+    hands: bool = Field(description="The phrase has fingers, whether or not they were compared")
     items: list[PhraseMatch] = Field(description="The best moment of each performance, nearest first")
 
 
@@ -54,6 +57,7 @@ class _Phrase:
     start: Annotated[float, Query(ge=0, le=1e6, description="Seconds")] = 0
     end: Annotated[float | None, Query(ge=0, le=1e6, description="Seconds; by default the end")] = None
     limit: Annotated[int, Query(ge=1, le=50)] = 12
+    hands: Annotated[bool, Query(description="Compare hand shape too, where both sides have fingers")] = True
 
     def search(self, session: Session, body: Body, without: Recording | None = None) -> PhraseMatches:
         clip = body.clip(self.start, body.duration if self.end is None else self.end)
@@ -63,10 +67,11 @@ class _Phrase:
                 f"{clip.duration:.2f}. Choose a start and an end within the {body.duration:.2f} seconds of the dance."
             )
         (start, end), index = _longest_sound(clip), current_index(session)
-        among = candidates(session, index, self.filters, without)
+        clip, among = clip.clip(start, end), candidates(session, index, self.filters, without)
         return PhraseMatches(
             phrase=Span(start=self.start + start, end=self.start + end),
-            items=find_moments(session, index, clip.clip(start, end), among, self.limit),
+            hands=hand_words(clip) is not None,
+            items=find_moments(session, index, clip if self.hands else replace(clip, hands=None), among, self.limit),
         )
 
 
@@ -84,29 +89,40 @@ def moments_like(session: Session, body: Body, filters: Filters, limit: int) -> 
     return find_moments(session, index, clip, candidates(session, index, filters), limit)
 
 
+def _shortlist(index: Index, among: np.ndarray, phrase: np.ndarray, hands: np.ndarray | None, count: int) -> set[str]:
+    """Those that the body promises most of. Those that hands promise more of are added, and take nobody's place."""
+    entries = [index.entries[index.ids[position]] for position in among.tolist()]
+    promise = phrases.promise(phrase, index.model.motion.vocabulary, [entry.motifs[:, 0] for entry in entries])
+    places = phrases.shortlist(promise, index.performances[among], count).tolist()
+    postures = {place: entry.postures for place, entry in enumerate(entries) if entry.postures is not None}
+    if hands is not None and postures:
+        handed = np.array([*postures])
+        promise = promise[handed] + phrases.promise_of_hands(hands, [*postures.values()])
+        places += handed[phrases.shortlist(promise, index.performances[among[handed]], count)].tolist()
+    return {index.ids[position] for position in among[places].tolist()}
+
+
 def find_moments(session: Session, index: Index, clip: Body, among: np.ndarray, limit: int) -> list[PhraseMatch]:
     """Among these positions of the index."""
     if not len(among):
         return []
-    ids, channels = [index.ids[position] for position in among.tolist()], poses(clip)
+    channels, hands = poses(clip), hand_words(clip)
     phrase = index.model.motion_words(channels)
-    promise = phrases.promise(phrase, index.model.motion.vocabulary, [index.entries[id].motifs[:, 0] for id in ids])
-    shortlist = [ids[place] for place in phrases.shortlist(promise, index.performances[among], _SHORTLIST + limit)]
-    stored = session.execute(
-        select(Signature.recording_id, Signature.body_hash, Signature.words)
+    shortlist = _shortlist(index, among, phrase, hands, _SHORTLIST + limit)
+    rows = session.execute(
+        select(Signature.recording_id, Signature.body_hash, Signature.words, Signature.hands)
         .where(Signature.generation_id == index.generation, Signature.recording_id.in_(shortlist))
+        .where(Signature.words.is_not(None))
         .order_by(Signature.recording_id)
-    )
-    rows = [
-        (id, body, np.frombuffer(words, np.int8).reshape(-1, phrase.shape[1])) for id, body, words in stored if words
-    ]
+    ).all()
+    words = [np.frombuffer(row.words, np.int8).reshape(-1, phrase.shape[1]) for row in rows]
     best: dict[int, phrases.Match] = {}
-    for match in phrases.best_matches(phrase, [words for _, _, words in rows]):
-        best.setdefault(index.performances[index.positions[rows[match.recording][0]]], match)
+    for match in phrases.best_matches(phrase, words, hands, [stored_hands(row.hands) for row in rows]):
+        best.setdefault(index.performances[index.positions[rows[match.recording].recording_id]], match)
     found = list(best.values())[:limit]
-    shown, items = summaries(session, [rows[match.recording][0] for match in found]), []
+    shown, items = summaries(session, [rows[match.recording].recording_id for match in found]), []
     for match in found:
-        id, body, _ = rows[match.recording]
+        id, body, *_ = rows[match.recording]
         start, end = word_span(match.first, match.last)
         moment = body_or_nothing(id, body).clip(start, end)
         if id in shown and moment.frames:
@@ -118,6 +134,7 @@ def find_moments(session: Session, index: Index, clip: Body, among: np.ndarray, 
                     distance=round(match.distance, 6),
                     tempo=round(word_span(0, len(phrase) - 1)[1] / moment.duration, 3),
                     mirrored=phrases.is_mirrored(channels, poses(moment)),
+                    hands=match.by_hands,
                 )
             )
     return items

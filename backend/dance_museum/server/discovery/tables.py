@@ -65,6 +65,8 @@ class Signature(Base):
     motifs: Mapped[bytes | None]
     #: The embedded motion words, (words, dimensions) int8.
     words: Mapped[bytes | None]
+    #: The shape of each hand in each word, (words, 2, 30) int8; null for a body without hands.
+    hands: Mapped[bytes | None]
 
 
 class DuplicateCheck(Base):
