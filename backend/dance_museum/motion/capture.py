@@ -82,7 +82,9 @@ class Take:
         check_frame_rate(correction)
         frame_rate = correction or self.frame_rate
         if not frame_rate > 0:
-            raise CaptureError("The file states no usable Frame Time. Unless it is cut short, set its frame rate.")
+            raise CaptureError(
+                "The file states no usable Frame Time or frame rate. Unless it is cut short, set its frame rate."
+            )
         if frame_rate > MAX_FRAME_RATE:
             raise CaptureError(
                 f"The file states {frame_rate:.4g} frames a second, above the limit of {MAX_FRAME_RATE:,}. "

@@ -115,6 +115,8 @@ def _suit(mended: Mended, places: Places, parts: Places, present: np.ndarray, po
     for marker, joint in needed.items():
         if guesses[marker] > _NEEDED_GUESSES:
             raise MisfitError(f"the marker at the {joint.replace('_', ' ')} is missing in most frames")
+    whole = present & ~mended.guessed[list(needed)].any(axis=0)
+    guesses = mended.guessed[:, whole].mean(axis=1) if whole.any() else guesses
     places, parts = (
         {name: [m for m in found if m in needed or guesses[m] <= _OPTIONAL_GUESSES] for name, found in group.items()}
         for group in (places, parts)

@@ -50,7 +50,8 @@ def read_takes(data: bytes) -> list[Take]:
     frames = min(layout.frames, held)
     # Some writers have no other way to count past 65,535 frames than to go on writing them.
     if held > frames and held > _MOST_IN_A_WORD >= layout.frames and len(block) - frames * row_bytes > _BLOCK:
-        frames = held
+        padding = _BLOCK - len(bytes(block[-_BLOCK:]).rstrip(b"\0"))
+        frames = min(held, -((padding - len(block)) // row_bytes))
     if frames < 1:
         raise CaptureError(f"The C3D file has a header but no frames of motion. It may be cut short. {_EXPORT_AGAIN}")
     limit, too_long = frame_limit(3 * len(layout.labels))

@@ -1,0 +1,237 @@
+"""Joints from markers, against the body that wore them."""
+
+import numpy as np
+import pytest
+
+from dance_museum.motion import INDEX, CaptureError, Corrections, UnnamedMarkers, read_capture, read_dancers
+from dance_museum.motion.markers import ASKED, solve_markers
+from tests.motion.c3d_files import SETS, danced, marked, write_c3d
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+LIMBS = [INDEX[joint] for joint in ASKED[1:]]
+POINTED = dict(zip(ASKED, "LFHD LSHO LELB LWRB LFWT LKNE LANK RSHO RELB RWRB RFWT RKNE RANK".split(), strict=True))
+
+
+def read(tracks, **corrections):
+    return read_dancers(write_c3d(tracks), Corrections(**corrections), frame_rate=None)
+
+
+def errors(body, truth, points=LIMBS):
+    """Centimetres (frames, points), from the pelvis, after one turn about the vertical."""
+    frames = min(len(body.root), len(truth.root))
+    one, other = (each.positions[:frames] - each.positions[:frames, :1] for each in (body, truth))
+    flat, aim = (each[..., 0] + 1j * each[..., 2] for each in (one, other))
+    flat = flat * np.exp(1j * np.angle((aim * flat.conj())[:, LIMBS].sum()))
+    return 100 * np.hypot(abs(flat - aim), one[..., 1] - other[..., 1])[:, points]
+
+
+def kinds(reading):
+    return {finding.kind for finding in reading.findings}
+
+
+def numbered(tracks, pointed=POINTED):
+    numbers = {label: f"Marker {n}" for n, label in enumerate(np.random.default_rng(0).permutation(list(tracks)))}
+    return {numbers[label]: tracks[label] for label in numbers}, {j: numbers[label] for j, label in pointed.items()}
+
+
+@pytest.fixture
+def tracks():
+    return marked(danced())
+
+
+@pytest.fixture(scope="module")
+def clean():
+    return read(marked(danced()))[0].body
+
+
+@pytest.mark.parametrize("marker_set", SETS)
+def test_each_common_set_gives_the_body_that_wore_it(marker_set):
+    [reading] = read(marked(danced(), marker_set))
+    assert errors(reading.body, danced()).mean() < 2.5
+    tips = [INDEX[point] for point in ("head_top", "left_toe_tip", "right_toe_tip")]
+    assert errors(reading.body, danced(), tips).mean() < 5
+    assert (reading.findings, reading.up_axis, reading.body.hands) == ([], "+Z", None)
+
+
+def test_hands_turn_as_the_dancers_did_whichever_wrist_marker_is_called_inner(tracks):
+    wrists = [INDEX["left_wrist"], INDEX["right_wrist"]]
+    for given in (tracks, tracks | {"LWRA": tracks["LWRB"], "LWRB": tracks["LWRA"]}):
+        alike = np.abs((read(given)[0].body.rotations * danced().rotations).sum(axis=-1))[:, wrists]
+        assert np.degrees(2 * np.arccos(alike.clip(max=1))).mean(axis=0).max() < 20
+
+
+@pytest.mark.parametrize("style", ["Anna Maria:{}", "Skeleton 001_{}", "L{}", "{}_study", "Χορός:{}"])
+def test_labels_may_carry_a_subject_and_any_case(tracks, clean, style):
+    [reading] = read({style.format(label.lower()): track for label, track in tracks.items()})
+    assert errors(reading.body, clean).max() < 0.01
+    assert reading.joints["left_knee"] == style.format("lkne")
+
+
+@pytest.mark.parametrize(("axes", "unit", "up_axis"), [([1, 2, 0], 0.001, "+Y"), ([2, 0, 1], 1 / 25.4, "+X")])
+def test_any_up_axis_and_unit(tracks, clean, axes, unit, up_axis):
+    [reading] = read({label: track[:, axes] * unit for label, track in tracks.items()})
+    assert reading.up_axis == up_axis
+    assert errors(reading.body, clean).max() < 0.1
+
+
+def test_a_mirror_image_is_reported_and_put_right_by_the_usual_correction(tracks, clean):
+    mirrored = {label: track * [1, -1, 1] for label, track in tracks.items()}
+    assert kinds(read(mirrored)[0]) == {"mirrored"}
+    assert errors(read(mirrored, mirror=True)[0].body, clean).mean() < 0.1
+
+
+@pytest.mark.parametrize(("first", "second"), [("A:{}", "B:{}"), ("{}", "{}-1"), ("{}", "{}"), ("Al_{}", "Bo_{}")])
+def test_two_people_are_two_dancers(tracks, first, second):
+    partner = {label: track + [400, 600, 0] for label, track in marked(danced("waltz")).items()}
+    frames = min(len(danced().root), len(danced("waltz").root))
+    both = dict(enumerate(track[:frames] for track in [*tracks.values(), *partner.values()]))
+    labels = [*map(first.format, tracks), *map(second.format, partner)]
+    one, other = read_dancers(write_c3d(both, labels=labels), frame_rate=None)
+    assert errors(one.body, danced()).mean() < 2.5
+    assert errors(other.body, danced("waltz")).mean() < 2.5
+
+
+def test_a_partner_without_arms_is_left_out_and_reported(tracks):
+    legs = {f"B:{label}": track + 900 for label, track in tracks.items() if track[0, 2] < 1100 and "WR" not in label}
+    [reading] = read({f"A:{label}": track for label, track in tracks.items()} | legs)
+    assert [finding.message for finding in reading.findings] == [
+        "Left out the markers of B, which do not make a whole body."
+    ]
+
+
+def test_stray_points_change_nothing(tracks, clean):
+    random, frames = np.random.default_rng(0), len(tracks["C7"])
+    strays = {f"*{n}": random.uniform(-1500, 1500, (frames, 3)) for n in range(5)}
+    strays |= {"Floor": np.full((frames, 3), 5.0), "LHipAngles": random.uniform(-40, 40, (frames, 3))}
+    assert errors(read(strays | tracks)[0].body, clean).max() < 0.5
+
+
+@pytest.mark.parametrize("label", ["LFWT", "RBWT", "LFHD", "RHEE", "LWRA", "RSHO"])
+def test_a_hidden_marker_is_rebuilt_from_its_neighbours_and_reported(tracks, clean, label):
+    tracks[label][60:150] = np.nan
+    [reading] = read(tracks)
+    assert errors(reading.body, clean).max() < 3
+    [gap] = reading.findings
+    assert (gap.kind, gap.start, gap.end) == ("gap", 1, 2.5)
+    assert label in gap.message
+
+
+def test_a_hidden_arm_is_called_a_guess_for_that_time_only(tracks, clean):
+    for label in ("LUPA", "LELB", "LFRM", "LWRA", "LWRB", "LFIN"):
+        tracks[label][60:120] = np.nan
+    [reading] = read(tracks)
+    [guess] = [finding for finding in reading.findings if "is a guess" in finding.message]
+    assert (guess.start, guess.end) == (1, 2)
+    assert "left wrist" in guess.message
+    unsure = reading.body.confidence < 0.5
+    assert np.flatnonzero(unsure[:, INDEX["left_wrist"]]).tolist() == list(range(60, 120))
+    assert not unsure[:, INDEX["right_wrist"]].any()
+    assert errors(reading.body, clean)[120:].max() < 1.5
+
+
+@pytest.mark.parametrize("pair", [("LKNE", "RKNE"), ("LFHD", "RBHD"), ("LTOE", "RHEE"), ("LFWT", "LWRB")])
+def test_markers_that_change_labels_for_a_while_are_put_back(tracks, clean, pair):
+    one, other = (tracks[label][80:110] for label in pair)
+    one[:], other[:] = other.copy(), one.copy()
+    [reading] = read(tracks)
+    assert errors(reading.body, clean).max() < 1.5
+    assert kinds(reading) == {"markers"}
+
+
+def test_a_marker_that_jumps_to_a_reflection_is_put_back(tracks, clean):
+    tracks["RANK"][100:115] = (800, 800, 900)
+    [reading] = read(tracks)
+    assert errors(reading.body, clean).max() < 3
+    assert kinds(reading) == {"markers"}
+
+
+def test_a_landmark_that_is_mostly_missing_is_not_invented(tracks):
+    for label in ("LUPA", "LELB", "LFRM", "LWRA", "LWRB", "LFIN"):
+        tracks[label][60:] = np.nan
+    with pytest.raises(CaptureError, match="left elbow is missing in most frames"):
+        read(tracks)
+
+
+def test_a_lower_body_is_refused_as_such(tracks):
+    legs = {label: track for label, track in tracks.items() if label[1:] in "FWT BWT THI KNE SHN ANK HEE TOE".split()}
+    with pytest.raises(CaptureError, match="pelvis and legs only") as refusal:
+        read(legs)
+    assert not isinstance(refusal.value, UnnamedMarkers)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_shuffled_labels_are_refused(tracks, seed):
+    with pytest.raises(UnnamedMarkers, match="do not make a person"):
+        read(dict(zip(np.random.default_rng(seed).permutation(list(tracks)), tracks.values(), strict=True)))
+
+
+@pytest.mark.parametrize("name", ["KNE", "ELB", "ANK", "FWT", "SHO"])
+def test_labels_on_the_wrong_side_throughout_are_refused(tracks, name):
+    with pytest.raises(UnnamedMarkers, match="do not make a person"):
+        read(tracks | {f"L{name}": tracks[f"R{name}"], f"R{name}": tracks[f"L{name}"]})
+
+
+@pytest.mark.parametrize("instead", [{}, {"ankle": "HEE"}, {"hip": "BWT"}, {"elbow": "UPA"}, {"wrist": "FIN"}])
+def test_numbered_markers_are_read_once_a_few_are_pointed_out(tracks, instead):
+    others = {f"{side}_{j}": side[0].upper() + label for side in ("left", "right") for j, label in instead.items()}
+    tracks, joints = numbered(tracks, POINTED | others)
+    with pytest.raises(UnnamedMarkers, match="labels do not say.*Point out the markers"):
+        read(tracks)
+    [reading] = read(tracks, joints=joints)
+    assert errors(reading.body, danced()).mean() < 3.5
+    assert (reading.joints, reading.findings) == (joints, [])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda joints: {"head": joints["head"]}, "No marker has been pointed out at the left shoulder"),
+        (lambda joints: joints | {"head": "Hat"}, "no such marker"),
+        (lambda joints: joints | {"head": joints["left_knee"]}, "for two joints"),
+        (lambda joints: joints | {"left_knee": joints["left_wrist"], "left_wrist": joints["left_knee"]}, "not make a"),
+    ],
+)
+def test_pointing_that_cannot_hold_is_refused_with_the_cause(tracks, change, message):
+    tracks, joints = numbered(tracks)
+    with pytest.raises(UnnamedMarkers, match=message):
+        read(tracks, joints=change(joints))
+
+
+def test_a_rigs_mapping_holds_for_another_subject(tracks):
+    tracks, joints = numbered(tracks)
+    joints = {joint: f"Monday:{label}" for joint, label in joints.items()}
+    [reading] = read({f"Tuesday:{label}": track for label, track in tracks.items()}, joints=joints)
+    assert errors(reading.body, danced()).mean() < 3.5
+
+
+def test_a_mapping_wins_over_labels_and_one_that_repeats_them_changes_nothing(tracks, clean):
+    assert errors(read(tracks, joints=read(tracks)[0].joints)[0].body, clean).max() < 1e-4
+    crossed = tracks | {"LKNE": tracks["RKNE"], "RKNE": tracks["LKNE"]}
+    [reading] = read(crossed, joints={"left_knee": "RKNE", "right_knee": "LKNE"})
+    assert errors(reading.body, danced()).mean() < 3.5
+
+
+@pytest.mark.parametrize("frames", [1, 2, 7])
+def test_a_take_of_very_few_frames(tracks, frames):
+    [reading] = read({label: track[:frames] for label, track in tracks.items()})
+    assert errors(reading.body, danced()).mean() < 4
+
+
+def test_joint_centres_agree_with_those_that_plug_in_gait_stored(real_captures):
+    [take] = read_capture((real_captures("formats") / "plug-in-gait.c3d").read_bytes()).takes
+    stored = dict(zip(take.markers.labels, take.markers.positions, strict=True))
+    ours = solve_markers(take, {}, take.frame_rate).skeletons[0].world_positions()
+    for joint, label in zip(
+        ASKED[1:], [side + p for side in "LR" for p in "HUP HUO RAO FEP FEO TIO".split()], strict=True
+    ):
+        assert np.linalg.norm(ours[:, INDEX[joint]] - stored[label].T, axis=1).mean() < 40
+
+
+def test_real_markers_that_are_pointed_out_agree_with_the_makers_skeleton(real_captures):
+    data, truth = ((real_captures("formats") / f"captury.{ending}").read_bytes() for ending in ("c3d", "bvh"))
+    labels = read_capture(data).takes[0].markers.labels
+    joints = {j: labels[n] for j, n in zip(ASKED, [24, 27, 29, 31, 1, 11, 20, 34, 36, 38, 0, 8, 16], strict=True)}
+    with pytest.raises(UnnamedMarkers):
+        read_dancers(data)
+    assert errors(read_dancers(data, Corrections(joints=joints))[0].body, read_dancers(truth)[0].body).mean() < 5
