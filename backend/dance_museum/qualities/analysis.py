@@ -13,8 +13,9 @@ from dance_museum.motion.vectors import magnitude
 from dance_museum.qualities import balance, kinematics, recurrence, segmentation
 from dance_museum.qualities.events import accents
 from dance_museum.qualities.kinematics import BODY_MASS, MASS_SHARES, derivative
-from dance_museum.qualities.origin import origin_of_movement
+from dance_museum.qualities.origin import NOBODY, origin_of_movement
 from dance_museum.qualities.tempo import Tempo, find_tempo
+from dance_museum.similarity.words import comparable, sound_spans
 
 #: Seconds.
 SHORTEST = 1.0
@@ -45,6 +46,8 @@ class Analysis:
     `speed`, `acceleration` and `jerk` are magnitudes in SI units, and `contacts` flags, all (frames, 26). `rise` is the
     barycentre's vertical velocity. `origin` indexes `POINTS`. `turns` counts its signals as `segmentation.PARTS` does.
     `events` holds times in seconds: the accents of each joint of `LIMB_PAIRS`, of each pair together, and "bounce".
+    `weak` flags the frames of which the source was unsure. They have no events, turns, contacts or origin, and are
+    masked in every masked series.
     """
 
     capture_rate: float
@@ -60,6 +63,7 @@ class Analysis:
     turns: segmentation.Turns
     events: dict[str, np.ndarray]
     tempo: Tempo | None
+    weak: np.ndarray
 
     @property
     def frames(self) -> int:
@@ -77,7 +81,7 @@ class Analysis:
         nearest, first = places.round().astype(int), round(start * FRAME_RATE)
         turns = {name: values[self.turns.frame >= first] for name, values in vars(self.turns).items()}
         series: dict[str, Any] = {name: _at(places, getattr(self, name)) for name in _SERIES}
-        series |= {name: getattr(self, name)[nearest] for name in (*_SERIES_WITH_GAPS, "contacts", "origin")}
+        series |= {name: getattr(self, name)[nearest] for name in (*_SERIES_WITH_GAPS, "contacts", "origin", "weak")}
         return replace(
             self,
             **series,
@@ -85,12 +89,16 @@ class Analysis:
             events={name: times[times >= start] - start for name, times in self.events.items()},
         )
 
+    def _sound(self, series: np.ndarray) -> np.ndarray:
+        return np.ma.array(series, mask=np.tile(self.weak[:, None], len(INDEX))) if self.weak.any() else series
+
     def energy(self) -> np.ndarray:
         """Each point's kinetic energy in joules, (frames, 26), on a body of `BODY_MASS`."""
-        return kinematics.kinetic_energy(self.speed, BODY_MASS * MASS_SHARES)
+        return self._sound(kinematics.kinetic_energy(self.speed, BODY_MASS * MASS_SHARES))
 
     def kinematics(self) -> dict[str, np.ndarray]:
-        return {"speed": self.speed, "acceleration": self.acceleration, "jerk": self.jerk, "energy": self.energy()}
+        derivatives = {name: self._sound(getattr(self, name)) for name in ("speed", "acceleration", "jerk")}
+        return derivatives | {"energy": self.energy()}
 
     def speeds(self, joints: tuple[str, ...]) -> np.ndarray:
         return self.speed[:, [INDEX[joint] for joint in joints]]
@@ -100,10 +108,9 @@ class Analysis:
         return recurrence.standard_states(self.speeds(RECURRING[part])[frames])
 
     def quantify_recurrence(self) -> recurrence.Quantification:
-        """RQA of the whole body, minute by minute."""
-        return recurrence.quantify(
-            recurrence.recurrence_plot(each, each) for each in recurrence.sections(self.states())
-        )
+        """RQA of the whole body, minute by minute, in the longest stretch that is not weak."""
+        states = self.states(frames=longest_sound(self.weak))
+        return recurrence.quantify(recurrence.recurrence_plot(each, each) for each in recurrence.sections(states))
 
     def to_bytes(self) -> bytes:
         """An npz archive that `from_bytes` reads. Series keep three significant digits."""
@@ -119,6 +126,7 @@ class Analysis:
             stream,
             capture_rate=self.capture_rate,
             contacts=np.packbits(self.contacts, axis=1),
+            weak=self.weak,
             origin=self.origin.astype(np.int8),
             tempo=astuple(self.tempo) if self.tempo else (),
             **arrays,
@@ -132,6 +140,7 @@ class Analysis:
                 capture_rate=float(saved["capture_rate"]),
                 contacts=np.unpackbits(saved["contacts"], axis=1, count=len(INDEX)).astype(bool),
                 origin=saved["origin"],
+                weak=saved.get("weak", np.zeros(len(saved["origin"]), bool)),
                 turns=segmentation.Turns(**{name: saved[f"turns.{name}"] for name in _TURN_TYPES}),
                 events={key.removeprefix("events."): saved[key] for key in saved if key.startswith("events.")},
                 tempo=_tempo(saved),
@@ -163,6 +172,25 @@ def _at(places: np.ndarray, series: np.ndarray) -> np.ndarray:
     return series[before] * (1 - share) + series[before + 1] * share
 
 
+def longest_sound(weak: np.ndarray) -> slice:
+    """The longest run of frames that are not weak."""
+    runs = np.flatnonzero(np.diff(~weak, prepend=False, append=False)).reshape(-1, 2)
+    return slice(*runs[np.diff(runs).argmax()].tolist()) if len(runs) else slice(0, 0)
+
+
+def _weak(body: Body, times: np.ndarray) -> np.ndarray:
+    """The same stretches that a signature leaves out."""
+    if body.confidence is None:
+        return np.zeros(len(times), bool)
+    standard, weak = body.resampled(FRAME_RATE), np.ones(len(times), bool)
+    for start, end in sound_spans(standard) if comparable(standard) else ():
+        weak[round(start * FRAME_RATE) : round(end * FRAME_RATE)] = False
+    sound = longest_sound(weak)
+    if sound.stop - sound.start < SHORTEST * FRAME_RATE:
+        raise NotMeasurableError("Too little of the dancer's body was seen clearly.")
+    return weak
+
+
 def _events(speed: np.ndarray, rise: np.ndarray, frame_rate: float) -> dict[str, np.ndarray]:
     signals = {joint: speed[:, INDEX[joint]] for joint in RECURRING["body"]}
     signals |= {name: signals[left] + signals[right] for name, (left, right) in LIMB_PAIRS.items()}
@@ -170,7 +198,7 @@ def _events(speed: np.ndarray, rise: np.ndarray, frame_rate: float) -> dict[str,
 
 
 def analyse(body: Body) -> Analysis:
-    """Analyses a body at its own frame rate. Raises `NotMeasurableError` if it is too short, sparse or still."""
+    """Analyses a body at its own frame rate. Raises `NotMeasurableError` if it is too short, sparse, still or weak."""
     rate = body.frame_rate
     if body.duration < SHORTEST:
         raise NotMeasurableError("The recording is too short: qualities need at least a second of movement.")
@@ -181,7 +209,7 @@ def analyse(body: Body) -> Analysis:
         raise NotMeasurableError("The dancer does not move.")
 
     times = np.arange(int((body.frames - 1) / rate * FRAME_RATE + 1e-6) + 1) / FRAME_RATE
-    places = times * rate
+    places, weak = times * rate, _weak(body, times)
     jerk = _at(places, magnitude(derivative(positions, rate, 3)))
     velocity, acceleration = derivative(positions, rate), derivative(positions, rate, 2)
     speed, rise = magnitude(velocity), balance.barycentre(velocity)[:, 1]
@@ -189,19 +217,24 @@ def analyse(body: Body) -> Analysis:
     centres, fluidity = kinematics.fluidity(acceleration[:, ends], rate)
     poses, speeds = _at(places, positions), _at(places, speed)
     still = ndimage.uniform_filter1d(speeds[:, ends].max(axis=1), round(FRAME_RATE)) < STILLNESS
-    contacts = balance.floor_contacts(poses, speeds, FRAME_RATE)
+    contacts = balance.floor_contacts(poses, speeds, FRAME_RATE) & ~weak[:, None]
+    fluidity_in_motion = np.where(still | weak, np.nan, np.interp(times, centres, fluidity.filled(np.nan)))
+    turns = segmentation.find_turns(_at(places, segmentation.part_accelerations(velocity, rate)), FRAME_RATE)
+    sound = longest_sound(weak)
+    beating = slice(round(places[sound.start]), round(places[sound.stop]) if sound.stop < len(places) else None)
     return Analysis(
         capture_rate=rate,
         speed=speeds,
         acceleration=_at(places, magnitude(acceleration)),
         jerk=jerk,
         rise=_at(places, rise),
-        fluidity=np.ma.masked_invalid(np.where(still, np.nan, np.interp(times, centres, fluidity.filled(np.nan)))),
+        fluidity=np.ma.masked_invalid(fluidity_in_motion),
         balance=balance.balance_on_support(poses, contacts),
         balance_on_feet=balance.balance_on_feet(poses, contacts),
         contacts=contacts,
-        origin=origin_of_movement(speeds),
-        turns=segmentation.find_turns(_at(places, segmentation.part_accelerations(velocity, rate)), FRAME_RATE),
-        events=_events(speed, rise, rate),
-        tempo=find_tempo(velocity, acceleration, rate),
+        origin=np.where(weak, NOBODY, origin_of_movement(speeds)),
+        turns=segmentation.Turns(**{name: values[~weak[turns.frame]] for name, values in vars(turns).items()}),
+        events={name: at[np.interp(at, times, weak) == 0] for name, at in _events(speed, rise, rate).items()},
+        tempo=find_tempo(velocity[beating], acceleration[beating], rate),
+        weak=weak,
     )

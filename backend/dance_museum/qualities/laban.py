@@ -6,6 +6,7 @@ import scipy  # Its large submodules load on first use, which is in a worker and
 
 from dance_museum.motion.body import FRAME_RATE, Body
 from dance_museum.similarity.laban import NAMES, Component, style_words
+from dance_museum.similarity.words import sound_words
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ TRAITS = {
 
 
 def traits(body: Body) -> dict[str, float]:
-    """Each of `TRAITS`, averaged over the words of a body, less the highest and lowest twentieth."""
-    words = style_words(body.resampled(FRAME_RATE))
+    """Each of `TRAITS`, averaged over the sound words of a body, less the highest and lowest twentieth."""
+    standard = body.resampled(FRAME_RATE)
+    words = style_words(standard)[sound_words(standard)]
     means = dict(zip(NAMES, scipy.stats.trim_mean(words, 0.05).tolist(), strict=True))
     return {
         key: sum(means[name] for name in trait.measurements) / len(trait.measurements) for key, trait in TRAITS.items()

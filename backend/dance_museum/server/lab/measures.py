@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.motion import FRAME_RATE
-from dance_museum.qualities.analysis import Analysis
+from dance_museum.qualities.analysis import Analysis, longest_sound
 from dance_museum.qualities.laban import TRAITS
 from dance_museum.qualities.recurrence import repetition
 from dance_museum.qualities.synchrony import mean_coordination
@@ -63,11 +63,13 @@ def summarize(analysis: Analysis) -> dict[str, float]:
     """The measures of `SCALES` other than the Laban traits. One that cannot be taken is left out."""
     values = {
         "tempo": analysis.tempo and analysis.tempo.bpm,
-        "energy": np.median(analysis.energy().sum(axis=1)),
+        "energy": np.ma.median(analysis.energy().sum(axis=1)),
         "fluidity": analysis.fluidity.mean(),
         "balance": analysis.balance.mean(),
         "coordination": mean_coordination(analysis),
-        "repetition": repetition(analysis.states(), round(LONGEST_PHRASE * FRAME_RATE)),
+        "repetition": repetition(
+            analysis.states(frames=longest_sound(analysis.weak)), round(LONGEST_PHRASE * FRAME_RATE)
+        ),
     }
     return {name: float(value) for name, value in values.items() if value is not None and value is not np.ma.masked}
 
