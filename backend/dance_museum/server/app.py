@@ -18,6 +18,7 @@ from dance_museum.server.database import open_session
 from dance_museum.server.discovery import routes as discovery
 from dance_museum.server.exchange import openapi
 from dance_museum.server.exchange import routes as exchange
+from dance_museum.server.filming import routes as filming
 from dance_museum.server.galleries import routes as galleries
 from dance_museum.server.lab import routes as lab
 from dance_museum.server.settings import settings
@@ -33,6 +34,7 @@ API_ROUTERS = [
     accounts.router,
     curation.router,
     discovery.router,
+    filming.router,
     galleries.router,
     lab.router,
 ]

@@ -25,9 +25,14 @@ def key(sha256: str, name: str = "") -> str:
     return f"derived/footage/{sha256}/{name}"
 
 
-def is_film(sha256: str) -> bool:
+def media_type(sha256: str) -> str | None:
+    """Of an original that is a film."""
     with storage.open_for_parts(storage.original_key(sha256)) as original:
-        return video.is_film(original.read(64))
+        return video.media_type(original.read(64))
+
+
+def is_film(sha256: str) -> bool:
+    return media_type(sha256) is not None
 
 
 def load_capture(sha256: str) -> Capture:

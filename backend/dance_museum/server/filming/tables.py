@@ -4,7 +4,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from dance_museum.server.database import Base
 
 
-class Film(Base):
+class EstimatedFilm(Base):
     """A source whose motion has been estimated. `basis` names the code and the lesson behind the stored estimate."""
 
     __tablename__ = "estimates"

@@ -8,6 +8,8 @@ from dance_museum.server.web.spooling import Readers, Reply, Spool
 
 #: JSON of nothing but empty lists grows this much as it is parsed.
 _PER_RECEIVED_BYTE = 32
+#: A route that never loads its request's body says so under this key of the request's state, before it reads.
+KEPT_ON_DISK = "kept_on_disk"
 
 
 class Budgeting:
@@ -21,12 +23,12 @@ class Budgeting:
         if scope["type"] != "http" or scope.get(CURATORS_UPLOAD):
             return await self.app(scope, receive, send)
         # A request's state outlasts its attempts.
-        scope.setdefault("state", {})
+        state = scope.setdefault("state", {})
         received, spool = Spool(), Spool()
         with received.file, spool.file, self.readers.reader() as reader:
             reply = Reply(send, self.readers, reader, spool)
             with memory.claiming(self.budget) as claim:
-                body = _Body(receive, received, claim)
+                body = _Body(receive, received, claim, state)
                 while not await self._attempt(scope, body, reply, claim):
                     await claim.wait()
             await reply.deliver()
@@ -44,8 +46,8 @@ class Budgeting:
 class _Body:
     """A request's body, which reaches the application only once it is whole and there is room to parse it."""
 
-    def __init__(self, source: Receive, spool: Spool, claim: memory.Claim) -> None:
-        self.source, self.spool, self.claim = source, spool, claim
+    def __init__(self, source: Receive, spool: Spool, claim: memory.Claim, state: dict) -> None:
+        self.source, self.spool, self.claim, self.state = source, spool, claim, state
         self.whole = False
         #: How far this attempt has read, or None once it has had all.
         self.position: int | None = 0
@@ -57,7 +59,7 @@ class _Body:
             self.whole = await self.spool.fill(self.source)
             if not self.whole:
                 return {"type": "http.disconnect"}
-        if self.position == 0:
+        if self.position == 0 and not self.state.get(KEPT_ON_DISK):
             await self._make_room()
         piece = await self.spool.piece(self.position)
         self.position = self.position + len(piece["body"]) if piece["more_body"] else None

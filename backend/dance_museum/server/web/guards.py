@@ -107,6 +107,7 @@ def _add_headers(headers: MutableHeaders, scope: Scope, asked: Headers, status: 
     headers.setdefault("Content-Security-Policy", _POLICY + ("*" if path.startswith(_FRAMEABLE) else "'none'"))
     headers["X-Content-Type-Options"] = "nosniff"
     headers["Referrer-Policy"] = "same-origin"
+    headers["Permissions-Policy"] = "camera=(self), microphone=()"
     if path.startswith("/assets/") and status < 400:
         headers["Cache-Control"] = "public, max-age=31536000, immutable"
     headers.setdefault("Cache-Control", "private, no-cache" if personal else "no-cache")
