@@ -38,7 +38,7 @@ def edit(served, id, **values):
 def search(page, served):
     page.goto(f"{served.url}/search")
     capture = {"name": "mine.bvh", "mimeType": "text/plain", "buffer": dance_bvh("waltz", 77, 4)}
-    field(page, "Choose a BVH file").set_input_files(capture)
+    field(page, "Choose a file").set_input_files(capture)
 
 
 def neighbours(page, served):

@@ -27,7 +27,7 @@ def moments(page):
 def test_a_capture_finds_its_dance_and_is_not_kept(still, demo_site):
     before = httpx2.get(f"{demo_site.url}/api/v1/museum").json()
     still.goto(f"{demo_site.url}/search")
-    chooser = still.get_by_label("Choose a BVH file")
+    chooser = still.get_by_label("Choose a file")
     chooser.set_input_files(
         {"name": "<b>mine</b>.bvh", "mimeType": "text/plain", "buffer": dance_bvh("charleston", 777, 8)}
     )

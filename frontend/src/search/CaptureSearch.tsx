@@ -1,74 +1,72 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useMemo } from "react";
-import { client, type Schemas } from "../api/client";
-import { Alike, useWeight } from "../design/Alike";
+import { client } from "../api/client";
+import { useWeight } from "../design/Alike";
+import { Button, Field } from "../design/controls";
 import { Failure, Loading } from "../design/states";
-import { Terms } from "../design/Terms";
-import { decodeMotion, type Motion } from "../player/motion";
-import { Player } from "../player/Player";
-import { usePlayhead } from "../player/playhead";
-import { Phrases } from "./Phrases";
+import { useViewState } from "../shell/useViewState";
+import { Results, sending } from "./Results";
 
-function sending(file: File) {
-  const form = new FormData();
-  form.append("file", file);
-  return { body: { file: file.name }, bodySerializer: () => form };
-}
-
-/** Relatives of the visitor's own file. `number` tells it from their others; the children choose what to look for. */
-export function CaptureSearch(props: { file: File; number: number; phrase: boolean; children: ReactNode }) {
-  const { file, number } = props;
+/** Relatives of the visitor's own capture. `number` tells it from their other files. */
+export function CaptureSearch({ file, number }: { file: File; number: number }) {
   const [weight] = useWeight();
+  const [{ take, dancer }, setView] = useViewState({ take: 1, dancer: 1, start: 0, end: 0, match: "" });
+  const choose = (whom: { take: number; dancer: number }) => setView({ ...whom, start: 0, end: 0, match: "" });
   const query = useQuery({
-    queryKey: ["search", number, weight],
-    queryFn: async () =>
-      (await client.POST("/api/v1/search", { ...sending(file), params: { query: { style_weight: weight } } })).data,
+    queryKey: ["search", number, take, dancer, weight],
+    queryFn: async () => {
+      const params = { query: { take, dancer, style_weight: weight } };
+      return (await client.POST("/api/v1/search", { ...sending(file), params })).data;
+    },
     placeholderData: keepPreviousData,
   });
-  const stream = query.data?.capture.motion;
-  const motion = useMemo(
-    () => stream && decodeMotion(Uint8Array.from(atob(stream), (letter) => letter.charCodeAt(0)).buffer),
-    [stream],
-  );
-  if (query.error) return <Failure error={query.error} retry={query.refetch} />;
-  if (!query.data || !motion) return <Loading>Reading your capture…</Loading>;
+  if (query.error) {
+    return (
+      <div className="stack">
+        <Failure error={query.error} retry={query.refetch} />
+        {take + dancer > 2 && (
+          <p>
+            <Button onClick={() => choose({ take: 1, dancer: 1 })}>Back to the first dancer</Button>
+          </p>
+        )}
+      </div>
+    );
+  }
+  if (!query.data) return <Loading>Reading your capture…</Loading>;
 
   const { capture } = query.data;
+  const read = { take: capture.take, dancer: capture.dancer };
   return (
-    <div className="stack">
-      {props.children}
-      <Warnings capture={capture} />
-      {props.phrase ? (
-        <Phrases
-          own={{ source: motion, title: "Your capture", duration: capture.duration }}
-          queryKey={["search", number]}
-          find={async (span) =>
-            (await client.POST("/api/v1/search/phrases", { ...sending(file), params: { query: span } })).data
-          }
-        />
-      ) : (
-        <div className="search-results">
-          <Own motion={motion} />
-          <Alike query={query} remarks={(other) => <Terms dancers={[other]} />} />
+    <Results
+      capture={capture}
+      title="Your capture"
+      dances={query}
+      queryKey={["search", number, read]}
+      find={async (span) =>
+        (await client.POST("/api/v1/search/phrases", { ...sending(file), params: { query: { ...span, ...read } } }))
+          .data
+      }
+    >
+      {capture.takes + capture.dancers > 2 && (
+        <div className="row">
+          <Choice label="Take" of={capture.takes} value={take} onChange={(take) => choose({ take, dancer: 1 })} />
+          <Choice label="Dancer" of={capture.dancers} value={dancer} onChange={(dancer) => choose({ take, dancer })} />
         </div>
       )}
-    </div>
+    </Results>
   );
 }
 
-function Own({ motion }: { motion: Motion }) {
-  return <Player sources={[motion]} playhead={usePlayhead({ autoplay: true })} label="Your capture" />;
-}
-
-function Warnings({ capture }: { capture: Schemas["UploadedCapture"] }) {
-  const several = capture.dancers > 1 ? [`The file holds ${capture.dancers} dancers. The first was searched for.`] : [];
-  const warnings = [...several, ...capture.warnings];
-  if (!warnings.length) return null;
+function Choice(props: { label: string; of: number; value: number; onChange: (value: number) => void }) {
+  if (props.of < 2) return null;
   return (
-    <ul className="note panel search-warnings" aria-label="About your capture">
-      {warnings.map((warning) => (
-        <li key={warning}>{warning}</li>
-      ))}
-    </ul>
+    <Field label={props.label}>
+      <select value={props.value} onChange={(event) => props.onChange(Number(event.target.value))}>
+        {Array.from({ length: props.of }, (_, index) => index + 1).map((number) => (
+          <option key={number} value={number}>
+            {number} of {props.of}
+          </option>
+        ))}
+      </select>
+    </Field>
   );
 }

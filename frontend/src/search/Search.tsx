@@ -1,42 +1,42 @@
 import "./search.css";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
 import { RecordingCard } from "../design/cards";
-import { Tabs } from "../design/controls";
+import { Button } from "../design/controls";
 import { FileButton, useFileDrop } from "../design/files";
 import { Page, Section } from "../design/Page";
+import { Camera } from "../filming/Camera";
+import { isFilm } from "../filming/recorder";
 import { Unavailable } from "../shell/Unavailable";
 import { useViewState } from "../shell/useViewState";
 import { CaptureSearch } from "./CaptureSearch";
+import { FilmSearch, filmLimits } from "./FilmSearch";
 import { PhraseOfRecording } from "./Phrases";
 
 /** The visitor's files stay in this tab's memory, so that Back finds them again. The address holds only a number. */
 const files: File[] = [];
 
+const AFRESH = { recording: "", take: 1, dancer: 1, start: 0, end: 0, match: "" };
+
 export default function Search() {
-  const [view, setView] = useViewState({ recording: "", capture: 0, by: "dance", start: 0, end: 0, match: "" });
-  const choose = ([file]: File[] | FileList) =>
-    file && setView({ capture: files.push(file), recording: "", start: 0, end: 0, match: "" });
+  const [view, setView] = useViewState({ ...AFRESH, capture: 0 });
+  const choose = ([file]: File[] | FileList) => file && setView({ ...AFRESH, capture: files.push(file) });
   const over = useFileDrop((dropped) => choose(dropped.files));
   const file = files[view.capture - 1];
 
   if (view.recording) return <RecordingSearch key={view.recording} id={view.recording} />;
   if (file) {
+    const Found = isFilm(file) ? FilmSearch : CaptureSearch;
     return (
       <Page
-        eyebrow="Search by movement"
+        eyebrow={<Link href="/search">Search by movement</Link>}
         title={file.name}
-        lede="Your capture is only compared with the collection, never kept."
+        lede={`Your ${isFilm(file) ? "film" : "capture"} is only compared with the collection, never kept.`}
         actions={<FileButton onFiles={choose}>Choose another file</FileButton>}
       >
-        <CaptureSearch key={view.capture} file={file} number={view.capture} phrase={view.by === "phrase"}>
-          <Tabs
-            label="What to search for"
-            tabs={{ dance: "The whole dance", phrase: "A phrase of it" }}
-            value={view.by}
-            onChange={(by) => setView({ by })}
-          />
-        </CaptureSearch>
+        <Found key={view.capture} file={file} number={view.capture} />
       </Page>
     );
   }
@@ -45,18 +45,49 @@ export default function Search() {
       title="Search by movement"
       lede="No words needed. Show the museum a dance, or a few seconds of one, and it finds who else dances that way."
     >
-      <div className="search-drop on-stage" data-over={over}>
-        <strong>Drop a motion capture here</strong>
-        <FileButton look="primary" onFiles={choose}>
-          Choose a BVH file
-        </FileButton>
-        <p className="note">
-          {view.capture > 0 && "The museum keeps no files, so please choose yours again. "}A BVH file of up to ten
-          minutes. It is read, compared and forgotten.
-        </p>
-      </div>
+      <Invitation over={over} forgotten={view.capture > 0} onFiles={choose} />
       <Starts />
     </Page>
+  );
+}
+
+function Invitation({
+  over,
+  forgotten,
+  onFiles,
+}: {
+  over: boolean;
+  forgotten: boolean;
+  onFiles: (files: File[]) => void;
+}) {
+  const [filming, setFilming] = useState(false);
+  const limits = useQuery(filmLimits).data;
+  const films = limits?.available !== false;
+  if (filming) return <Camera onFilm={(film) => onFiles([film])} onClose={() => setFilming(false)} />;
+  return (
+    <div className="search-drop on-stage" data-over={over}>
+      <strong>{films ? "Dance, or drop a video or a motion capture here" : "Drop a motion capture here"}</strong>
+      <div className="row">
+        {films && (
+          <Button look="primary" onClick={() => setFilming(true)}>
+            Dance for the camera
+          </Button>
+        )}
+        <FileButton look={films ? "" : "primary"} onFiles={onFiles}>
+          Choose a file
+        </FileButton>
+      </div>
+      <p className="note">
+        {forgotten && "The museum keeps no files, so please choose yours again. "}A file that you choose is sent whole
+        to the museum's own server, and nowhere else. There it is read, compared and deleted.
+      </p>
+      <p className="note">
+        {limits?.available &&
+          `A video may be MP4, MOV or WebM, of up to ${limits.max_seconds} seconds, ${limits.max_bytes / 1e6} MB and ` +
+            `${(limits.max_pixels / 1e6).toFixed(1)} megapixels; its first ${limits.first_seconds} seconds are watched. `}
+        A capture may be BVH, FBX, glTF, C3D or SMPL, of up to ten minutes.
+      </p>
+    </div>
   );
 }
 
