@@ -1536,6 +1536,150 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/recordings/{id}/film": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get source film
+         * @description The film from which a recording was estimated. Null unless there is one and a curator has made it public.
+         */
+        get: operations["get_source_film"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/film.mp4": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Play source film
+         * @description Only the recording's own seconds, without the file's metadata.
+         */
+        get: operations["play_source_film"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/film.pose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get found pose
+         * @description The points that the film's `pose` describes.
+         */
+        get: operations["get_found_pose"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/curation/recordings/{id}/film": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get curated film
+         * @description How far the work on a recording's film has come, and the film itself. Null if it is not made from one.
+         */
+        get: operations["get_curated_film"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/film": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get film limits
+         * @description What a search by film accepts.
+         */
+        get: operations["get_film_limits"];
+        put?: never;
+        /**
+         * Search by film
+         * @description The public recordings that are danced most like the opening of an MP4, MOV or WebM film. It is not kept.
+         */
+        post: operations["search_by_film"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Search by estimate
+         * @description The same search with other weights or filters.
+         */
+        post: operations["search_by_estimate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/estimate/phrases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find phrase of estimate
+         * @description Moments that match the estimated motion, or a time range of it.
+         */
+        post: operations["find_phrase_of_estimate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tree": {
         parameters: {
             query?: never;
@@ -2306,6 +2450,11 @@ export interface components {
             /** @description What was searched for: the time range, or its longest part that is not weak */
             phrase: components["schemas"]["Span"];
             /**
+             * Hands
+             * @description The phrase has fingers, whether or not they were compared
+             */
+            hands: boolean;
+            /**
              * Items
              * @description The best moment of each performance, nearest first
              */
@@ -2618,6 +2767,23 @@ export interface components {
             first_year: number | null;
             /** Last Year */
             last_year: number | null;
+        };
+        /** CuratedFilm */
+        CuratedFilm: {
+            /** @description What is still being done to the film, or has failed */
+            work: components["schemas"]["FilmWork"] | null;
+            /** @description Null until it can be played */
+            film: components["schemas"]["ShownFilm"] | null;
+            /**
+             * Clearest
+             * @description The second of the recording at which its people are best seen apart
+             */
+            clearest: number;
+            /**
+             * Withheld
+             * @description Why visitors would not see the film, even with `film_public`
+             */
+            withheld: string | null;
         };
         /** CuratedPerformance */
         CuratedPerformance: {
@@ -3568,6 +3734,14 @@ export interface components {
             /** Frame Rate */
             frame_rate: number | null;
         };
+        /** Estimate */
+        Estimate: {
+            /**
+             * Estimate
+             * @description The estimated motion. Send it as it came, to search again without the film
+             */
+            estimate: string;
+        };
         /** Example */
         Example: {
             /**
@@ -3684,6 +3858,28 @@ export interface components {
              */
             source_peak_acceleration: number;
         };
+        /** FilmLimits */
+        FilmLimits: {
+            /**
+             * Available
+             * @description Whether the museum has its pose model
+             */
+            available: boolean;
+            /** Max Bytes */
+            max_bytes: number;
+            /** Max Seconds */
+            max_seconds: number;
+            /**
+             * Max Pixels
+             * @description In one frame
+             */
+            max_pixels: number;
+            /**
+             * First Seconds
+             * @description How much of the film is watched
+             */
+            first_seconds: number;
+        };
         /** FilmScene */
         FilmScene: {
             /**
@@ -3704,6 +3900,21 @@ export interface components {
              */
             caption: string;
             recording: components["schemas"]["RecordingSummary"];
+        };
+        /** FilmSearchResult */
+        FilmSearchResult: {
+            /**
+             * Estimate
+             * @description The estimated motion. Send it as it came, to search again without the film
+             */
+            estimate: string;
+            capture: components["schemas"]["UploadedCapture"];
+            /**
+             * Items
+             * @description Nearest first
+             */
+            items: components["schemas"]["Neighbour"][];
+            film: components["schemas"]["OwnFilm"];
         };
         /** FilmView */
         FilmView: {
@@ -3726,6 +3937,18 @@ export interface components {
              */
             note: string;
         };
+        /** FilmWork */
+        FilmWork: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "running" | "failed";
+            /** Message */
+            message: string;
+            /** Progress */
+            progress: number | null;
+        };
         /** FindingView */
         FindingView: {
             /** Kind */
@@ -3736,6 +3959,29 @@ export interface components {
             start: number | null;
             /** End */
             end: number | null;
+        };
+        /**
+         * FoundPose
+         * @description The points are little-endian int16 (people, frames, points, 3): x and y in the picture, and how sure the pose
+         *     model was, each from 0 to 10,000. The last is 0 where a person was not seen.
+         */
+        FoundPose: {
+            /** People */
+            people: number;
+            /** Frames */
+            frames: number;
+            /** Points */
+            points: number;
+            /**
+             * Frame Rate
+             * @description Frames in a second of the film
+             */
+            frame_rate: number;
+            /**
+             * Bones
+             * @description The pairs of points to join
+             */
+            bones: number[][];
         };
         /** Health */
         Health: {
@@ -4436,6 +4682,27 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** OwnFilm */
+        OwnFilm: {
+            /**
+             * Offset
+             * @default 0
+             */
+            offset: number;
+            /**
+             * Pace
+             * @description 1, unless a curator has corrected the frame rate
+             * @default 1
+             */
+            pace: number;
+            /** @description It begins with the recording. Null if there is no dancer */
+            pose: components["schemas"]["FoundPose"] | null;
+            /**
+             * Points
+             * @description What `pose` describes, in base64
+             */
+            points: string;
+        };
         /** Page[AccountView] */
         Page_AccountView_: {
             /** Items */
@@ -5098,11 +5365,21 @@ export interface components {
              * @description Left and right are exchanged
              */
             mirrored: boolean;
+            /**
+             * Hands
+             * @description Both have fingers, and their shape took part in the distance
+             */
+            hands: boolean;
         };
         /** PhraseMatches */
         PhraseMatches: {
             /** @description What was searched for: the time range, or its longest part that is not weak */
             phrase: components["schemas"]["Span"];
+            /**
+             * Hands
+             * @description The phrase has fingers, whether or not they were compared
+             */
+            hands: boolean;
             /**
              * Items
              * @description The best moment of each performance, nearest first
@@ -6107,6 +6384,34 @@ export interface components {
             distance: number;
             first: components["schemas"]["Occurrences"];
             second: components["schemas"]["Occurrences"];
+        };
+        /** ShownFilm */
+        ShownFilm: {
+            /**
+             * Offset
+             * @default 0
+             */
+            offset: number;
+            /**
+             * Pace
+             * @description 1, unless a curator has corrected the frame rate
+             * @default 1
+             */
+            pace: number;
+            /** @description It begins with the recording. Null if there is no dancer */
+            pose: components["schemas"]["FoundPose"] | null;
+            /**
+             * Url
+             * @description MP4, with H.264 and any sound
+             */
+            url: string;
+            /** Pose Url */
+            pose_url: string | null;
+            /**
+             * Dancer
+             * @description Which of the people in `pose` this recording follows, from 1
+             */
+            dancer: number;
         };
         /** SignIn */
         SignIn: {
@@ -9355,6 +9660,8 @@ export interface operations {
                 end?: number | null;
                 /** @description The most items to return */
                 limit?: number;
+                /** @description Compare hand shape too, where both sides have fingers */
+                hands?: boolean;
                 /** @description Ids of dances */
                 dance?: string[];
                 /** @description ISO 3166-1 alpha-2 codes, or other places as written */
@@ -9410,6 +9717,8 @@ export interface operations {
                 end?: number | null;
                 /** @description The most items to return */
                 limit?: number;
+                /** @description Compare hand shape too, where both sides have fingers */
+                hands?: boolean;
                 /** @description Ids of dances */
                 dance?: string[];
                 /** @description ISO 3166-1 alpha-2 codes, or other places as written */
@@ -9632,6 +9941,318 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_source_film: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShownFilm"] | null;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    play_source_film: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": string;
+                };
+            };
+            /** @description The part that `Range` asked for */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_found_pose: {
+        parameters: {
+            query?: {
+                /** @description The token of a draft's preview link */
+                preview?: string | null;
+            };
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description The part that `Range` asked for */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_curated_film: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Which recording */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CuratedFilm"] | null;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_film_limits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilmLimits"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    search_by_film: {
+        parameters: {
+            query?: {
+                /** @description The most items to return */
+                limit?: number;
+                /** @description 0 compares motion alone, 1 style alone */
+                style_weight?: number;
+                /** @description `emd` ranks by the exact Earth Mover's Distance of signatures */
+                ranking?: "default" | "emd";
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilmSearchResult"];
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    search_by_estimate: {
+        parameters: {
+            query?: {
+                /** @description The most items to return */
+                limit?: number;
+                /** @description 0 compares motion alone, 1 style alone */
+                style_weight?: number;
+                /** @description `emd` ranks by the exact Earth Mover's Distance of signatures */
+                ranking?: "default" | "emd";
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Estimate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Similar"];
+                };
+            };
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    find_phrase_of_estimate: {
+        parameters: {
+            query?: {
+                /** @description Seconds */
+                start?: number;
+                /** @description Seconds; by default the end */
+                end?: number | null;
+                /** @description The most items to return */
+                limit?: number;
+                /** @description Compare hand shape too, where both sides have fingers */
+                hands?: boolean;
+                /** @description Ids of dances */
+                dance?: string[];
+                /** @description ISO 3166-1 alpha-2 codes, or other places as written */
+                country?: string[];
+                /** @description Centuries in which the dance was first known: 16, or -5 for the 5th BC */
+                period?: string[];
+                /** @description Ids of performers */
+                performer?: string[];
+                /** @description solo, couple or group */
+                formation?: string[];
+                /** @description female, male, mixed or other */
+                gender?: string[];
+                /** @description name:lowest:highest; either bound may be left out */
+                measure?: string[];
+                /** @description Words to find, in any case, accents or script */
+                q?: string;
+                /** @description Only generated studies, or only captures of people */
+                synthetic?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Estimate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhraseMatches"];
                 };
             };
             "4XX": components["responses"]["Refusal"];

@@ -13,6 +13,8 @@ const WORK: Record<string, string> = {
   estimate: "Estimate the motion in a film",
   learn_depth: "Learn depth from the captures",
   copy_film: "Make a film’s playable copy",
+  attach_film: "Attach a film that gave no motion",
+  remove_footage: "Remove what was made from a film",
   cut_footage: "Cut a film to its recording",
   sign: "Make a recording’s signature",
   measure: "Measure a recording’s movement",

@@ -8,8 +8,10 @@ from dance_museum.server.curation import cleaning
 from dance_museum.server.database import engine
 from dance_museum.server.discovery.jobs import RETRAINING
 
+_FORGETTING = (*RETRAINING, *cleaning.JOBS, "learn_depth")
 
-@jobs.job("truncate_log", queue="slow", priority=-5, on=(jobs.Event.ERASURE,), waits_for=(*RETRAINING, *cleaning.JOBS))
+
+@jobs.job("truncate_log", queue="slow", priority=-5, on=(jobs.Event.ERASURE,), waits_for=_FORGETTING)
 def truncate_log(session: Session, _: jobs.Running) -> None:
     """SQLite zeroes deleted rows in its file, but old pages linger in its write-ahead log."""
     if engine().dialect.name == "sqlite":

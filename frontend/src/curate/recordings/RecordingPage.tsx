@@ -5,6 +5,7 @@ import { api, client } from "../../api/client";
 import { Tabs } from "../../design/controls";
 import { Page } from "../../design/Page";
 import { Loaded, Loading } from "../../design/states";
+import { FilmDesk } from "../../filming/FilmDesk";
 import { type Playhead, usePlayhead } from "../../player/playhead";
 import { useViewState } from "../../shell/useViewState";
 import { DESCRIPTION, FIELDS } from "../forms/fields";
@@ -59,6 +60,7 @@ export function RecordingPage({ id }: { id: string }) {
       <div className="bench">
         <div className="stack">
           <Dancer recording={recording} playhead={playhead} />
+          <FilmDesk recording={recording} playhead={playhead} />
           <Quality recording={recording} playhead={playhead} />
         </div>
         <div className="stack">
