@@ -28,6 +28,7 @@ const WORK: Record<string, string> = {
   "style tree": "Grow the tree of style",
   cast_films: "Plan the evolution films",
   cut_film: "Cut an evolution film",
+  draw_groups: "Draw the posters of groups",
   remove_metadata: "Make an attachment’s copy without metadata",
   settle_sides: "Check which way dancers face, by their rigs’ other files",
   mend_body: "Read a capture whose motion was lost",

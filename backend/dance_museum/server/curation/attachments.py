@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs, storage
 from dance_museum.server.catalogue import changes
-from dance_museum.server.catalogue.attachments import copy_key
+from dance_museum.server.catalogue.attachments import copy_key, still_key
 from dance_museum.server.catalogue.media import write_clean_copy
+from dance_museum.server.catalogue.stills import still
 from dance_museum.server.catalogue.tables import Attachment, CleanCopy
 from dance_museum.server.curation.originals import Incoming
 from dance_museum.server.errors import Refusal
@@ -59,7 +60,8 @@ def remove_metadata(session: Session, running: jobs.Running) -> None:
 
 def _is_made(session: Session, sha256: str, medium: str) -> bool:
     copy = session.get(CleanCopy, (sha256, medium))
-    return copy is not None and not copy.failure and storage.exists(copy_key(sha256, medium))
+    keys = [copy_key(sha256, medium), *([] if medium == "audio" else [still_key(sha256, medium)])]
+    return copy is not None and not copy.failure and all(map(storage.exists, keys))
 
 
 def _clean_copy(sha256: str, medium: Any) -> CleanCopy:
@@ -73,4 +75,6 @@ def _clean_copy(sha256: str, medium: Any) -> CleanCopy:
         size = target.seek(0, io.SEEK_END)
         target.seek(0)
         storage.write(copy_key(sha256, medium), target)
+        if poster := still(target, medium):
+            storage.write(still_key(sha256, medium), poster)
     return CleanCopy(sha256=sha256, medium=medium, media_type=media_type, size=size, failure="")

@@ -8,7 +8,7 @@ from dance_museum.server.curation import cleaning
 from dance_museum.server.database import engine
 from dance_museum.server.discovery.jobs import RETRAINING
 
-_FORGETTING = (*RETRAINING, *cleaning.JOBS, "learn_depth")
+_FORGETTING = (*RETRAINING, *cleaning.JOBS, "learn_depth", "draw_groups")
 
 
 @jobs.job("truncate_log", queue="slow", priority=-5, on=(jobs.Event.ERASURE,), waits_for=_FORGETTING)

@@ -61,4 +61,5 @@ def rebuild(session: Session, running: jobs.Running) -> None:
     else:
         session.execute(delete(Duplicate))
         session.execute(delete(DuplicateCheck))
+        jobs.enqueue(session, "draw_groups")
         retrain(session)

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { SyntheticMark } from "../../design/cards";
+import { ProvenanceMark } from "../../design/cards";
 import { caption, clock, count } from "../../design/format";
 import type { Row } from "../requests";
 import { STATUSES, titleOf, untitled } from "../words";
@@ -10,7 +10,7 @@ const STATES = { pending: "Being read", ready: "Ready", failed: "Failed", none: 
 export function Marks({ row }: { row: Row }) {
   return (
     <span className="workshop-marks">
-      {row.synthetic && <SyntheticMark />}
+      <ProvenanceMark of={row} />
       {row.findings > 0 && <span className="mark">{count(row.findings, "finding")}</span>}
       {(row.state !== "ready" || row.status === "draft") && (
         <span className="mark" data-mark={row.state}>
