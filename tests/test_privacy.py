@@ -53,7 +53,7 @@ def add(museum, seed, **cells):
     song = museum.attach(id, "marker.mp3", media.mp3("Marker artist"), kind="audio")
     museum.attach(id, "marker.jpg", media.jpeg("Marker form"), title="Marker consent form")
     record = museum.record(id)
-    return Subject(id, record["dance_id"], record["performer_id"], id, song)
+    return Subject(id, record["dance_id"], record["performer_id"], id, song, record["performance_id"])
 
 
 def walk(museum, subject):

@@ -1,5 +1,7 @@
 """No read asks the database once for each row."""
 
+from dataclasses import replace
+
 from sqlalchemy import event
 
 from dance_museum.server import database, settings
@@ -14,9 +16,9 @@ MOST_QUERIES = 16
 def test_every_read_makes_few_queries_even_with_empty_caches(demo, monkeypatch):
     first, second, *others = demo.visitor.get("/recordings").json()["items"]
     assert len(others) > 1.5 * MOST_QUERIES
-    reads = dict(
-        public_reads(demo.site, Subject(first["id"], first["dance"]["id"], first["performer"]["id"], second["id"]))
-    )
+    first = next(each for each in (first, second, *others) if each["group"])
+    subject = Subject(first["id"], first["dance"]["id"], first["performer"]["id"], second["id"])
+    reads = dict(public_reads(demo.site, replace(subject, performance=first["performance_id"])))
     reads |= {name: f"/api/v1/curation/{name}" for name in CURATORS_LISTS.split()}
     monkeypatch.setattr(dependencies, "throttle", lambda *_: None)
     signed_in, counts = demo.curator.headers, {}

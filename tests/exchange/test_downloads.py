@@ -6,11 +6,12 @@ from dance_museum.motion import POINTS, read_dancers
 from dance_museum.server import storage
 from dance_museum.server.catalogue.bodies import load_body
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.catalogue.views import DOWNLOADS
 from dance_museum.server.database import open_session
 from dance_museum.server.exchange import downloads
 from dance_museum.server.web import dependencies
 from tests.figure.test_gltf import play
+
+DOWNLOADS = ("original.bvh", "standard.bvh", "figure.glb")
 
 
 def stored_body(id):

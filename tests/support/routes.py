@@ -9,7 +9,7 @@ _HARVEST = "/oai?verb=ListIdentifiers&metadataPrefix=oai_dc"
 PAGES = [
     *("/", "/collection", "/tree", "/timeline", "/motifs", "/search", "/compare", "/curate", "/api/docs"),
     *("/sitemap.xml", "/robots.txt", "/recordings/{id}", "/recordings/{id}/neighbours", "/embed/{id}"),
-    *("/dances/{id}", "/performers/{id}"),
+    *("/dances/{id}", "/performers/{id}", "/performances/{id}"),
 ]
 
 
@@ -22,6 +22,7 @@ class Subject:
     performer: str
     other: str
     attachment: str = "none"
+    performance: str = "none"
 
 
 def public_reads(client, subject):
@@ -35,6 +36,7 @@ def public_reads(client, subject):
             continue
         known = {"id": _id(path, subject), "a": subject.recording, "b": subject.other, "row": subject.recording}
         known |= {"attachment_id": subject.attachment, "number": None, "joint": "left_wrist", "start": 0, "end": 4}
+        known["ending"] = "bvh"
         known["url"] = f"{str(client.base_url).rstrip('/')}/recordings/{subject.recording}"
         choices = {}
         for parameter in operations["get"].get("parameters", []):
@@ -48,7 +50,8 @@ def public_reads(client, subject):
         for values in product(*choices.values()):
             chosen = dict(zip(choices, values, strict=True))
             if "number" in chosen:
-                chosen["number"] = client.get(f"/api/v1/motifs?aspect={chosen['aspect']}").json()["items"][0]["number"]
+                motifs = client.get(f"/api/v1/motifs?aspect={chosen['aspect']}").json()["items"]
+                chosen["number"] = motifs[0]["number"] if motifs else 0
             query = urlencode({name: value for name, value in chosen.items() if f"{{{name}}}" not in path})
             label = " ".join([path, *(str(value) for name, value in chosen.items() if name not in known)])
             yield label, path.format(**chosen) + (f"?{query}" if query else "")
@@ -60,6 +63,8 @@ def public_reads(client, subject):
 
 
 def _id(path, subject):
+    if "/performances/" in path:
+        return subject.performance
     return subject.dance if "/dances/" in path else subject.performer if "/performers/" in path else subject.recording
 
 

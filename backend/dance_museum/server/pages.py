@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+from sqlalchemy.orm import Session
 
+from dance_museum.server.catalogue.groups import members
 from dance_museum.server.catalogue.routes import get_dance, get_performer
-from dance_museum.server.catalogue.visibility import CurrentViewer, find_recording
+from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.visibility import CurrentViewer, find_moving, find_recording
 from dance_museum.server.errors import Gone, NotFound
 from dance_museum.server.exchange import heads
 from dance_museum.server.exchange.heads import Head
-from dance_museum.server.exchange.records import address, public_record
+from dance_museum.server.exchange.records import address, public_records
 from dance_museum.server.settings import settings
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.page_paths import GALLERIES, PATHS, is_page
@@ -38,17 +41,28 @@ def _record_page(describe: Callable[[], Head]) -> HTMLResponse:
     return shell(head)
 
 
+def _recording_head(session: Session, recording: Recording) -> Head:
+    # A preview link is pasted into chats, whose servers fetch it: a draft's head tells them nothing.
+    record = public_records(session, [recording.id]).get(recording.id)
+    return heads.recording_head(record) if record else Head()
+
+
 @router.get(PATHS["recording"])
-@router.get(PATHS["neighbours"])
 @router.get(PATHS["embed"])
 def recording_page(session: Database, viewer: CurrentViewer, id: str) -> HTMLResponse:
-    def describe() -> Head:
-        recording = find_recording(session, id, viewer)
-        # A preview link is pasted into chats, whose servers fetch it: a draft's head tells them nothing.
-        is_public = recording.status == "published" and recording.body_hash
-        return heads.recording_head(public_record(session, id)) if is_public else Head()
+    return _record_page(lambda: _recording_head(session, find_recording(session, id, viewer)))
 
-    return _record_page(describe)
+
+@router.get(PATHS["neighbours"])
+def neighbours_page(session: Database, viewer: CurrentViewer, id: str) -> HTMLResponse:
+    return _record_page(lambda: _recording_head(session, find_moving(session, id, viewer)))
+
+
+@router.get("/performances/{id}")
+def performance_page(session: Database, id: str) -> Response:
+    """A performance's page is that of any of its dancers, and who is public may change."""
+    dancers = members(session, [id]).get(id)
+    return RedirectResponse(address(f"/recordings/{dancers[0].id}")) if dancers else shell(_NOT_FOUND, 404)
 
 
 @router.get(PATHS["dance"])

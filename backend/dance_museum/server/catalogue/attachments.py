@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Any
 
-from sqlalchemy import Select, and_, select
+from sqlalchemy import Select, and_, case, or_, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server import storage
@@ -14,6 +15,9 @@ from dance_museum.server.catalogue.tables import Attachment, CleanCopy
 
 #: The kinds of attachment that are played or shown on the page. The others are downloads.
 MEDIA = ("audio", "video", "image")
+#: `Served.held`, in SQL.
+HELD = case((Attachment.kind.in_(MEDIA), Attachment.medium), else_=Attachment.kind)
+_ITS_COPY = and_(CleanCopy.sha256 == Attachment.sha256, CleanCopy.medium == Attachment.medium)
 
 
 def medium_of(kind: str, media_type: str) -> str | None:
@@ -26,6 +30,11 @@ def medium_of(kind: str, media_type: str) -> str | None:
 
 def copy_key(sha256: str, medium: str = "") -> str:
     return f"derived/copies/{sha256}/{medium}"
+
+
+def still_key(sha256: str, medium: str) -> str:
+    """The poster of a clean copy, which is removed with it."""
+    return copy_key(sha256, f"{medium}.jpg")
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,11 @@ class Served:
         return self.attachment.kind in MEDIA
 
     @property
+    def held(self) -> str:
+        """Its kind, or what it turned out to be if it is played or shown."""
+        return str(self.attachment.medium) if self.in_place else self.attachment.kind
+
+    @property
     def ending(self) -> str:
         """For the name of a download. What follows the last full stop of "Notes J.Smith" is no ending."""
         if self.attachment.medium:
@@ -52,17 +66,22 @@ class Served:
 
 def with_copies(recording_ids: Iterable[str]) -> Select:
     """A query for these recordings' attachments, oldest first, each with its clean copy or None."""
-    its_copy = and_(CleanCopy.sha256 == Attachment.sha256, CleanCopy.medium == Attachment.medium)
-    query = select(Attachment, CleanCopy).outerjoin(CleanCopy, its_copy)
+    query = select(Attachment, CleanCopy).outerjoin(CleanCopy, _ITS_COPY)
     return query.where(Attachment.recording_id.in_(recording_ids)).order_by(Attachment.created_at)
 
 
-def served(session: Session, recording_ids: Iterable[str]) -> list[Served]:
+def served_query(*columns: Any) -> Select:
     """The one rule for attachments: those that a curator made public, and no medium without its clean copy."""
-    found = []
-    for each, copy in session.execute(with_copies(recording_ids).where(Attachment.public)):
+    query = select(*columns).select_from(Attachment).outerjoin(CleanCopy, _ITS_COPY)
+    return query.where(Attachment.public, or_(Attachment.medium.is_(None), CleanCopy.failure == ""))
+
+
+def served(session: Session, recording_ids: Iterable[str]) -> list[Served]:
+    """These recordings' attachments as visitors get them, oldest first."""
+    query, found = served_query(Attachment, CleanCopy).where(Attachment.recording_id.in_(recording_ids)), []
+    for each, copy in session.execute(query.order_by(Attachment.created_at)):
         if each.medium is None:
             found.append(Served(each, storage.original_key(each.sha256), each.media_type, each.size))
-        elif copy and not copy.failure:
+        else:
             found.append(Served(each, copy_key(copy.sha256, copy.medium), copy.media_type, copy.size))
     return found

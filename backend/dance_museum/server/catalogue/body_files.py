@@ -8,10 +8,12 @@ from sqlalchemy import bindparam, select
 from starlette.concurrency import run_in_threadpool
 
 from dance_museum.server import memory, storage
+from dance_museum.server.accounts.access import identify
+from dance_museum.server.catalogue import posters
 from dance_museum.server.catalogue.bodies import body_key, open_derived
 from dance_museum.server.catalogue.tables import Recording
-from dance_museum.server.catalogue.visibility import find_body, moving
-from dance_museum.server.database import look_up
+from dance_museum.server.catalogue.visibility import Viewer, find_body, find_record, moving
+from dance_museum.server.database import look_up, open_session
 from dance_museum.server.settings import per_museum
 from dance_museum.server.web.batching import Batches
 from dance_museum.server.web.replies import stored_file
@@ -58,7 +60,15 @@ def _posters() -> Batches[_Asked, tuple[str, bytes | None]]:
 async def poster(request: Request, id: str, preview: str | None) -> Response:
     if found := await _posters().ask(_Asked(id, request.headers.get("If-None-Match", ""))):
         return _reply(*found, "image/jpeg")
-    return await run_in_threadpool(made_of_body, request, id, preview, "jpg", "image/jpeg")
+    return await run_in_threadpool(_other_poster, request, id, preview)
+
+
+def _other_poster(request: Request, id: str, preview: str | None) -> Response:
+    with open_session() as session:
+        recording = find_record(session, id, Viewer(identify(session, request) is not None, preview))
+        if recording.body_hash is None:
+            return posters.of_record(session, request, recording)
+    return made_of_body(request, id, preview, "jpg", "image/jpeg")
 
 
 def made_of_body(request: Request, id: str, preview: str | None, ending: str, media_type: str) -> Response:

@@ -86,6 +86,8 @@ def touch(session: Session, record: Record) -> None:
     noted.touched[kind].add(id)
     if isinstance(record, Recording):
         noted.was_in[id].update([record.performance_id, *get_history(record, "performance_id").deleted])
+        if get_history(record, "performance_id").deleted:
+            jobs.emit(session, jobs.Event.REGROUPING)
 
 
 def _announce(session: Session, noted: _Changes) -> None:

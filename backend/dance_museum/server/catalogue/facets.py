@@ -10,6 +10,8 @@ from sqlalchemy import String, cast, func
 from sqlalchemy.orm import Session
 
 from dance_museum.server.caching import kept
+from dance_museum.server.catalogue.groups import EXHIBIT
+from dance_museum.server.catalogue.holdings import HOLDINGS, holders
 from dance_museum.server.catalogue.tables import Dance, Performer, Recording
 from dance_museum.server.catalogue.text import fold
 from dance_museum.server.catalogue.versions import public_revision
@@ -76,6 +78,10 @@ class FacetTable:
     rows: dict[str, int]
     choices: dict[str, list[Choice]]
     codes: dict[str, np.ndarray]
+    #: For each row, a number that it shares with the other dancers of its group.
+    exhibits: np.ndarray
+    #: For each kind of holding, which rows have it.
+    held: dict[str, np.ndarray]
 
     def rows_of(self, ids: Iterable[str]) -> np.ndarray:
         return np.array([self.rows.get(id, -1) for id in ids], np.int32)
@@ -88,8 +94,8 @@ class FacetTable:
 @kept(public_revision)
 def facet_table(session: Session) -> FacetTable:
     columns = [column.label(None) for facet in FACETS.values() for column in (facet.value, facet.label)]
-    rows = session.execute(joined(Recording.id, *columns).where(visible()).order_by(Recording.id)).all()
-    ids, *read = list(zip(*rows, strict=True)) or [()] * (1 + len(columns))
+    rows = session.execute(joined(Recording.id, EXHIBIT, *columns).where(visible()).order_by(Recording.id)).all()
+    ids, exhibits, *read = list(zip(*rows, strict=True)) or [()] * (2 + len(columns))
     choices, codes = {}, {}
     for (name, facet), values, labels in zip(FACETS.items(), read[::2], read[1::2], strict=True):
         named = {value: label for value, label in zip(values, labels, strict=True) if value is not None}
@@ -97,4 +103,9 @@ def facet_table(session: Session) -> FacetTable:
         places = {value: place for place, (_, value) in enumerate(order)}
         choices[name] = [Choice(value, facet.spell(named[value])) for value in places]
         codes[name] = np.array([places.get(value, -1) for value in (*values, None)], np.int32)
-    return FacetTable({id: row for row, id in enumerate(ids)}, choices, codes)
+    numbers = {exhibit: row for row, exhibit in enumerate(exhibits)}
+    shared = np.array([*(numbers[exhibit] for exhibit in exhibits), -1], np.int32)
+    attached = holders(session)
+    held: dict[str, np.ndarray] = {kind: np.array([id in attached[kind] for id in (*ids, None)]) for kind in HOLDINGS}
+    held["motion"] = np.array([id != exhibit for id, exhibit in zip(ids, exhibits, strict=True)] + [False])
+    return FacetTable({id: row for row, id in enumerate(ids)}, choices, codes, shared, held)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FACETS
+from dance_museum.server.catalogue.holdings import holding
 from dance_museum.server.catalogue.tables import Dance, Measure, Performer, Recording
 from dance_museum.server.catalogue.text import search_words
 from dance_museum.server.catalogue.versions import measures_version
@@ -28,6 +29,8 @@ class Filters:
     facets: tuple[tuple[str, tuple[str, ...]], ...] = ()
     measures: tuple[str, ...] = ()
     synthetic: bool | None = None
+    estimated: bool | None = None
+    holds: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self != Filters()
@@ -46,10 +49,12 @@ async def _filters(
     ] = [],
     q: Annotated[str, Query(max_length=200, description="Words to find, in any case, accents or script")] = "",
     synthetic: bool | None = None,
+    estimated: bool | None = None,
+    holds: Annotated[list[str], _values("motion, video, audio, image or notation")] = [],
     **chosen: list[str],
 ) -> Filters:
     facets = tuple((name, tuple(values)) for name, values in chosen.items() if values)
-    return Filters(q.strip(), facets, tuple(measure), synthetic)
+    return Filters(q.strip(), facets, tuple(measure), synthetic, estimated, tuple(holds))
 
 
 def _with_facets(dependency: Any) -> Any:
@@ -85,6 +90,10 @@ def matching(filters: Filters, *columns: Any) -> Select:
         query = query.where(Recording.id.in_(select(Measure.recording_id).where(Measure.name == name, within)))
     if filters.synthetic is not None:
         query = query.where(Recording.synthetic == filters.synthetic)
+    if filters.estimated is not None:
+        query = query.where(Recording.estimated == filters.estimated)
+    if filters.holds:
+        query = query.where(holding(filters.holds))
     return query
 
 

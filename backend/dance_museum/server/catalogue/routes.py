@@ -1,16 +1,18 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy import and_, func, select
+from pydantic import Field
+from sqlalchemy import and_, case, func, select
 from sqlalchemy.orm import Session, aliased
 
 from dance_museum.server import storage
 from dance_museum.server.caching import kept
-from dance_museum.server.catalogue import body_files, filters, views
+from dance_museum.server.catalogue import body_files, filters, groups, posters, views
 from dance_museum.server.catalogue.attachments import Served, served
 from dance_museum.server.catalogue.changes import REFERENCES
 from dance_museum.server.catalogue.counts import Facets, facets_json
 from dance_museum.server.catalogue.filters import Filtered
+from dance_museum.server.catalogue.holdings import holding
 from dance_museum.server.catalogue.tables import Attachment, Dance, Measure, Performer, Recording
 from dance_museum.server.catalogue.text import fold
 from dance_museum.server.catalogue.versions import public_revision
@@ -30,6 +32,7 @@ from dance_museum.server.web.replies import attachment, binary, ranged, stored_f
 router = APIRouter(tags=["collection"])
 
 Words = Annotated[str, Query(max_length=200)]
+Grouped = Annotated[bool, Query(description="Whether the dancers of one performance count as one, as on the pages")]
 _BY_TITLE = func.coalesce(func.nullif(Recording.title_key, ""), Dance.name_key, fold(views.UNTITLED))
 _SORTS = {"added": Recording.created_at, "title": _BY_TITLE, "duration": Recording.duration}
 
@@ -47,9 +50,15 @@ def list_recordings(
             "Recordings without the value come last.",
         ),
     ] = "added",
+    grouped: Grouped = False,
 ) -> Page[RecordingSummary]:
-    """The public recordings, searched, filtered and sorted."""
+    """The public recordings, searched, filtered and sorted.
+
+    If `grouped`, a performance is listed by the one of its matching dancers who dances longest, with its `group`.
+    """
     query, descending, name = filters.matching(chosen, Recording.id), sort.startswith("-"), sort.lstrip("-")
+    if grouped:
+        query = query.where(groups.first_of_its_exhibit(query))
     last = -1 if descending else 1
     key: Any
     if name == "first_known":
@@ -65,9 +74,9 @@ def list_recordings(
 
 
 @router.get("/facets", response_model=Facets)
-def get_facets(session: Database, request: Request, chosen: Filtered) -> Response:
+def get_facets(session: Database, request: Request, chosen: Filtered, grouped: Grouped = False) -> Response:
     """The values by which the collection can be narrowed, with their counts."""
-    return facets_json(session, chosen).reply(request)
+    return facets_json(session, chosen, grouped).reply(request)
 
 
 @router.get("/recordings/{id}")
@@ -84,7 +93,7 @@ def get_motion(request: Request, id: str, preview: Preview = None) -> Response:
 
 @router.get("/recordings/{id}/poster", **binary("image/jpeg"))
 async def get_poster(request: Request, id: str, preview: Preview = None) -> Response:
-    """A chronophotograph of the dance, 800 by 600."""
+    """A chronophotograph of the dance, 800 by 600. With no capture: a public picture, a film's frame or an emblem."""
     return await body_files.poster(request, id, preview)
 
 
@@ -108,17 +117,46 @@ def get_attachment(
     return stored_file(request, file.key, f"{file.attachment.sha256}-{file.size}", file.size, file.media_type, headers)
 
 
+class PerformanceView(views.Group):
+    shared_space: bool = Field(description="False if the dancers' files do not show where they stood to each other")
+    recordings: list[RecordingSummary] = Field(description="Its dancers, the one who dances longest first")
+
+
+def _group(session: Session, id: str) -> tuple[groups.Member, ...]:
+    if dancers := groups.members(session, [id]).get(id):
+        return dancers
+    raise NotFound("There is no such performance.")
+
+
+@router.get("/performances/{id}")
+def get_performance(session: Database, id: str) -> PerformanceView:
+    """The public dancers of one performance."""
+    dancers = _group(session, id)
+    recordings = list(views.summaries(session, (dancer.id for dancer in dancers)).values())
+    group = dict(views.group_view(dancers))
+    return PerformanceView(**group, shared_space=views.shared_space(session, id), recordings=recordings)
+
+
+@router.get("/performances/{id}/poster", **binary("image/jpeg"))
+def get_performance_poster(session: Database, request: Request, id: str) -> Response:
+    """Its public dancers in their formation, 800 by 600; or each in a frame, if their files share no space."""
+    return posters.of_group(request, _group(session, id))
+
+
 @kept(public_revision)
 def _shown(session: Session, kind: type[Dance | Performer]) -> dict[str, views.Shown]:
     reference = REFERENCES[kind]
-    query = select(reference, func.count(), func.min(Recording.id)).where(visible()).group_by(reference)
-    rows = session.execute(query).all()
-    examples = views.summaries(session, (example for *_, example in rows))
-    return {
-        id: views.Shown(recordings=count, poster_url=examples[one].poster_url, synthetic=examples[one].synthetic)
-        for id, count, one in rows
-        if one in examples
-    }
+    preferred = (Recording.body_hash.is_not(None), holding(["image", "video"]))
+    example = func.coalesce(*(func.min(case((each, Recording.id))) for each in preferred), func.min(Recording.id))
+    query = select(reference, func.count(), func.count(groups.EXHIBIT.distinct()), example)
+    rows, found = session.execute(query.where(visible()).group_by(reference)).all(), {}
+    examples = views.summaries(session, (one for *_, one in rows))
+    for id, recordings, exhibits, one in rows:
+        if summary := examples.get(one):
+            pictured = summary.group if summary.group and kind is Dance else summary
+            picture = {name: getattr(pictured, name) for name in ("poster_url", "synthetic", "estimated")}
+            found[id] = views.Shown(recordings=recordings, exhibits=exhibits, **picture)
+    return found
 
 
 def _listed(session: Session, paging: Paging, kind: type[Dance | Performer], words: str, order: Any) -> list[Any]:

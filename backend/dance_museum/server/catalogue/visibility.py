@@ -23,8 +23,8 @@ class Viewer:
 
 
 PUBLIC = Viewer()
-#: There is something to show: no reading is awaited, or one has worked.
-SHOWABLE = or_(Recording.body_hash.is_not(None), Recording.reading_state == "none")
+#: There is something to show: a body, or a record that stands without one, also while its first capture is read.
+SHOWABLE = or_(Recording.body_hash.is_not(None), Recording.reading_state == "none", Recording.media_sha256.is_not(None))
 
 
 def visible(viewer: Viewer = PUBLIC) -> ColumnElement[bool]:
@@ -59,7 +59,7 @@ def find_recording(session: Session, id: str, viewer: Viewer = PUBLIC) -> Record
 def find_record(session: Session, id: str, viewer: Viewer = PUBLIC) -> Recording:
     """As `find_recording`, but even a curator is refused one whose first reading has not worked."""
     recording = find_recording(session, id, viewer)
-    if recording.body_hash is None and recording.reading_state != "none":
+    if not (recording.body_hash or recording.reading_state == "none" or recording.media_sha256):
         raise NotFound(recording.failure or "This recording is still being read.")
     return recording
 

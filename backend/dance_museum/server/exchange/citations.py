@@ -32,7 +32,7 @@ def _note(record: PublicRecord) -> str:
 
 
 def as_text(record: PublicRecord) -> str:
-    kind = "Data set" if record.summary.synthetic else record.kind
+    kind = "Data set" if record.mark and record.summary.has_motion else record.kind
     work = f"{_author(record)} ({record.published_at.year}). {record.title} (Version {record.version}) [{kind}]"
     return f"{work}. {settings().institution.rstrip('.')}. {record.url}"
 
@@ -55,7 +55,7 @@ def as_bibtex(record: PublicRecord) -> str:
 def as_ris(record: PublicRecord) -> str:
     dance = record.summary.dance
     fields = {
-        "TY": "DATA",
+        "TY": record.known_as.ris,
         "ID": record.summary.id,
         "AU": _author(record),
         "TI": record.title,
@@ -76,7 +76,7 @@ def as_csl(record: PublicRecord) -> str:
     published = record.published_at
     item = {
         "id": record.url,
-        "type": "dataset",
+        "type": record.known_as.csl,
         "title": record.title,
         "author": [{"literal": _author(record)}],
         "issued": {"date-parts": [[published.year, published.month, published.day]]},

@@ -6,11 +6,11 @@ from typing import Any
 
 from dance_museum.figure.composition import HEIGHT, WIDTH
 from dance_museum.server.catalogue.fields import one_line
+from dance_museum.server.catalogue.provenance import mark_of
 from dance_museum.server.catalogue.views import API, DanceView, PerformerView
 from dance_museum.server.exchange.citations import FORMATS, as_text
-from dance_museum.server.exchange.downloads import BVH, GLB
 from dance_museum.server.exchange.markup import empty, leaf
-from dance_museum.server.exchange.records import SYNTHETIC_NOTICE, PublicRecord, address, oembed_address
+from dance_museum.server.exchange.records import PublicRecord, address, oembed_address
 from dance_museum.server.exchange.rights import rights_uri
 from dance_museum.server.settings import settings
 
@@ -79,14 +79,32 @@ def entrance_head() -> Head:
     return Head(description=description, url=address("/"), linked_data=_catalogue())
 
 
+def _files(record: PublicRecord) -> dict[str, Any]:
+    """The properties that say where a record's files are, which differ with its type."""
+
+    def listed(kind: str) -> list[dict[str, Any]]:
+        return [_thing(kind, contentUrl=file.url, encodingFormat=file.media_type) for file in record.files]
+
+    if record.summary.has_motion:
+        return {"measurementTechnique": record.kind, "distribution": listed("DataDownload")}
+    if record.main_file is None or record.holding == "notation":
+        return {"associatedMedia": listed("MediaObject")}
+    return {
+        "contentUrl": record.main_file.url,
+        "encodingFormat": record.main_file.media_type,
+        "embedUrl": address(f"/embed/{record.summary.id}"),
+        "uploadDate": record.published_at.isoformat(timespec="seconds"),
+        "associatedMedia": listed("MediaObject") if len(record.files) > 1 else None,
+    }
+
+
 def recording_head(record: PublicRecord) -> Head:
-    summary, downloads = record.summary, {"standard.bvh": BVH, "figure.glb": GLB} if record.downloadable else {}
-    creator = _holder()
+    summary, creator = record.summary, _holder()
     if summary.performer and not summary.synthetic:
         creator = _thing("Person", name=summary.performer.name, url=address(f"/performers/{summary.performer.id}"))
     dances = [summary.dance.name, *(other["name"] for other in record.other_names or ())] if summary.dance else []
     dataset = _thing(
-        "Dataset",
+        record.known_as.schema,
         name=record.title,
         description=record.abstract,
         url=record.url,
@@ -100,32 +118,29 @@ def recording_head(record: PublicRecord) -> Head:
         datePublished=record.published_at.isoformat(timespec="seconds"),
         dateModified=record.changed_at.isoformat(timespec="seconds"),
         keywords=[*dances, record.kind],
-        measurementTechnique=record.kind,
         spatialCoverage=", ".join(record.origins),
         license=rights_uri(record.licence) or (record.licence and _thing("CreativeWork", name=record.licence)),
         creditText=" ".join(filter(None, (as_text(record), record.credit))),
         conditionsOfAccess=record.community_notice,
         isAccessibleForFree=True,
-        distribution=[
-            _thing("DataDownload", contentUrl=record.download(name), encodingFormat=media_type)
-            for name, media_type in downloads.items()
-        ],
+        isPartOf=record.performance,
+        **_files(record),
     )
     alternates = {
         "application/json+oembed": oembed_address(record.url),
         "application/json": address(f"{API}/recordings/{summary.id}"),
     } | {media_type: record.download(f"citation.{ending}") for ending, (_, media_type) in FORMATS.items()}
-    return Head(record.title, record.abstract, record.url, record.poster, {"@id": record.url, **dataset}, alternates)
+    return Head(record.title, record.abstract, record.url, record.preview, {"@id": record.url, **dataset}, alternates)
 
 
 def _shown(shown: DanceView | PerformerView, path: str, description: str) -> Head:
-    if shown.synthetic:
-        description = f"The picture shows {SYNTHETIC_NOTICE[0].lower()}{SYNTHETIC_NOTICE[1:]} {description}"
+    if mark := mark_of(shown):
+        description = f"The picture shows {mark.notice[0].lower()}{mark.notice[1:]} {description}"
     return Head(shown.name, description, address(f"/{path}/{shown.id}"), address(shown.poster_url))
 
 
 def dance_head(dance: DanceView) -> Head:
-    head = _shown(dance, "dances", dance.description or f"Recordings of {dance.name}, in 3D.")
+    head = _shown(dance, "dances", dance.description or f"Recordings of {dance.name}.")
     names = [other.name for other in dance.other_names]
     head.linked_data = _thing(
         "DefinedTerm", name=dance.name, alternateName=names, description=dance.description, url=head.url
@@ -134,4 +149,4 @@ def dance_head(dance: DanceView) -> Head:
 
 
 def performer_head(performer: PerformerView) -> Head:
-    return _shown(performer, "performers", f"Recordings of {performer.name}, in 3D.")
+    return _shown(performer, "performers", f"Recordings of {performer.name}.")

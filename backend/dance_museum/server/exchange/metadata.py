@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dance_museum.server.exchange.downloads import GLB
+from dance_museum.server.catalogue.provenance import ESTIMATED, SYNTHETIC
 from dance_museum.server.exchange.markup import branch, empty, leaf, leaves
-from dance_museum.server.exchange.records import PublicRecord, address, oembed_address
+from dance_museum.server.exchange.records import GLB, File, PublicRecord, address, oembed_address
 from dance_museum.server.exchange.rights import NOT_EVALUATED, rights_uri
 from dance_museum.server.settings import settings
 
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
 _DC = "http://purl.org/dc/elements/1.1/"
 _SOURCE_TYPES = "https://cv.iptc.org/newscodes/digitalsourcetype/"
+#: A film is a digital capture too, and Europeana allows no closer term for what is estimated from one.
+_SOURCES = {None: "digitalCapture", ESTIMATED: "digitalCapture", SYNTHETIC: "digitalCreation"}
 _USAGE = "http://data.europeana.eu/vocabulary/usageArea/"
 
 
@@ -51,18 +53,24 @@ def _other_names(name: str, record: PublicRecord) -> list[str]:
     ]
 
 
+def _views(record: PublicRecord) -> list[File]:
+    """The files that show the dance. To Europeana a BVH is only text."""
+    return [file for file in record.files if file.holding != "motion" or file.media_type == GLB]
+
+
 def _dublin_core(record: PublicRecord) -> list[str]:
     dance = record.summary.dance
     return [
         _common(record),
-        leaves("dc:type", "Dataset"),
+        leaves("dc:type", record.known_as.dcmi),
         leaves("dc:creator", record.performer),
         leaves("dc:subject", dance.name if dance else None),
         *_other_names("dc:subject", record),
         leaves("dc:date", record.performed, f"{record.published_at:%Y-%m-%d}"),
         leaves("dc:coverage", *record.origins, dance.first_known if dance else None),
-        leaves("dc:format", "BVH", f"{record.summary.duration:.1f} s"),
-        leaves("dc:relation", record.poster, record.download("figure.glb") if record.downloadable else None),
+        leaves("dc:format", *record.formats, record.extent),
+        leaves("dc:relation", record.poster, *(file.url for file in _views(record))),
+        leaves("dc:relation", record.performance, *record.related),
         leaves("dc:rights", rights_uri(record.licence)),
     ]
 
@@ -78,8 +86,13 @@ def _resource(name: str, url: str, *properties: str) -> str:
 def _europeana(record: PublicRecord) -> list[str]:
     """Elements are in the order that Europeana's XML schema demands."""
     dance, performer = record.summary.dance, record.summary.performer
-    subject, viewer, service = f"{record.url}#dance", oembed_address(record.url), address("/oembed")
-    facts, context = [_common(record)], []
+    subject, service = f"{record.url}#dance", address("/oembed")
+    facts, context = [_common(record), *(_link("dc:relation", f"{url}#dance") for url in record.related)], []
+    if record.performance:
+        facts.append(_link("dcterms:isPartOf", record.performance))
+    if record.known_as.edm == "TEXT":
+        # Europeana wants a language for every text, and the catalogue knows none.
+        facts.append(leaf("dc:language", "und"))
     if performer:
         page = address(f"/performers/{performer.id}")
         facts.append(_link("dc:creator", page))
@@ -91,18 +104,22 @@ def _europeana(record: PublicRecord) -> list[str]:
     facts += [
         leaves("dcterms:created", record.performed),
         leaves("dcterms:issued", f"{record.published_at:%Y-%m-%d}"),
-        leaves("dcterms:extent", f"{record.summary.duration:.1f} s"),
+        leaves("dcterms:extent", record.extent),
         leaves("dcterms:spatial", *record.origins),
-        leaves("edm:type", "3D"),
+        leaves("edm:type", record.known_as.edm),
     ]
-    source = _SOURCE_TYPES + ("digitalCreation" if record.summary.synthetic else "digitalCapture")
-    model = _link("schema:digitalSourceType", source) + _link("edm:intendedUsage", f"{_USAGE}Education")
-    figures = [record.download("figure.glb")] if record.downloadable else []
+    shown_by, model, resources = record.main_file and record.main_file.url, "", []
+    if record.summary.has_motion:
+        model = _link("schema:digitalSourceType", _SOURCE_TYPES + _SOURCES[record.mark])
+        model += _link("edm:intendedUsage", f"{_USAGE}Education")
+        shown_by = oembed_address(record.url)
+        resources.append(_resource("edm:WebResource", shown_by, _link("svcs:has_service", service), model))
+    files, posters = _views(record), [record.poster] if record.is_pictured else []
     return [
         _resource("edm:ProvidedCHO", subject, *facts),
-        _resource("edm:WebResource", viewer, _link("svcs:has_service", service), model),
-        *(_resource("edm:WebResource", figure, leaves("dc:format", GLB), model) for figure in figures),
-        _resource("edm:WebResource", record.poster, leaves("dc:format", "image/jpeg")),
+        *resources,
+        *(_resource("edm:WebResource", file.url, leaves("dc:format", file.media_type), model) for file in files),
+        *(_resource("edm:WebResource", poster, leaves("dc:format", "image/jpeg")) for poster in posters),
         _resource("edm:WebResource", record.url, leaves("dc:format", "text/html")),
         *context,
         _resource(
@@ -110,14 +127,14 @@ def _europeana(record: PublicRecord) -> list[str]:
             f"{record.url}#aggregation",
             _link("edm:aggregatedCHO", subject),
             leaf("edm:dataProvider", settings().institution),
-            *(_link("edm:hasView", figure) for figure in figures),
+            *(_link("edm:hasView", file.url) for file in files if file.url != shown_by),
             _link("edm:isShownAt", record.url),
-            _link("edm:isShownBy", viewer),
-            _link("edm:object", record.poster),
+            _link("edm:isShownBy", shown_by) if shown_by else "",
+            *(_link("edm:object", poster) for poster in posters),
             leaf("edm:provider", settings().institution),
             _link("edm:rights", rights_uri(record.licence) or NOT_EVALUATED),
         ),
-        _resource("svcs:Service", service, _link("dcterms:conformsTo", "https://oembed.com/")),
+        _resource("svcs:Service", service, _link("dcterms:conformsTo", "https://oembed.com/")) if resources else "",
     ]
 
 

@@ -91,7 +91,7 @@ def get_embedding(
         embedding.author_name, embedding.author_url = performer.name, address(f"/performers/{performer.id}")
     # The bounds hold for a thumbnail too, and the poster has one size.
     if width == WIDTH:
-        embedding.thumbnail_url, embedding.thumbnail_width, embedding.thumbnail_height = record.poster, WIDTH, HEIGHT
+        embedding.thumbnail_url, embedding.thumbnail_width, embedding.thumbnail_height = record.preview, WIDTH, HEIGHT
     if format == "xml":
         return xml_reply(branch("oembed", (leaf(name, str(value)) for name, value in embedding if value is not None)))
     return embedding

@@ -40,7 +40,8 @@ _ARGUMENTS = {
     "cursor": "From the previous page",
     "limit": "The most items to return",
     "q": "Words to find",
-    "synthetic": "Only generated studies, or only captures of people",
+    "synthetic": "Only generated studies, or only recordings of people",
+    "estimated": "Only motion that was estimated from video, or none of it",
 }
 _RETRY = {"Retry-After": {"description": "Seconds to wait, with 429 and 503", "schema": {"type": "integer"}}}
 
