@@ -57,6 +57,13 @@ export const UNTIL_ANALYSED = {
 /** Why a recording has no relatives to show. */
 export function Unranked({ state }: Pick<Ranking, "state">) {
   if (state === "pending") return <Loading>Still being analysed. Its relatives will appear here.</Loading>;
+  if (state === "too_weak") {
+    return (
+      <Empty title="Too uncertain to compare">
+        Nearly all of its motion could be estimated only weakly, so it is not compared with other dances.
+      </Empty>
+    );
+  }
   if (state !== "too_short") return <Empty title="Nothing to compare it with yet" />;
   return <Empty title="Too short to compare">This clip ends before one whole movement can be read.</Empty>;
 }
@@ -90,7 +97,7 @@ export function Alike({ query, remarks }: AlikeProps) {
           ranked ? (
             <ol className="cards" aria-busy={query.isPlaceholderData}>
               {items.map((other) => (
-                <RecordingCard key={other.id} recording={other}>
+                <RecordingCard key={other.id} recording={other} whole>
                   <p className="note row">
                     {remarks?.(other)}
                     {distances && <span>Distance {other.distance.toFixed(2)}</span>}

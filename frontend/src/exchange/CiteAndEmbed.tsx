@@ -54,7 +54,7 @@ function Embedding({ url, playhead }: { url: string; playhead: Playhead }) {
   );
   return (
     <>
-      <p className="note">Paste this into a page of your own to show the dancer there, with the credit and licence.</p>
+      <p className="note">Paste this into a page of your own to show it there, with the credit and licence.</p>
       {range && (
         <Check checked={looped} onChange={setLooped}>
           Loop the selected phrase, {clock(range[0], 1)}–{clock(range[1], 1)}

@@ -64,7 +64,7 @@ function DancePage({ dance }: { dance: Schemas["DanceView"] }) {
             {facts}
           </div>
         )}
-        <RecordingsOf facet="dance" id={dance.id} total={dance.recordings} />
+        <RecordingsOf facet="dance" id={dance.id} total={dance.exhibits} />
       </div>
     </>
   );

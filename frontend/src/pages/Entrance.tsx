@@ -14,18 +14,24 @@ const DANCES_SHOWN = 12;
 export default function Entrance() {
   useTitle();
   const dances = api.useQuery("get", "/api/v1/dances", { params: { query: { limit: DANCES_SHOWN } } });
-  const { data: facets } = api.useQuery("get", "/api/v1/facets");
+  const { data: facets } = api.useQuery("get", "/api/v1/facets", { params: { query: { grouped: true } } });
+  const moves = facets?.holds.find(({ value }) => value === "motion");
+  const isMixed = Boolean(facets && moves && moves.count < facets.total);
+  const query = { holds: ["motion"], grouped: true };
+  const { data: moving } = api.useQuery("get", "/api/v1/facets", { params: { query } }, { enabled: isMixed });
+  // The museum opens with a dancer, if it has one.
+  const choices = (isMixed ? moving : facets)?.dance;
   // Each day opens with another dance.
   const [turn, setTurn] = useState(() => Math.floor(Date.now() / 86_400_000));
-  const featured = facets?.dance[turn % facets.dance.length];
+  const featured = choices?.[turn % choices.length];
 
   return (
     <div className="entrance">
       <Showcase
-        of={facets && (featured ? { dance: [featured.value] } : {})}
+        of={choices && (featured ? { dance: [featured.value] } : {})}
         actions={
-          facets &&
-          facets.dance.length > 1 && (
+          choices &&
+          choices.length > 1 && (
             <button type="button" className="button small" onClick={() => setTurn(turn + 1)}>
               Next dance
             </button>
@@ -33,7 +39,7 @@ export default function Entrance() {
         }
       >
         <p className="eyebrow">
-          {facets?.total ? `${count(facets.total, "recording")} on show` : "A museum of movement"}
+          {facets?.total ? `${count(facets.total, "exhibit")} on show` : "A museum of movement"}
         </p>
         <h1>Dance, kept in motion</h1>
         <p className="lede">
@@ -63,7 +69,7 @@ export default function Entrance() {
         </Section>
         <Section
           title="The dances"
-          lede="Each picture lays several moments of a dance side by side, with the paths of the hands and feet."
+          lede="A soloist's picture lays several moments side by side, with the paths of the hands and feet. A group's shows its formation."
           actions={dances.data?.next && <Link href="/collection?show=dances">All dances</Link>}
         >
           <Loaded query={dances}>

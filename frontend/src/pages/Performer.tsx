@@ -51,7 +51,7 @@ function PerformerPage({ performer }: { performer: Schemas["PerformerView"] }) {
             <p className="prose">{details.background}</p>
           </Section>
         )}
-        <RecordingsOf facet="performer" id={performer.id} total={performer.recordings} />
+        <RecordingsOf facet="performer" id={performer.id} total={performer.exhibits} />
       </div>
     </>
   );

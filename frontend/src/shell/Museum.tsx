@@ -4,6 +4,7 @@ import { Link, Route, Switch, useLocation } from "wouter";
 import { Failure, Loading } from "../design/states";
 import emblem from "./emblem.svg";
 import { galleries } from "./galleries";
+import { IN_PLACE } from "./inPlace";
 import { NotFound } from "./NotFound";
 import { routes } from "./routes";
 import { museumName } from "./title";
@@ -27,6 +28,7 @@ export function Museum() {
     shown.current = path;
     // What the server said of the first page is not true of this one.
     for (const tag of document.head.querySelectorAll("[data-page]")) tag.remove();
+    if (history.state === IN_PLACE && !wentBack.current) return;
     main.current?.focus({ preventScroll: true });
     // After Back, the browser restores the visitor's place itself.
     if (!wentBack.current) scrollTo(0, 0);

@@ -10,7 +10,7 @@ import { Facets, NO_FILTERS } from "./Facets";
 import { DanceList, PerformerList, RecordingList } from "./lists";
 import { Qualities, QualitySorts } from "./Qualities";
 
-const KINDS = { recordings: "Recordings", dances: "Dances", performers: "Performers" };
+const KINDS = { recordings: "Exhibits", dances: "Dances", performers: "Performers" };
 const SORTS = {
   title: "Title",
   "-added": "Newest in the museum",
@@ -28,7 +28,7 @@ export default function Collection() {
   const facets = api.useQuery(
     "get",
     "/api/v1/facets",
-    { params: { query: filters } },
+    { params: { query: { ...filters, grouped: true } } },
     { placeholderData: keepPreviousData },
   );
   const scales = api.useQuery("get", "/api/v1/measures").data?.items ?? [];
@@ -56,7 +56,7 @@ export default function Collection() {
       ) : (
         <div className="collection">
           <div className="collection-bar row">
-            <p role="status">{facets.data && count(facets.data.total, "recording")}</p>
+            <p role="status">{facets.data && count(facets.data.total, "exhibit")}</p>
             {(chosen > 0 || view.q) && (
               <button type="button" className="button small" onClick={() => setView({ ...NO_FILTERS, q: "" })}>
                 Clear all

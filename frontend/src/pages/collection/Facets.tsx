@@ -4,6 +4,7 @@ import { Check } from "../../design/controls";
 import { capitalised } from "../../design/format";
 
 const FACETS = {
+  holds: "Holds",
   dance: "Dance",
   country: "Country",
   period: "First known",
@@ -14,6 +15,7 @@ const FACETS = {
 type Filters = Record<keyof typeof FACETS | "measure", string[]>;
 
 export const NO_FILTERS: Filters = {
+  holds: [],
   dance: [],
   country: [],
   period: [],
@@ -32,7 +34,11 @@ interface FacetsProps {
 }
 
 export function Facets({ facets, chosen, onChange }: FacetsProps) {
-  return (Object.keys(FACETS) as (keyof typeof FACETS)[]).map((facet) => (
+  // Where everything is of one kind, there is nothing to choose.
+  const names = (Object.keys(FACETS) as (keyof typeof FACETS)[]).filter(
+    (facet) => facet !== "holds" || facets.holds.length > 1 || chosen.holds.length,
+  );
+  return names.map((facet) => (
     <Facet
       key={facet}
       name={FACETS[facet]}

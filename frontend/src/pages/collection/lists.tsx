@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import type { FetchPage } from "../../api/client";
 import { client, type Schemas } from "../../api/client";
 import type { paths } from "../../api/schema";
-import { Card, RecordingCard } from "../../design/cards";
+import { Card, marksOf, RecordingCard } from "../../design/cards";
 import { caption, count } from "../../design/format";
 import { Swatch } from "../../design/Legend";
 import { Section } from "../../design/Page";
@@ -70,8 +70,10 @@ export function RecordingList({ query }: { query: RecordingQuery }) {
   return (
     <List
       queryKey={["recordings", query]}
-      fetchPage={(paging) => client.GET("/api/v1/recordings", { params: { query: { ...query, ...paging } } })}
-      card={(recording) => <RecordingCard key={recording.id} recording={recording} />}
+      fetchPage={(paging) =>
+        client.GET("/api/v1/recordings", { params: { query: { ...query, ...paging, grouped: true } } })
+      }
+      card={(recording) => <RecordingCard key={recording.id} recording={recording} whole />}
     />
   );
 }
@@ -79,10 +81,10 @@ export function RecordingList({ query }: { query: RecordingQuery }) {
 export function DanceCard({ dance }: { dance: Schemas["DanceView"] }) {
   const colourOf = useDanceColours();
   return (
-    <Card href={`/dances/${dance.id}`} title={dance.name} poster={dance.poster_url} synthetic={dance.synthetic}>
+    <Card href={`/dances/${dance.id}`} title={dance.name} poster={dance.poster_url} {...marksOf(dance)}>
       <p className="note">
         <Swatch colour={colourOf(dance.id)} />
-        {caption(dance.country, dance.first_known, count(dance.recordings, "recording"))}
+        {caption(dance.country, dance.first_known, count(dance.exhibits, "exhibit"))}
       </p>
     </Card>
   );
@@ -103,22 +105,19 @@ export function PerformerList({ q }: { q: string }) {
     <List
       queryKey={["performers", q]}
       fetchPage={(paging) => client.GET("/api/v1/performers", { params: { query: { q, ...paging } } })}
-      card={({ id, name, poster_url, synthetic, recordings }) => (
-        <Card key={id} href={`/performers/${id}`} title={name} poster={poster_url} synthetic={synthetic}>
-          <p className="note">{count(recordings, "recording")}</p>
+      card={({ id, name, poster_url, exhibits, ...marked }) => (
+        <Card key={id} href={`/performers/${id}`} title={name} poster={poster_url} {...marksOf(marked)}>
+          <p className="note">{count(exhibits, "exhibit")}</p>
         </Card>
       )}
     />
   );
 }
 
-/** All the recordings of one dance or performer. */
+/** All the exhibits of one dance or performer. */
 export function RecordingsOf({ facet, id, total }: { facet: "dance" | "performer"; id: string; total: number }) {
   return (
-    <Section
-      title={count(total, "recording")}
-      actions={<Link href={`/collection?${facet}=${id}`}>Filter and sort</Link>}
-    >
+    <Section title={count(total, "exhibit")} actions={<Link href={`/collection?${facet}=${id}`}>Filter and sort</Link>}>
       <RecordingList query={{ [facet]: [id] }} />
     </Section>
   );

@@ -5,8 +5,9 @@ import { Failure, Loading } from "../../design/states";
 import { Terms } from "../../design/Terms";
 import { useLinkedPlayhead } from "../../player/useLinkedPlayhead";
 import { museumName, useTitle } from "../../shell/title";
+import { Media } from "./Media";
 import { Performance } from "./Performance";
-import { castOf } from "./staging";
+import { castOf, marksOfPage } from "./staging";
 import { useRecording } from "./useRecording";
 
 export default function Embed() {
@@ -20,22 +21,25 @@ export default function Embed() {
 
 function Embedded({ recording }: { recording: Schemas["RecordingDetail"] }) {
   useTitle(recording.title);
-  const playhead = useLinkedPlayhead();
   return (
     <>
       <header className="embed-label row">
         <h1>
           <a href={`/recordings/${recording.id}`} target="_blank" rel="noopener">
-            {recording.title}
+            {(recording.group ?? recording).title}
           </a>
         </h1>
-        <Marks of={recording} />
+        <Marks of={marksOfPage(recording)} />
         <span className="note">{museumName}</span>
         <p className="note embed-terms">
           <Terms dancers={castOf(recording)} show={["notice", "rights"]} />
         </p>
       </header>
-      <Performance recording={recording} playhead={playhead} />
+      {recording.has_motion ? <Dancing recording={recording} /> : <Media recording={recording} />}
     </>
   );
+}
+
+function Dancing({ recording }: { recording: Schemas["RecordingDetail"] }) {
+  return <Performance recording={recording} playhead={useLinkedPlayhead()} />;
 }

@@ -1,17 +1,25 @@
 import type { Schemas } from "../../api/client";
+import { SourceFilm } from "../../filming/Beside";
 import { Accompaniment } from "../../player/Accompaniment";
 import type { Overlay } from "../../player/marks";
 import { Player, STANDARD_LOOK } from "../../player/Player";
 import type { Playhead } from "../../player/playhead";
+import { figureColour } from "../../player/Stage";
 import { useViewState } from "../../shell/useViewState";
-import { staging } from "./staging";
+import { COUPLE, castOf, staging } from "./staging";
 
 type Recording = Schemas["RecordingDetail"];
 
 export const accompaniments = (recording: Recording) =>
   recording.attachments.filter(({ in_place, media_type }) => in_place && /^(audio|video)\//.test(media_type));
 
-export const usePerformanceView = () => useViewState({ ...STANDARD_LOOK, alone: false, media: "" });
+/** Only the page's own dancer is ivory. The partners share the other colours. */
+export const colourOfDancer = (index: number) => figureColour(index && 1 + ((index - 1) % 4));
+
+export function usePerformanceView({ shared_space, partners }: Recording) {
+  const follow = !shared_space || partners.length < COUPLE;
+  return useViewState({ ...STANDARD_LOOK, follow, alone: !shared_space, media: "" });
+}
 
 /** A recording's player, with its partners and its music, as the address asks for them. */
 export function Performance({
@@ -23,16 +31,18 @@ export function Performance({
   playhead: Playhead;
   overlay?: Overlay;
 }) {
-  const [{ alone, media, ...look }, setView] = usePerformanceView();
+  const [{ alone, media, ...look }, setView] = usePerformanceView(recording);
   const played = accompaniments(recording).find(({ id }) => id === media) ?? accompaniments(recording)[0];
   return (
     <Player
       {...staging(recording, alone)}
       playhead={playhead}
+      colours={castOf(recording).map((_, index) => colourOfDancer(index))}
       overlay={overlay}
       look={look}
       onLook={(changes) => setView(changes, { replace: true })}
     >
+      <SourceFilm recording={recording} playhead={playhead} />
       {played && (
         <Accompaniment
           key={played.id}

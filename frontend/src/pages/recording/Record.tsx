@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
 import { capitalised, caption, clock } from "../../design/format";
 import { Facts, Section } from "../../design/Page";
+import { markOf } from "../../design/provenance";
 import { Terms } from "../../design/Terms";
 import { castOf } from "./staging";
 
@@ -21,6 +22,7 @@ export function Record({ recording, children }: { recording: Detail; children: R
         {recording.description && <p className="prose">{recording.description}</p>}
         <Facts
           facts={{
+            Recording: recording.partners.length > 0 && recording.title,
             Dance: dance && linked(`/dances/${dance.id}`, dance.name),
             From: caption(dance?.region, dance?.country),
             "First known": dance?.first_known,
@@ -36,7 +38,7 @@ export function Record({ recording, children }: { recording: Detail; children: R
             Objects: performance.objects,
             Setting: performance.setting,
             Lighting: performance.lighting,
-            Length: clock(recording.duration, 1),
+            Length: recording.has_motion && clock(recording.duration, 1),
             "Capture rig":
               rig && caption(rig.name, rig.system, rig.software, Boolean(rig.frame_rate) && `${rig.frame_rate} fps`),
             Sensors: rig?.sensors,
@@ -44,7 +46,7 @@ export function Record({ recording, children }: { recording: Detail; children: R
             Identifier: recording.identifier,
           }}
         />
-        <Pictures recording={recording} />
+        {recording.has_motion && <Pictures recording={recording} />}
       </Section>
       <div>
         <Section title="Rights and credit">
@@ -52,7 +54,7 @@ export function Record({ recording, children }: { recording: Detail; children: R
             facts={{
               Licence: <Terms dancers={cast} show={["licence"]} />,
               Credit: cast.some(({ credit }) => credit) && <Terms dancers={cast} show={["credit"]} />,
-              Origin: recording.synthetic && "A synthetic study, made by a program. It documents no person's dancing.",
+              Origin: markOf(recording)?.notice,
               Downloads: <Downloads recording={recording} />,
             }}
           />
@@ -75,14 +77,15 @@ function Pictures({ recording }: { recording: Detail }) {
   ));
 }
 
-function Downloads({ recording: { downloads, attachments } }: { recording: Detail }) {
-  if (!downloads.length) return "The rights to this recording do not allow downloads.";
+function Downloads({ recording: { downloads, attachments, downloadable } }: { recording: Detail }) {
+  if (!downloadable) return "The rights to this recording do not allow downloads.";
   const attached = attachments
     .filter(({ downloadable }) => downloadable)
     .map(({ url, title, kind }) => ({
       url,
       name: title || capitalised(kind.replace("_", " ")),
     }));
+  if (!downloads.length && !attached.length) return "This record has no files to download.";
   return (
     <ul className="downloads">
       {[...downloads, ...attached].map(({ url, name }) => (

@@ -1,16 +1,30 @@
 import type { Schemas } from "../../api/client";
 
-type Performing = { motion_url: string; start: number };
+type Detail = Schemas["RecordingDetail"];
+type Performing = { motion_url: string | null; start: number };
 
-export const castOf = (recording: Schemas["RecordingDetail"]) => [recording, ...recording.partners];
+/** Up to this many dancers, a camera that follows one keeps the others in view. */
+export const COUPLE = 2;
 
-/** Dancers of one performance, on its clock. */
-export const together = (dancers: Performing[]) => ({
-  sources: dancers.map((dancer) => dancer.motion_url),
-  starts: dancers.map((dancer) => dancer.start),
+export const castOf = (recording: Detail) => [recording, ...recording.partners];
+
+/** A page is marked if any of its dancers is. */
+export const marksOfPage = (recording: Detail) => ({
+  synthetic: castOf(recording).some((dancer) => dancer.synthetic),
+  estimated: castOf(recording).some((dancer) => dancer.estimated),
+  status: recording.status,
 });
 
-/** What a stage needs to show a recording, with its partners unless it is to dance `alone`. */
-export function staging(recording: Schemas["RecordingDetail"], alone = false) {
-  return { ...together(alone ? [recording] : castOf(recording)), poster: recording.poster_url, label: recording.title };
+/** Dancers of one performance, on its clock. */
+export function together(dancers: Performing[]) {
+  return {
+    sources: dancers.flatMap(({ motion_url }) => motion_url ?? []),
+    starts: dancers.flatMap(({ motion_url, start }) => (motion_url ? start : [])),
+  };
+}
+
+/** What a stage needs to show a recording: with its partners, unless it is `alone` or they share no space. */
+export function staging(recording: Detail, alone = !recording.shared_space) {
+  const { poster_url, title } = (!alone && recording.group) || recording;
+  return { ...together(alone ? [recording] : castOf(recording)), poster: poster_url, label: title };
 }
