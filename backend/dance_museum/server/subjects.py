@@ -7,6 +7,7 @@ MODULES = [
     "catalogue.tables",
     "curation.attachments",
     "curation.cleaning",
+    "curation.group_posters",
     "curation.reading",
     "curation.sides",
     "discovery.jobs",
