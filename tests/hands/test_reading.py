@@ -155,6 +155,17 @@ def test_a_readers_own_tracks_follow_the_body_through_trims_resampling_and_mirro
     np.testing.assert_allclose(body.confidence, sure, atol=1e-3)
 
 
+def test_hands_keep_to_their_wrists_where_the_file_names_the_sides_wrongly():
+    rig = Rig(signing()).without("thumb", "index", "middle", "ring", "little")
+    skeleton = rig.skeleton(tracks=Tracks(100 * hands_in_world(signing())[:, ::-1]))
+    other = {"left": "right", "right": "left"}
+    for node in skeleton.nodes:
+        node.name = "_".join(other.get(word, word) for word in node.name.split("_"))
+    reading = read(skeleton)
+    assert "mirrored" in [finding.kind for finding in reading.findings]
+    np.testing.assert_allclose(reading.body.hands, signing().hands, atol=5e-4)
+
+
 def test_a_relaxed_hand_is_one_that_was_not_recorded():
     body = replace(signing(), hands=np.broadcast_to(RELAXED * SIDED, signing().hands.shape))
     assert read(Rig(body).skeleton()).body.hands is None

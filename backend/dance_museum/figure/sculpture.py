@@ -66,7 +66,7 @@ def _stance() -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def _rest() -> np.ndarray:
-    return FINGERED.posed(np.tile(np.float32([0, 0, 0, 1]), (FINGERED.joints, 1)))[1]
+    return FINGERED.posed(np.tile(np.array([0, 0, 0, 1], np.float32), (FINGERED.joints, 1)))[1]
 
 
 def _at_rest(form: Form, points: np.ndarray) -> np.ndarray:

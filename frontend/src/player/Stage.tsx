@@ -8,9 +8,10 @@ import { type Source, useMotions } from "./useMotions";
 import { useOrbit } from "./useOrbit";
 import { useTheatre } from "./useTheatre";
 
-/** Ivory, verdigris, slate, lilac and brass, for a performance's dancers in turn. */
-const FIGURE_COLOURS = ["#efe6d6", "#86b5a6", "#94a6c8", "#b9a0c4", "#c9bf7c"];
-export const figureColour = (index: number) => FIGURE_COLOURS[index % FIGURE_COLOURS.length];
+/** A performance's first dancer is ivory, and the others are verdigris, slate, lilac and brass in turn. */
+const IVORY = "#efe6d6";
+const PARTNER_COLOURS = ["#86b5a6", "#94a6c8", "#b9a0c4", "#c9bf7c"];
+export const figureColour = (index: number) => (index ? PARTNER_COLOURS[(index - 1) % PARTNER_COLOURS.length] : IVORY);
 
 export interface StageProps {
   /** One stream for each dancer. Several share the space in which they were captured. */

@@ -64,7 +64,7 @@ def _confidence(skeleton: Skeleton, joint_map: JointMap, step: float) -> np.ndar
     sources: list[int] = []
     for joint, parent in zip(JOINTS, PARENTS, strict=False):
         sources.append(joint_map.nodes[joint] if joint in joint_map.nodes else sources[parent])
-    confidence = skeleton.tracks.confidence[np.ix_(skeleton.shown, sources)].astype(np.float32)
+    confidence = skeleton.tracks.confidence[skeleton.shown[:, None], sources].astype(np.float32)
     return confidence if step == 1 else resample(confidence, step).clip(0, 1)
 
 
