@@ -74,6 +74,8 @@ export interface paths {
         /**
          * List recordings
          * @description The public recordings, searched, filtered and sorted.
+         *
+         *     If `grouped`, a performance is listed by the one of its matching dancers who dances longest, with its `group`.
          */
         get: operations["list_recordings"];
         put?: never;
@@ -157,7 +159,7 @@ export interface paths {
         };
         /**
          * Get poster
-         * @description A chronophotograph of the dance, 800 by 600.
+         * @description A chronophotograph of the dance, 800 by 600. With no capture: a public picture, a film's frame or an emblem.
          */
         get: operations["get_poster"];
         put?: never;
@@ -182,6 +184,46 @@ export interface paths {
          *     What is not played or shown on the page needs the right to download.
          */
         get: operations["get_attachment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performances/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get performance
+         * @description The public dancers of one performance.
+         */
+        get: operations["get_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performances/{id}/poster": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get performance poster
+         * @description Its public dancers in their formation, 800 by 600; or each in a frame, if their files share no space.
+         */
+        get: operations["get_performance_poster"];
         put?: never;
         post?: never;
         delete?: never;
@@ -270,7 +312,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/recordings/{id}/original.bvh": {
+    "/api/v1/recordings/{id}/original.{ending}": {
         parameters: {
             query?: never;
             header?: never;
@@ -364,7 +406,7 @@ export interface paths {
          * @description The distances that visitors see, as a square table of the public recordings that pass the filters.
          *
          *     A row has an id, whether it is synthetic, and a distance for each id in the heading. Above 1,500 recordings, ask for
-         *     some rows at a time.
+         *     some rows at a time. The file's name says if it holds motion that was estimated from video.
          */
         get: operations["download_distances"];
         put?: never;
@@ -2327,7 +2369,7 @@ export interface components {
             fingerprint: number[];
             /**
              * Motifs
-             * @description The motif of each word, in order of time
+             * @description The motif of each word, in order of time; -1 in a weak stretch
              * @example [
              *       0,
              *       0,
@@ -3441,6 +3483,12 @@ export interface components {
              */
             recordings: number;
             /**
+             * Exhibits
+             * @description The same, with the dancers of a performance counted once
+             * @example 2
+             */
+            exhibits: number;
+            /**
              * Poster Url
              * @description Of one of them
              * @example /api/v1/recordings/k7m2xq9hbt4c/poster
@@ -3452,6 +3500,11 @@ export interface components {
              * @example true
              */
             synthetic: boolean;
+            /**
+             * Estimated
+             * @description Whether its motion was estimated from video
+             */
+            estimated: boolean;
             /**
              * Id
              * @example w3dz8fpn5rja
@@ -3617,6 +3670,13 @@ export interface components {
              * @description False for a record with no capture, such as a film or a photograph
              */
             has_motion: boolean;
+            /**
+             * Holds
+             * @description Motion, and the kinds of its own public attachments
+             */
+            holds: ("motion" | "video" | "audio" | "image" | "notation")[];
+            /** @description Null unless it is one of several public dancers of its performance */
+            group: components["schemas"]["Group"] | null;
             /**
              * Too Short
              * @description It plays, but is too short to compare
@@ -3825,6 +3885,8 @@ export interface components {
             formation: components["schemas"]["FacetValue"][];
             /** Gender */
             gender: components["schemas"]["FacetValue"][];
+            /** Holds */
+            holds: components["schemas"]["FacetValue"][];
             /** Total */
             total: number;
         };
@@ -3982,6 +4044,45 @@ export interface components {
              * @description The pairs of points to join
              */
             bones: number[][];
+        };
+        /**
+         * Group
+         * @description The public dancers of a performance that has several.
+         */
+        Group: {
+            /**
+             * Id
+             * @description The performance's
+             * @example p9cb3tjw7zke
+             */
+            id: string;
+            /**
+             * Title
+             * @description What the dancers' titles have in common, or else their dance
+             * @example Kalamatianos
+             */
+            title: string;
+            /**
+             * Dancers
+             * @example 18
+             */
+            dancers: number;
+            /**
+             * Poster Url
+             * @description Of them all
+             */
+            poster_url: string;
+            /**
+             * Synthetic
+             * @description One of them is a generated study
+             * @example true
+             */
+            synthetic: boolean;
+            /**
+             * Estimated
+             * @description The motion of one of them was estimated from video
+             */
+            estimated: boolean;
         };
         /** Health */
         Health: {
@@ -4480,6 +4581,17 @@ export interface components {
              * @example true
              */
             has_motion: boolean;
+            /**
+             * Holds
+             * @description Motion, and the kinds of its own public attachments
+             * @example [
+             *       "motion",
+             *       "audio"
+             *     ]
+             */
+            holds: ("motion" | "video" | "audio" | "image" | "notation")[];
+            /** @description Null unless it is one of several public dancers of its performance */
+            group: components["schemas"]["Group"] | null;
             /**
              * Too Short
              * @description It plays, but is too short to compare
@@ -5128,6 +5240,53 @@ export interface components {
              */
             name?: string;
         };
+        /** PerformanceView */
+        PerformanceView: {
+            /**
+             * Id
+             * @description The performance's
+             * @example p9cb3tjw7zke
+             */
+            id: string;
+            /**
+             * Title
+             * @description What the dancers' titles have in common, or else their dance
+             * @example Kalamatianos
+             */
+            title: string;
+            /**
+             * Dancers
+             * @example 18
+             */
+            dancers: number;
+            /**
+             * Poster Url
+             * @description Of them all
+             */
+            poster_url: string;
+            /**
+             * Synthetic
+             * @description One of them is a generated study
+             * @example true
+             */
+            synthetic: boolean;
+            /**
+             * Estimated
+             * @description The motion of one of them was estimated from video
+             */
+            estimated: boolean;
+            /**
+             * Shared Space
+             * @description False if the dancers' files do not show where they stood to each other
+             * @example true
+             */
+            shared_space: boolean;
+            /**
+             * Recordings
+             * @description Its dancers, the one who dances longest first
+             */
+            recordings: components["schemas"]["RecordingSummary"][];
+        };
         /** PerformerBrief */
         PerformerBrief: {
             /**
@@ -5316,6 +5475,12 @@ export interface components {
              */
             recordings: number;
             /**
+             * Exhibits
+             * @description The same, with the dancers of a performance counted once
+             * @example 2
+             */
+            exhibits: number;
+            /**
              * Poster Url
              * @description Of one of them
              * @example /api/v1/recordings/k7m2xq9hbt4c/poster
@@ -5327,6 +5492,11 @@ export interface components {
              * @example true
              */
             synthetic: boolean;
+            /**
+             * Estimated
+             * @description Whether its motion was estimated from video
+             */
+            estimated: boolean;
             /**
              * Id
              * @example e6vs4gyu2nhq
@@ -5697,6 +5867,17 @@ export interface components {
              */
             has_motion: boolean;
             /**
+             * Holds
+             * @description Motion, and the kinds of its own public attachments
+             * @example [
+             *       "motion",
+             *       "audio"
+             *     ]
+             */
+            holds: ("motion" | "video" | "audio" | "image" | "notation")[];
+            /** @description Null unless it is one of several public dancers of its performance */
+            group: components["schemas"]["Group"] | null;
+            /**
              * Too Short
              * @description It plays, but is too short to compare
              * @example false
@@ -5749,6 +5930,16 @@ export interface components {
              * @description The other dancers of the same performance
              */
             partners: components["schemas"]["RecordingSummary"][];
+            /**
+             * Shared Space
+             * @description False if the partners' files do not show where they stood to each other
+             */
+            shared_space: boolean;
+            /**
+             * Related
+             * @description The performance's records with no capture; for one of those, all its other records
+             */
+            related: components["schemas"]["RecordingSummary"][];
             /** Attachments */
             attachments: components["schemas"]["AttachmentView"][];
             /** Measures */
@@ -6130,6 +6321,17 @@ export interface components {
              */
             has_motion: boolean;
             /**
+             * Holds
+             * @description Motion, and the kinds of its own public attachments
+             * @example [
+             *       "motion",
+             *       "audio"
+             *     ]
+             */
+            holds: ("motion" | "video" | "audio" | "image" | "notation")[];
+            /** @description Null unless it is one of several public dancers of its performance */
+            group: components["schemas"]["Group"] | null;
+            /**
              * Too Short
              * @description It plays, but is too short to compare
              * @example false
@@ -6432,6 +6634,11 @@ export interface components {
              * @example true
              */
             synthetic: boolean;
+            /**
+             * Estimated
+             * @description The motion was estimated from video
+             */
+            estimated: boolean;
             /**
              * Generation
              * @description Of the model. Signatures of two generations cannot be compared
@@ -7239,6 +7446,8 @@ export interface operations {
             query?: {
                 /** @description added, title, duration, first_known or measure:NAME, reversed by a leading minus. Recordings without the value come last. */
                 sort?: string;
+                /** @description Whether the dancers of one performance count as one, as on the pages */
+                grouped?: boolean;
                 /** @description Ids of dances */
                 dance?: string[];
                 /** @description ISO 3166-1 alpha-2 codes, or other places as written */
@@ -7255,8 +7464,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
                 /** @description The most items to return */
                 limit?: number;
                 /** @description From the previous page */
@@ -7311,6 +7524,8 @@ export interface operations {
     get_facets: {
         parameters: {
             query?: {
+                /** @description Whether the dancers of one performance count as one, as on the pages */
+                grouped?: boolean;
                 /** @description Ids of dances */
                 dance?: string[];
                 /** @description ISO 3166-1 alpha-2 codes, or other places as written */
@@ -7327,8 +7542,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -7477,6 +7696,58 @@ export interface operations {
             "5XX": components["responses"]["Refusal"];
         };
     };
+    get_performance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Which performance */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PerformanceView"];
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
+    get_performance_poster: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Which performance */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            304: components["responses"]["Unchanged"];
+            "4XX": components["responses"]["Refusal"];
+            "5XX": components["responses"]["Refusal"];
+        };
+    };
     list_dances: {
         parameters: {
             query?: {
@@ -7597,6 +7868,8 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description Its format's, as in the recording's `downloads` */
+                ending: string;
                 /** @description Which recording */
                 id: string;
             };
@@ -7721,6 +7994,8 @@ export interface operations {
                 row?: string[];
                 /** @description 0 compares motion alone, 1 style alone */
                 style_weight?: number;
+                /** @description Adds the column `estimated`, after `synthetic` */
+                mark_estimates?: boolean;
                 /** @description Ids of dances */
                 dance?: string[];
                 /** @description ISO 3166-1 alpha-2 codes, or other places as written */
@@ -7737,8 +8012,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -9536,8 +9815,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path: {
@@ -9591,8 +9874,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -9678,8 +9965,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path: {
@@ -9735,8 +10026,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -10126,8 +10421,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -10180,8 +10479,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -10233,8 +10536,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path?: never;
@@ -10402,8 +10709,12 @@ export interface operations {
                 measure?: string[];
                 /** @description Words to find, in any case, accents or script */
                 q?: string;
-                /** @description Only generated studies, or only captures of people */
+                /** @description Only generated studies, or only recordings of people */
                 synthetic?: boolean | null;
+                /** @description Only motion that was estimated from video, or none of it */
+                estimated?: boolean | null;
+                /** @description motion, video, audio, image or notation */
+                holds?: string[];
             };
             header?: never;
             path: {
