@@ -130,6 +130,33 @@ def test_dancers_under_one_root_are_told_apart_from_each_other_and_from_props(wr
     assert_placed(take.skeletons[1], things, first | second)
 
 
+@pytest.mark.parametrize(
+    ("frames", "takes"), [(BODY.frames, [("Lead, Follow", 2)]), (40, [("Lead", 1), ("Follow", 1)])]
+)
+def test_a_clip_for_each_dancer_on_the_same_frames_is_one_take(frames, takes):
+    (one, lead), (other, follow) = figure(BODY), figure(BODY)
+    follow = {key: (times[:frames], values[:frames]) for key, (times, values) in follow.items()}
+    capture = read_capture(write_glb(one + other, {"Lead": lead, "Follow": follow}))
+    assert [(take.name, len(take.skeletons)) for take in capture.takes] == takes
+
+
+def test_an_fbx_take_at_the_time_of_day_is_read_without_its_pose_at_zero():
+    things, clip = figure(BODY)
+    clip = {key: (np.r_[0, 50_400 + times], values[np.r_[9, : BODY.frames]]) for key, (times, values) in clip.items()}
+    data = write_fbx(things, {"a": clip}, spans={"a": (50_400, 50_400 + TIMES[-1])})
+    assert only_skeleton(data).frames == BODY.frames
+
+
+@pytest.mark.parametrize("skin", [True, False])
+def test_dancers_whose_bones_stretch_are_told_apart(skin):
+    root = Thing("root", kind="empty")
+    (one, first), (other, second) = figure(BODY, root), figure(BODY, root)
+    stretch = 1 + 0.1 * np.sin(9 * TIMES)
+    stretched = {(thing, "translation"): (TIMES, np.outer(stretch, thing.translation)) for thing in one + other}
+    [take] = read_capture(write_glb([root, *one, *other], {"": stretched | first | second}, skin)).takes
+    assert [skeleton.joint_names[0] for skeleton in take.skeletons] == ["pelvis", "pelvis"]
+
+
 def test_a_skirt_and_long_hair_do_not_split_a_dancer():
     things, clip = figure(BODY)
     waist = Thing("waist", things[0])

@@ -110,12 +110,12 @@ def _serve() -> None:
     # This watchdog needs neither the interpreter's lock nor a living parent.
     faulthandler.dump_traceback_later(_SECONDS_TO_START, exit=True)
     sys.path[:], seconds, memory = pickle.load(sys.stdin.buffer)
-    work, arguments = pickle.load(sys.stdin.buffer)
-    if isinstance(work, str):
-        SourceFileLoader("program", work).exec_module(program := ModuleType("program"))
-        work = program.main
-    _limit_memory(memory)
     try:
+        work, arguments = pickle.load(sys.stdin.buffer)
+        if isinstance(work, str):
+            SourceFileLoader("program", work).exec_module(program := ModuleType("program"))
+            work = program.main
+        _limit_memory(memory)
         faulthandler.dump_traceback_later(seconds, exit=True)
         result = work(*arguments)
         for item in result if isinstance(result, GeneratorType) else [result]:

@@ -10,7 +10,7 @@ from dance_museum.motion import isolation, quaternions
 from dance_museum.motion.capture import Take
 from dance_museum.motion.formats.recognition import as_text
 from dance_museum.motion.formats.scene import Clip, Curve, SceneNode, scene_takes
-from dance_museum.motion.limits import Allowance, CaptureError, check_scene
+from dance_museum.motion.limits import MAX_SECONDS, Allowance, CaptureError, check_scene
 
 _PROGRAM = Path(__file__).with_name("program.py")
 #: ufbx may use this much memory, and this much more for each byte of the file, up to the most.
@@ -41,9 +41,11 @@ def read_takes(data: bytes) -> list[Take]:
         raise CaptureError(
             f"The FBX file is {'cut short' if 'Truncated' in str(error) else 'damaged'}. {_ADVICE}"
         ) from None
-    if sum(bool(clip.curves) for clip in clips) == 1:
-        # Several takes may each play a part of one timeline. A single take's span is often just the editor's view.
-        clips = [replace(clip, span=None) for clip in clips]
+    keyed = [clip for clip in clips if clip.curves]
+    # Several takes may each play a part of one timeline. A single take's span is often just the editor's view, and
+    # counts only where the keys are too far apart to read, as are a pose at 0 and a dance at the time of day.
+    if len(keyed) == 1 and all(np.ptp(curve.times) <= MAX_SECONDS for curve in keyed[0].curves.values()):
+        clips = [replace(keyed[0], span=None)]
     return scene_takes(scene, clips)
 
 

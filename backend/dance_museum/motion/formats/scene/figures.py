@@ -4,17 +4,19 @@ import heapq
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from dance_museum.motion.formats.scene.graph import SCALE, TRANSLATION, Clip, SceneNode
-from dance_museum.motion.formats.scene.sampling import varies
 from dance_museum.motion.limits import MAX_DEPTH, CaptureError, check_skeletons
 
 _IK_HELPER = re.compile(r"(?i:(^|[\W_])(ik|pole)([\W_\d]|$))|[a-z]IK(?![a-z])|ＩＫ")
 #: A body has four branches of at least this part of its longest. An arm's fingers and a leg's toes are shorter.
 _LIMB = 0.3
 _FEWEST_JOINTS = 3
+#: A bone may stretch by this part of its length. A body that shifts by this part of its size travels.
+_STRETCH, _SWAY = 0.5, 0.005
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,18 @@ class Figure:
     carriers: list[int]
     nodes: list[int]
 
+    @cached_property
+    def members(self) -> frozenset[int]:
+        return frozenset(self.carriers + self.nodes)
+
 
 def find_figures(nodes: Sequence[SceneNode], clips: Sequence[Clip]) -> list[Figure]:
     """Those that a clip has keys for. Trees without four limbs are left out, unless there are no others."""
     tree = _Tree(nodes, clips)
     roots = [root for top in tree.tops for root in tree.split(top)]
     figures = [Figure(tree.above(root), tree.below(root)) for root in roots if tree.sizes[root] >= _FEWEST_JOINTS]
-    figures = [figure for figure in figures if not tree.keyed.isdisjoint(figure.carriers + figure.nodes)]
-    bodies = [figure for figure in figures if tree.has_limbs(figure.nodes[0])]
+    figures = [figure for figure in figures if not tree.keyed.isdisjoint(figure.members)]
+    bodies = [figure for figure in figures if any(map(tree.has_limbs, figure.nodes))]
     return bodies or sorted(figures, key=lambda figure: len(figure.nodes))[-1:]
 
 
@@ -41,13 +47,13 @@ class _Tree:
         self.nodes = nodes
         self.keyed = {node for clip in clips for node, part in clip.curves if part != SCALE}
         self.bones = [float(np.linalg.norm(node.rest[TRANSLATION])) for node in nodes]
-        self.travelling: set[int] = set()
+        #: How far each node strays on its parent.
+        self.travel = [0.0] * len(nodes)
         for clip in clips:
             for (node, part), curve in clip.curves.items():
                 if part == TRANSLATION:
                     self.bones[node] = float(np.linalg.norm(curve.values[0]))
-                    if varies(curve) and np.abs(curve.values - curve.values[0]).max() > 0.002 * self.bones[node]:
-                        self.travelling.add(node)
+                    self.travel[node] = max(self.travel[node], float(np.abs(curve.values - curve.values[0]).max()))
         self.children: list[list[int]] = [[] for _ in nodes]
         self.sizes = [1] * len(nodes)
         self.holds_bones = [node.kind == "bone" for node in nodes]
@@ -88,7 +94,7 @@ class _Tree:
             self.sizes[parent] += self.sizes[index]
             self.holds_bones[parent] |= self.holds_bones[index]
             longest, *others = self.branches[index]
-            is_bone = index not in self.travelling and not self._is_carrier(parent)
+            is_bone = self.travel[index] < _STRETCH * self.bones[index] and not self._is_carrier(parent)
             self.branches[parent] = heapq.nlargest(
                 4, [*self.branches[parent], longest + is_bone * self.bones[index], *others]
             )
@@ -124,7 +130,7 @@ class _Tree:
 
     def _travels(self, index: int) -> bool:
         below = (child for child in self.children[index] if self.has_limbs(child))
-        return index in self.travelling or any(map(self._travels, below))
+        return self.travel[index] > _SWAY * self.branches[index][0] or any(map(self._travels, below))
 
     def above(self, index: int) -> list[int]:
         parent = self.nodes[index].parent

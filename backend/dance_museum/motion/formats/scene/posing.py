@@ -128,6 +128,9 @@ def _is_symmetrical(nodes: Sequence[Node], places: Sequence[np.ndarray]) -> bool
     for axis in np.flatnonzero(sizes > 0.2 * sizes.max()):
         mirrored = points.copy()
         mirrored[:, axis] = points[:, axis].min() + points[:, axis].max() - points[:, axis]
-        if np.quantile(magnitude(points[:, None] - mirrored).min(axis=1), 0.9) < _SYMMETRY * sizes.max():
+        if (
+            np.quantile(magnitude(points[:: len(points) // 200 + 1, None] - mirrored).min(axis=1), 0.9)
+            < _SYMMETRY * sizes.max()
+        ):
             return True
     return False
