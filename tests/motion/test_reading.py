@@ -17,7 +17,6 @@ from dance_museum.motion import (
     CaptureError,
     Corrections,
     find_dancers,
-    joint_names,
     parse_bvh,
     quaternions,
     read_capture,
@@ -101,7 +100,6 @@ def test_a_capture_is_read_once_for_all_its_dancers_and_corrections():
         assert (reading.dancer, reading.dancers) == (2, 2)
         assert reading.body.to_bytes() == read_dancers(data, corrections)[1].body.to_bytes()
     np.testing.assert_array_equal(capture.takes[0].skeletons[0].world_positions(), recorded)
-    assert joint_names(data[: data.index(b"Frame Time")])[1] == reading.joint_names
     for number in (0, 3):
         with pytest.raises(CaptureError, match=f"no dancer {number}: it holds 2"):
             find_dancers(capture).read(number)

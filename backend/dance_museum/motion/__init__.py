@@ -3,14 +3,13 @@
 from dance_museum.motion.body import FRAME_RATE, HAND_POINTS, INDEX, JOINTS, OFFSETS, PARENTS, POINTS, Body, Placement
 from dance_museum.motion.capture import Capture, Markers, Remark, Take
 from dance_museum.motion.corrections import UP_AXES, Corrections
-from dance_museum.motion.formats import joint_names, parse_bvh, read_capture, write_bvh
+from dance_museum.motion.formats import parse_bvh, read_capture, write_bvh
 from dance_museum.motion.limits import (
     MAX_BYTES,
     MAX_DANCERS,
     MAX_DEPTH,
     MAX_FRAME_RATE,
     MAX_FRAMES,
-    MAX_HEADER_BYTES,
     MAX_JOINTS,
     MAX_SECONDS,
     MAX_VALUES,
@@ -34,7 +33,6 @@ __all__ = [
     "MAX_DEPTH",
     "MAX_FRAMES",
     "MAX_FRAME_RATE",
-    "MAX_HEADER_BYTES",
     "MAX_JOINTS",
     "MAX_SECONDS",
     "MAX_VALUES",
@@ -60,7 +58,6 @@ __all__ = [
     "Tracks",
     "UnnamedMarkers",
     "find_dancers",
-    "joint_names",
     "parse_bvh",
     "read_capture",
     "read_dancers",

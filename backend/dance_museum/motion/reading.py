@@ -236,7 +236,10 @@ def _human_figures(
         if joint_map := map_joints(skeleton, positions, all_positions, corrections, rig, solved):
             dancers.append(_Dancer(index, skeleton.showing(kept), joint_map, sample))
     if not dancers:
-        raise CaptureError("The file holds no human figure: its skeleton has no trunk with two arms and two legs.")
+        raise CaptureError(
+            "The file holds no human figure: its skeleton has no trunk with two arms and two legs. "
+            "If it is a person, map the shoulders, elbows, wrists, hips, knees and ankles."
+        )
     return dancers
 
 
