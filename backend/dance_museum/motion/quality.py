@@ -63,12 +63,12 @@ def check_take(take: Take, kept: slice, clock: Clock) -> list[Finding]:
     return findings
 
 
-def check_remarks(take: Take, skeleton: int, kept: slice, clock: Clock) -> list[Finding]:
+def check_remarks(take: Take, skeleton: int, kept: slice, clock: Clock, mirror: bool) -> list[Finding]:
     """What the file's reader doubts about one skeleton, in the frames that are kept."""
     events: dict[str, list[tuple[int, int, str]]] = {}
     for remark in take.remarks:
         first, end = max(remark.first, kept.start) - kept.start, min(remark.end, kept.stop) - kept.start
-        if remark.skeleton in (None, skeleton) and first < end:
+        if remark.skeleton in (None, skeleton) and first < end and not (mirror and remark.kind == "mirrored"):
             events.setdefault(remark.kind, []).append((first, end, remark.message))
     return [finding for kind, some in events.items() for finding in clock.report(kind, some)]
 

@@ -95,7 +95,7 @@ class Dancers:
         body, watched = _retarget(dancer, self._up_axis, clock.frame_rate)
         findings = [
             *self._findings,
-            *quality.check_remarks(take, dancer.index, self._kept, clock),
+            *quality.check_remarks(take, dancer.index, self._kept, clock, corrections.mirror),
             *quality.check_skeleton(dancer.joint_map, corrections.mirror),
             *([] if self._filmed else quality.check_frozen(dancer.skeleton, dancer.joint_map, clock)),
             *quality.check_movement(watched, clock, rate_given=self._filmed or corrections.frame_rate is not None),
