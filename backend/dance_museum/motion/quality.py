@@ -10,7 +10,7 @@ from dance_museum.motion.body import SIDES
 from dance_museum.motion.capture import Take
 from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.mapping import JointMap
-from dance_museum.motion.resampling import runs as runs
+from dance_museum.motion.resampling import runs
 from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.vectors import Y, dot, length, unit
 
