@@ -72,7 +72,10 @@ class Stopwatch:
 
 def subjects(client: httpx2.Client) -> list[Subject]:
     items = client.get(f"{API}/recordings?limit=100&sort=title").json()["items"]
-    return [Subject(a["id"], a["dance"]["id"], a["performer"]["id"], b["id"]) for a, b in pairwise(items)]
+    return [
+        Subject(a["id"], a["dance"]["id"], a["performer"]["id"], b["id"], performance=a["performance_id"])
+        for a, b in pairwise(items)
+    ]
 
 
 def time_routes(settings: dict[str, Any]) -> dict[str, str]:
@@ -85,8 +88,11 @@ def time_routes(settings: dict[str, Any]) -> dict[str, str]:
         for turn, subject in enumerate(subjects(client)[: READS + 1]):
             watch.become(turn)
             for name, address in public_reads(client, subject):
-                if "attachments" not in name:
+                # The workday asks for these, once it has made something that has them.
+                if not re.search(r"attachments|film\.(mp4|pose)", name):
                     watch.time(f"GET {name}", "GET", address)
+            for grouped in (f"{API}/recordings?grouped=true&sort=title", f"{API}/facets?grouped=true"):
+                watch.time(f"GET {grouped}", "GET", grouped)
             watch.time("POST /oai", "POST", "/oai", data={"verb": "Identify"})
         memory["the site after the public reads"] = f"{process.memory_info().rss / 1e6:.0f} MB"
         _work(watch, site, settings)

@@ -1,5 +1,6 @@
 """One call of every route that is not a public read. It changes the museum, so it is for a copy."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,9 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.server.database import now
 from dance_museum.server.discovery.tables import Duplicate
 from dance_museum.server.jobs.tables import Job
+from tests.filming.films import film
+from tests.motion.c3d_files import marked_dance, write_c3d
+from tests.motion.test_markers import numbered
 from tests.support.routes import Subject
 
 #: Takes "METHOD /path/{with}/{names}", a value for each name, and httpx's options. Returns the reply's JSON, if any.
@@ -20,6 +24,8 @@ def workday(call: Call, engine: Engine, turn: int, kept: Subject, doomed: list[S
     """`kept` is edited. Of the three that are `doomed`, the last loses its performer, with all their recordings."""
     _accounts(call, turn)
     _captures(call, turn, kept.recording)
+    _markers(call)
+    _film(call)
     _editing(call, kept.recording)
     for plural in ("dances", "performers", "performances", "rigs"):
         _records(call, f"/curation/{plural}", turn)
@@ -58,6 +64,28 @@ def _captures(call: Call, turn: int, id: str) -> None:
     call("GET /curation/attachments/{id}/file", song["id"])
     call("PATCH /curation/attachments/{id}", song["id"], json={"version": 1, "title": "A song"})
     call("DELETE /curation/attachments/{id}", song["id"])
+
+
+def _markers(call: Call) -> None:
+    tracks, pointed = numbered(marked_dance(seconds=20))
+    id = call("POST /recordings", files={"file": ("numbered.c3d", write_c3d(tracks))})["id"]
+    call("GET /curation/recordings/{id}/markers", id)
+    call("POST /curation/recordings/{id}/markers/trial", id, json={"joints": pointed})
+    call("DELETE /curation/recordings/{id}", id)
+
+
+def _film(call: Call) -> None:
+    sent = {"file": ("film.mp4", film())}
+    estimate = {"estimate": call("POST /search/film", files=sent)["estimate"]}
+    call("POST /search/estimate", json=estimate)
+    call("POST /search/estimate/phrases", json=estimate)
+    id = call("POST /recordings", files=sent, data={"status": "published", "film_public": "yes"})["id"]
+    while (record := call("GET /curation/recordings/{id}", id))["state"] == "pending" or record["pending_jobs"]:
+        time.sleep(0.5)
+    call("GET /curation/recordings/{id}/film", id)
+    for part in ("film.mp4", "film.pose"):
+        call(f"GET /recordings/{{id}}/{part}", id)
+    call("DELETE /curation/recordings/{id}", id)
 
 
 def _editing(call: Call, id: str) -> None:
