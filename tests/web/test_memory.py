@@ -42,7 +42,11 @@ def test_no_read_of_a_long_recording_takes_more_than_it_reserved(demo, overdraft
     id = demo.publish(write_bvh(dance("waltz", 1, 300)), **cells)
     demo.work("sign", "measure")
     record = demo.record(id)
-    reads = dict(public_reads(demo.site, Subject(id, record["dance_id"], record["performer_id"], id)))
+    reads = dict(
+        public_reads(
+            demo.site, Subject(id, record["dance_id"], record["performer_id"], id, performance=record["performance_id"])
+        )
+    )
     tables = ("frames", "kinematics", "cuts", "events", "summary")
     reads |= {table: f"/api/v1/recordings/{id}/qualities.csv?table={table}" for table in tables}
     # A stored file goes out in pieces, which only this client gathers.

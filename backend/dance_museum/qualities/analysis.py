@@ -11,6 +11,7 @@ from scipy import ndimage
 from dance_museum.motion.body import FRAME_RATE, INDEX, Body
 from dance_museum.motion.vectors import magnitude
 from dance_museum.qualities import balance, kinematics, recurrence, segmentation
+from dance_museum.qualities.estimates import UNSUPPORTED
 from dance_museum.qualities.events import accents
 from dance_museum.qualities.kinematics import BODY_MASS, MASS_SHARES, derivative
 from dance_museum.qualities.origin import NOBODY, origin_of_movement
@@ -47,7 +48,7 @@ class Analysis:
     barycentre's vertical velocity. `origin` indexes `POINTS`. `turns` counts its signals as `segmentation.PARTS` does.
     `events` holds times in seconds: the accents of each joint of `LIMB_PAIRS`, of each pair together, and "bounce".
     `weak` flags the frames of which the source was unsure. They have no events, turns, contacts or origin, and are
-    masked in every masked series.
+    masked in every masked series. `withheld` names what `as_estimate` has taken out.
     """
 
     capture_rate: float
@@ -64,6 +65,7 @@ class Analysis:
     events: dict[str, np.ndarray]
     tempo: Tempo | None
     weak: np.ndarray
+    withheld: tuple[str, ...] = ()
 
     @property
     def frames(self) -> int:
@@ -89,15 +91,34 @@ class Analysis:
             events={name: times[times >= start] - start for name, times in self.events.items()},
         )
 
-    def _sound(self, series: np.ndarray) -> np.ndarray:
-        return np.ma.array(series, mask=np.tile(self.weak[:, None], len(INDEX))) if self.weak.any() else series
+    def as_estimate(self) -> "Analysis":
+        """Without what an estimate from video does not support."""
+        nothing = np.ma.masked_invalid(np.full(self.frames, np.nan))
+        emptied: dict[str, dict[str, Any]] = {
+            "fluidity": {"fluidity": nothing},
+            "balance": {"balance": nothing, "balance_on_feet": nothing, "contacts": np.zeros_like(self.contacts)},
+            "origin": {"origin": np.full(self.frames, NOBODY)},
+            "coordination": {"events": {name: times[:0] for name, times in self.events.items()}},
+        }
+        changes = {field: value for name in UNSUPPORTED for field, value in emptied.get(name, {}).items()}
+        return replace(self, **changes, withheld=tuple(UNSUPPORTED))
+
+    def require(self, name: str) -> "Analysis":
+        """Raises `NotMeasurableError` if the analysis of this name is withheld."""
+        if name in self.withheld and (found := UNSUPPORTED.get(name)):
+            raise NotMeasurableError(f"{found.label}: withheld for motion estimated from video. {found.reason}")
+        return self
+
+    def _sound(self, name: str, series: np.ndarray) -> np.ndarray:
+        unknown = self.weak | (name in self.withheld)
+        return np.ma.array(series, mask=np.tile(unknown[:, None], len(INDEX))) if unknown.any() else series
 
     def energy(self) -> np.ndarray:
         """Each point's kinetic energy in joules, (frames, 26), on a body of `BODY_MASS`."""
-        return self._sound(kinematics.kinetic_energy(self.speed, BODY_MASS * MASS_SHARES))
+        return self._sound("energy", kinematics.kinetic_energy(self.speed, BODY_MASS * MASS_SHARES))
 
     def kinematics(self) -> dict[str, np.ndarray]:
-        derivatives = {name: self._sound(getattr(self, name)) for name in ("speed", "acceleration", "jerk")}
+        derivatives = {name: self._sound(name, getattr(self, name)) for name in ("speed", "acceleration", "jerk")}
         return derivatives | {"energy": self.energy()}
 
     def speeds(self, joints: tuple[str, ...]) -> np.ndarray:
@@ -127,6 +148,7 @@ class Analysis:
             capture_rate=self.capture_rate,
             contacts=np.packbits(self.contacts, axis=1),
             weak=self.weak,
+            withheld=np.array(self.withheld, str),
             origin=self.origin.astype(np.int8),
             tempo=astuple(self.tempo) if self.tempo else (),
             **arrays,
@@ -141,6 +163,7 @@ class Analysis:
                 contacts=np.unpackbits(saved["contacts"], axis=1, count=len(INDEX)).astype(bool),
                 origin=saved["origin"],
                 weak=saved.get("weak", np.zeros(len(saved["origin"]), bool)),
+                withheld=tuple(map(str, saved.get("withheld", ()))),
                 turns=segmentation.Turns(**{name: saved[f"turns.{name}"] for name in _TURN_TYPES}),
                 events={key.removeprefix("events."): saved[key] for key in saved if key.startswith("events.")},
                 tempo=_tempo(saved),
@@ -191,6 +214,14 @@ def _weak(body: Body, times: np.ndarray) -> np.ndarray:
     return weak
 
 
+def _calmed(series: np.ndarray, weak: np.ndarray) -> np.ndarray:
+    """With sound frames in place of the weak ones, which would otherwise set the scale by which peaks are judged."""
+    if weak.any():
+        series = series.copy()
+        series[weak] = series[np.resize(np.flatnonzero(~weak), weak.sum())]
+    return series
+
+
 def _events(speed: np.ndarray, rise: np.ndarray, frame_rate: float) -> dict[str, np.ndarray]:
     signals = {joint: speed[:, INDEX[joint]] for joint in RECURRING["body"]}
     signals |= {name: signals[left] + signals[right] for name, (left, right) in LIMB_PAIRS.items()}
@@ -219,7 +250,11 @@ def analyse(body: Body) -> Analysis:
     still = ndimage.uniform_filter1d(speeds[:, ends].max(axis=1), round(FRAME_RATE)) < STILLNESS
     contacts = balance.floor_contacts(poses, speeds, FRAME_RATE) & ~weak[:, None]
     fluidity_in_motion = np.where(still | weak, np.nan, np.interp(times, centres, fluidity.filled(np.nan)))
-    turns = segmentation.find_turns(_at(places, segmentation.part_accelerations(velocity, rate)), FRAME_RATE)
+    turns = segmentation.find_turns(
+        _calmed(_at(places, segmentation.part_accelerations(velocity, rate)), weak), FRAME_RATE
+    )
+    unsure = np.interp(np.arange(body.frames), places, weak) > 0
+    events = _events(_calmed(speed, unsure), _calmed(rise, unsure), rate)
     sound = longest_sound(weak)
     beating = slice(round(places[sound.start]), round(places[sound.stop]) if sound.stop < len(places) else None)
     return Analysis(
@@ -234,7 +269,7 @@ def analyse(body: Body) -> Analysis:
         contacts=contacts,
         origin=np.where(weak, NOBODY, origin_of_movement(speeds)),
         turns=segmentation.Turns(**{name: values[~weak[turns.frame]] for name, values in vars(turns).items()}),
-        events={name: at[np.interp(at, times, weak) == 0] for name, at in _events(speed, rise, rate).items()},
+        events={name: at[np.interp(at, times, weak) == 0] for name, at in events.items()},
         tempo=find_tempo(velocity[beating], acceleration[beating], rate),
         weak=weak,
     )

@@ -131,11 +131,14 @@ def pair_states(analysis: Analysis, frames: slice) -> np.ndarray:
 
 def synchrony(first: Analysis, second: Analysis) -> Synchrony:
     """Compares two dancers from their first frames on, for as long as both dance. Raises `NotMeasurableError`."""
-    frames = min(first.frames, second.frames)
+    frames = min(dancer.require("synchrony").frames for dancer in (first, second))
     duration = frames / FRAME_RATE
     if duration < SHORTEST:
         raise NotMeasurableError(f"Synchrony needs at least {SHORTEST:g} seconds of both dancers.")
     series = [[_between(dancer.events[name], 0, duration) for name in CLASSES] for dancer in (first, second)]
+    # An accent can have no twin where the other dancer was not seen.
+    weak = first.weak[:frames] | second.weak[:frames]
+    series = [[times[~weak[(times * FRAME_RATE).astype(int).clip(0, frames - 1)]] for times in own] for own in series]
     pairs = list(zip(*series, strict=True))
 
     def index(start: float, end: float) -> float | None:

@@ -12,7 +12,7 @@ import { Band, Bands } from "./lanes";
 import { Numbers } from "./parts";
 
 type Annotation = Schemas["AnnotationView"];
-type Passages = Omit<Bench, "qualities" | "standings">;
+type Passages = Omit<Bench, "qualities" | "standings" | "withheld">;
 
 export function Annotations(bench: Passages) {
   const { recording, preview, playhead, span } = bench;

@@ -16,7 +16,7 @@ const KINEMATICS = [
 ] as const;
 
 export function Energy(bench: Bench) {
-  const { playhead, span, qualities } = bench;
+  const { playhead, span, qualities, withheld } = bench;
   const timed = { playhead, span, rate: qualities.frame_rate };
   const [view, setView] = useViewState({ joint: "" });
   const joint = qualities.points.includes(view.joint) ? view.joint : "";
@@ -25,9 +25,11 @@ export function Energy(bench: Bench) {
       <Curve {...timed} label="Energy" values={qualities.energy} say={(value) => `${value.toFixed(0)} J`}>
         How much of the body is moving, and how fast. Peaks are leaps, turns and travelling steps; valleys are pauses.
       </Curve>
-      <Curve {...timed} label="Fluidity" values={qualities.fluidity} top={1} say={percent} gap="Still">
-        High where one movement melts into the next, low where the dancer hits, stamps or shakes.
-      </Curve>
+      {!withheld.fluidity && (
+        <Curve {...timed} label="Fluidity" values={qualities.fluidity} top={1} say={percent} gap="Still">
+          High where one movement melts into the next, low where the dancer hits, stamps or shakes.
+        </Curve>
+      )}
       <Field label="Follow one joint">
         <select value={joint} onChange={(event) => setView({ joint: event.target.value }, { replace: true })}>
           <option value="">None</option>
@@ -56,7 +58,7 @@ function Joint({ joint, ...bench }: Bench & { joint: string }) {
   return (
     <Loaded query={query}>
       {(series) =>
-        KINEMATICS.map(({ name, label, unit, meaning }) => (
+        KINEMATICS.filter(({ name }) => !bench.withheld[name]).map(({ name, label, unit, meaning }) => (
           <Curve
             key={name}
             playhead={bench.playhead}

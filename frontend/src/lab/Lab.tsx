@@ -15,6 +15,8 @@ import { Companion } from "./Companion";
 import { Coordination } from "./Coordination";
 import { Energy } from "./Energy";
 import { Learned } from "./Learned";
+import { Limits } from "./Limits";
+import { WeakAt } from "./lanes";
 import { Origin } from "./Origin";
 import { balanceOverlay, originOverlay } from "./overlays";
 import { Partners } from "./Partners";
@@ -26,6 +28,8 @@ import { spanNumber, spanOf } from "./series";
 interface Panel {
   name: string;
   View: ComponentType<Bench>;
+  /** The name under which the server may withhold it, if that is not the panel's own. */
+  analysis?: string;
   draw?: (qualities: Schemas["Qualities"]) => Overlay;
 }
 
@@ -34,9 +38,9 @@ const PANELS: Record<string, Panel> = {
   balance: { name: "Balance", View: Balance, draw: balanceOverlay },
   origin: { name: "Origin", View: Origin, draw: originOverlay },
   coordination: { name: "Coordination", View: Coordination },
-  phrases: { name: "Phrases", View: Phrases },
+  phrases: { name: "Phrases", View: Phrases, analysis: "segments" },
   repetition: { name: "Repetition", View: Repetition },
-  partners: { name: "Synchrony", View: Partners },
+  partners: { name: "Synchrony", View: Partners, analysis: "synchrony" },
   profile: { name: "Laban profile", View: Profile },
   annotations: { name: "Annotations", View: Annotations },
   learned: { name: "Learned qualities", View: Learned },
@@ -50,8 +54,8 @@ export default function Lab(props: AdditionProps) {
   return (
     <Section title="The movement lab">
       <Loaded query={query}>
-        {({ state, reason, qualities, standings }) => {
-          if (qualities) return <Panels {...props} qualities={qualities} standings={standings} />;
+        {({ state, reason, qualities, standings, withheld }) => {
+          if (qualities) return <Panels {...props} qualities={qualities} standings={standings} withheld={withheld} />;
           if (state === "pending") return <Loading>The movement is being measured…</Loading>;
           return (
             <div className="lab-panel">
@@ -70,7 +74,7 @@ function portrait(standings: Bench["standings"]): string {
   const tempo = standings.find(({ name }) => name === "tempo");
   const beat = tempo
     ? `The body keeps a pulse of about ${Math.round(tempo.value)} a minute.`
-    : "It keeps no steady pulse.";
+    : "No steady pulse was found.";
   const words = standings
     .filter(({ name }) => ["energy", "fluidity", "balance", "repetition", "travel"].includes(name))
     .flatMap((standing) => leaning(standing)?.toLowerCase() ?? []);
@@ -78,9 +82,12 @@ function portrait(standings: Bench["standings"]): string {
   return `Beside the museum's other recordings, this one is ${new Intl.ListFormat("en-GB").format(words)}. ${beat}`;
 }
 
-function Panels({ setOverlay, ...given }: AdditionProps & Pick<Bench, "qualities" | "standings">) {
-  const { recording, playhead, qualities } = given;
-  const offered = Object.keys(PANELS).filter((key) => key !== "partners" || recording.partners.length > 0);
+function Panels({ setOverlay, ...given }: AdditionProps & Pick<Bench, "qualities" | "standings" | "withheld">) {
+  const { recording, playhead, qualities, withheld } = given;
+  const offered = Object.keys(PANELS)
+    .filter((key) => key !== "partners" || recording.partners.length > 0)
+    .filter((key) => !withheld[PANELS[key].analysis ?? key]);
+  const weak = useMemo(() => new Set(qualities.weak), [qualities]);
   const [view, setView] = useViewState({ lab: "energy" });
   const chosen = offered.includes(view.lab) ? view.lab : "energy";
   const { View, draw } = PANELS[chosen];
@@ -94,6 +101,7 @@ function Panels({ setOverlay, ...given }: AdditionProps & Pick<Bench, "qualities
   return (
     <div className="lab">
       <p className="lede">{portrait(given.standings)}</p>
+      <Limits withheld={withheld} weakSeconds={weak.size / qualities.frame_rate} />
       <Tabs
         label="Analysis"
         tabs={Object.fromEntries(offered.map((key) => [key, PANELS[key].name]))}
@@ -103,7 +111,9 @@ function Panels({ setOverlay, ...given }: AdditionProps & Pick<Bench, "qualities
       <div className="lab-bench">
         <Companion recording={recording} playhead={playhead} overlay={overlay} alone={chosen !== "partners"} />
         <div className="lab-panel">
-          <View {...given} span={spanOf(number, recording.duration)} />
+          <WeakAt value={(time) => weak.has(Math.round(time * qualities.frame_rate))}>
+            <View {...given} span={spanOf(number, recording.duration)} />
+          </WeakAt>
         </div>
       </div>
     </div>

@@ -37,21 +37,23 @@ export function Profile(bench: Bench) {
           ? "Each dot places this recording among all the others in the museum: the middle of a line is the middle of the collection."
           : "The museum holds too few recordings to place this one among them, so only its own values are given."}
       </Legend>
-      {GROUPS.map(({ component, title, meaning }) => (
-        <div key={title}>
-          <div className="lab-heading">
-            <h3>{title}</h3>
-            <span className="note">{meaning}</span>
+      {GROUPS.filter((group) => standings.some(({ component }) => component === group.component)).map(
+        ({ component, title, meaning }) => (
+          <div key={title}>
+            <div className="lab-heading">
+              <h3>{title}</h3>
+              <span className="note">{meaning}</span>
+            </div>
+            {standings
+              .filter((standing) => standing.component === component)
+              .map((standing) => (
+                <Gauge key={standing.name} {...standing} name={standing.label} share={standing.rank}>
+                  {remark(standing)}
+                </Gauge>
+              ))}
           </div>
-          {standings
-            .filter((standing) => standing.component === component)
-            .map((standing) => (
-              <Gauge key={standing.name} {...standing} name={standing.label} share={standing.rank}>
-                {remark(standing)}
-              </Gauge>
-            ))}
-        </div>
-      ))}
+        ),
+      )}
       <Numbers downloads={{ Summary: sheet(bench, "summary") }}>
         <Facts facts={Object.fromEntries(standings.map((standing) => [standing.label, amount(standing)]))} />
       </Numbers>

@@ -10,6 +10,7 @@ export interface Bench {
   playhead: Playhead;
   qualities: Schemas["Qualities"];
   standings: Schemas["Standing"][];
+  withheld: Schemas["Lab"]["withheld"];
   /** The part of the recording that the lanes show. */
   span: Span;
 }

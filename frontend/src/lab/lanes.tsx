@@ -1,5 +1,5 @@
 import { area } from "d3-shape";
-import { type MouseEvent, type ReactNode, useMemo } from "react";
+import { createContext, type MouseEvent, type ReactNode, use, useMemo } from "react";
 import { clock } from "../design/format";
 import { Lane } from "../player/Lane";
 import { type Playhead, usePlayheadValue } from "../player/playhead";
@@ -9,6 +9,9 @@ interface Timed {
   playhead: Playhead;
   span: Span;
 }
+
+/** Whether the dancer was not seen clearly at a time. */
+export const WeakAt = createContext<(time: number) => boolean>(() => false);
 
 /** A text that follows the playhead. */
 export function Now({ playhead, at }: { playhead: Playhead; at: (time: number) => string }) {
@@ -66,7 +69,9 @@ export function Curve(props: CurveProps) {
     .x((_, index) => from + (first + index) / rate)
     .y0(1)
     .y1((value) => 1 - 0.96 * Math.min(1, (value ?? 0) / top));
+  const weakAt = use(WeakAt);
   const say = (time: number) => {
+    if (weakAt(time)) return "Not seen clearly";
     if (props.beyond && (time < from || time > from + (values.length + 1) / rate)) return props.beyond;
     const value = valueAt(values, rate, time - from);
     return value === null ? (props.gap ?? "Not measurable") : props.say(value);

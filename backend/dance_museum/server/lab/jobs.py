@@ -78,8 +78,11 @@ def _measures(reader: bodies.SourceReader, recording: Recording) -> tuple[dict[s
         analysis = analyse(finest)
     except NotMeasurableError as error:
         return {}, str(error)
+    if recording.estimated:
+        analysis = analysis.as_estimate()
     save_analysis(recording.id, recording.body_hash, analysis)
-    return summarize(analysis) | traits(standard), None
+    measures = summarize(analysis) | traits(standard)
+    return {name: value for name, value in measures.items() if name not in analysis.withheld}, None
 
 
 @jobs.job(

@@ -39,14 +39,14 @@ class Prediction(View):
 
 
 def rated(*columns: object) -> Select:
-    """A query over the ratings of public, measured recordings."""
+    """A query over the ratings of public, measured captures. An estimate lacks the inputs."""
     return (
         select(*columns)  # type: ignore[call-overload]
         .select_from(Annotation)
         .join(Recording)
         .join(Measuring)
         .where(moving(), Measuring.body_hash == Recording.body_hash, Measuring.obstacle.is_(None))
-        .where(Annotation.quality.is_not(None), UNTRIMMED)
+        .where(Annotation.quality.is_not(None), UNTRIMMED, ~Recording.estimated)
     )
 
 
@@ -97,6 +97,7 @@ def _report(quality: str, ratings: list[Rating], attempt: LearnedQuality | None)
 
 
 def predictions(session: Session, analysis: Analysis) -> list[Prediction]:
+    analysis.require("learned")
     attempts = session.scalars(select(LearnedQuality).order_by(LearnedQuality.quality)).all()
     offered = [
         (each, Predictor.from_bytes(each.model)) for each in attempts if each.model and _still_public(session, each)

@@ -8,11 +8,13 @@ from sqlalchemy.orm import Session
 
 from dance_museum.motion import POINTS
 from dance_museum.qualities.analysis import NotMeasurableError
+from dance_museum.qualities.estimates import UNSUPPORTED, Unsupported
 from dance_museum.qualities.segmentation import LEVELS
 from dance_museum.qualities.synchrony import synchrony
 from dance_museum.qualities.tempo import SHORTEST
 from dance_museum.server.accounts.access import Curator
 from dance_museum.server.catalogue.clock import common_start
+from dance_museum.server.catalogue.provenance import mark_of
 from dance_museum.server.catalogue.tables import Recording
 from dance_museum.server.catalogue.views import View
 from dance_museum.server.catalogue.visibility import (
@@ -43,6 +45,7 @@ class Lab(View):
     reason: str | None = None
     qualities: views.Qualities | None = None
     standings: list[measures.Standing] = Field([], description="Its measures and Laban traits, against the collection")
+    withheld: dict[str, Unsupported] = Field({}, description="What an estimate from video does not support, and why")
 
 
 @router.get("/measures")
@@ -61,7 +64,8 @@ def get_qualities(session: Database, request: Request, recording: SeenRecording)
         return Lab(state="pending")
     except NotMeasurableError as error:
         return Lab(state="not_measurable", reason=str(error))
-    return Lab(state="measured", qualities=qualities, standings=measures.standings(session, recording.id))
+    standings, withheld = measures.standings(session, recording.id), UNSUPPORTED if recording.estimated else {}
+    return Lab(state="measured", qualities=qualities, standings=standings, withheld=withheld)
 
 
 @router.get("/recordings/{id}/tempo")
@@ -97,7 +101,8 @@ def get_segments(
     threshold: Annotated[Share, Query(description="The least importance of a cut")] = 0.3,
 ) -> list[views.PartCuts]:
     """The moments that cut each part of the body's movement into segments."""
-    return views.cuts(analysis, level, alpha, threshold)
+    with store.refusing():
+        return views.cuts(analysis, level, alpha, threshold)
 
 
 def _plot(
@@ -111,11 +116,13 @@ def _plot(
     against: Annotated[str | None, Query(description="A second recording, for whole-body cross-recurrence")] = None,
 ) -> views.Plot:
     if not against:
-        return views.plot_of(analysis, None, part, start)
+        with store.refusing():
+            return views.plot_of(analysis, None, part, start)
     partner = find_moving(session, against, viewer)
     own_start, other_start = common_start(recording, partner)
     other = store.seen_analysis(session, request, partner).since(other_start)
-    plot = views.plot_of(analysis.since(own_start), other, part, max(0, start - own_start))
+    with store.refusing():
+        plot = views.plot_of(analysis.since(own_start), other, part, max(0, start - own_start))
     return replace(plot, start=plot.start + own_start)
 
 
@@ -150,7 +157,7 @@ def get_synchrony(session: Database, request: Request, viewer: CurrentViewer, a:
 
 
 def _csv(content: sheets.Rows | bytes, table: str, *recordings: Recording) -> Response:
-    names = [each.id + "-synthetic" * each.synthetic for each in recordings]
+    names = [each.id + (f"-{mark.word}" if (mark := mark_of(each)) else "") for each in recordings]
     written = content if isinstance(content, bytes) else write_csv(content)
     return Response(written, media_type="text/csv", headers=attachment("-".join([*names, f"{table}.csv"])))
 
@@ -180,7 +187,8 @@ def download_qualities(
         "summary": lambda: sheets.summary(analysis, measures.standings(session, recording.id)),
         "predictions": lambda: sheets.predictions(learned.predictions(session, analysis)),
     }
-    return _csv(tables[table](), table, recording)
+    with store.refusing():
+        return _csv(tables[table](), table, recording)
 
 
 @router.get("/recordings/{id}/annotations")
@@ -236,4 +244,5 @@ def list_learned_qualities(session: Database, paging: Paging) -> Page[learned.Qu
 @router.get("/recordings/{id}/predictions")
 def get_predictions(session: Database, analysis: SeenAnalysis) -> list[learned.Prediction]:
     """Guesses of the learned qualities whose models beat the baseline."""
-    return learned.predictions(session, analysis)
+    with store.refusing():
+        return learned.predictions(session, analysis)

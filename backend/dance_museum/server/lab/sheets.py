@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from dance_museum.motion import FRAME_RATE, POINTS
 from dance_museum.qualities.analysis import Analysis
+from dance_museum.qualities.estimates import UNSUPPORTED
 from dance_museum.qualities.origin import NOBODY
 from dance_museum.qualities.segmentation import PARTS
 from dance_museum.server.lab.learned import Prediction
@@ -43,19 +44,21 @@ def kinematics_csv(analysis: Analysis) -> bytes:
     file.write(write_csv([["time", *(f"{point}_{name}" for point in POINTS for name in series)]]))
     for start in range(0, analysis.frames, _ROWS_AT_ONCE):
         frames = slice(start, start + _ROWS_AT_ONCE)
-        table = np.stack([values[frames] for values in series.values()], axis=2).reshape(len(times[frames]), -1)
-        file.write(to_json(rounded(np.column_stack([times[frames], table])))[2:-2].replace(b"],[", b"\r\n") + b"\r\n")
+        table = np.ma.stack([values[frames] for values in series.values()], axis=2).reshape(len(times[frames]), -1)
+        cells = to_json(rounded(np.ma.column_stack([times[frames], table])))[2:-2]
+        file.write(cells.replace(b"],[", b"\r\n").replace(b"null", b"") + b"\r\n")
     return file.getvalue()
 
 
 def cuts(analysis: Analysis) -> Rows:
-    turns, parts = analysis.turns, list(PARTS)
+    turns, parts = analysis.require("segments").turns, list(PARTS)
     scores = (rounded(column, 4) for column in (turns.frame / FRAME_RATE, turns.scale_space, turns.persistence))
     rows = zip((parts[signal] for signal in turns.signal), *scores, strict=True)
     return [("part", "time", "scale_space", "persistence"), *rows]
 
 
 def events(analysis: Analysis) -> Rows:
+    analysis.require("coordination")
     return [("class", "time"), *((name, time) for name, times in analysis.events.items() for time in rounded(times))]
 
 
@@ -76,8 +79,9 @@ def summary(analysis: Analysis, standings: list[Standing]) -> Rows:
     return named_values(
         {
             "measures": {standing.name: {"value": standing.value, "rank": standing.rank} for standing in standings},
-            "recurrence": vars(analysis.quantify_recurrence()),
-            "coordination": coordination(analysis).model_dump(),
+            "recurrence": {} if "repetition" in analysis.withheld else vars(analysis.quantify_recurrence()),
+            "coordination": {} if "coordination" in analysis.withheld else coordination(analysis).model_dump(),
+            "withheld": {name: each.reason for name, each in UNSUPPORTED.items() if name in analysis.withheld},
         }
     )
 

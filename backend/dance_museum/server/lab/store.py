@@ -1,5 +1,7 @@
 """Where a recording's analysis is kept, and how a request gets at it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -71,11 +73,17 @@ def not_measurable(error: NotMeasurableError) -> str:
     return f"Not measurable. {error}"
 
 
-def require_analysis(session: Session, recording: Recording) -> Analysis:
+@contextmanager
+def refusing() -> Iterator[None]:
     try:
-        return load_analysis(session, recording)
+        yield
     except NotMeasurableError as error:
         raise Refusal(not_measurable(error)) from None
+
+
+@refusing()
+def require_analysis(session: Session, recording: Recording) -> Analysis:
+    return load_analysis(session, recording)
 
 
 def seen_analysis(session: Database, request: Request, recording: SeenRecording) -> Analysis:

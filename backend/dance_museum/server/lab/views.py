@@ -54,6 +54,7 @@ class Qualities(View):
     mass_shares: list[float] = Field(description="The weights of `points` in the barycentre")
     contacts: list[int] = Field(description="Bit i is set while point i touches the floor")
     origin: list[int | None] = Field(description="The point that leads the movement")
+    weak: list[int] = Field([], description="The frames in which the dancer was not seen clearly; nothing is measured")
 
 
 class Kinematics(View):
@@ -134,6 +135,7 @@ def qualities(analysis: Analysis) -> Qualities:
         mass_shares=rounded(MASS_SHARES, 6),
         contacts=(analysis.contacts @ (1 << np.arange(len(POINTS)))).tolist(),
         origin=np.ma.masked_equal(analysis.origin, NOBODY).tolist(),
+        weak=np.flatnonzero(analysis.weak).tolist(),
     )
 
 
@@ -143,6 +145,7 @@ def kinematics(analysis: Analysis, joint: str) -> Kinematics:
 
 
 def cuts(analysis: Analysis, level: int, alpha: float, threshold: float) -> list[PartCuts]:
+    analysis.require("segments")
     found = []
     for part in segmentation.LEVELS[level - 1]:
         frames, importance = analysis.turns.cuts(list(segmentation.PARTS).index(part), threshold, alpha)
@@ -152,6 +155,7 @@ def cuts(analysis: Analysis, level: int, alpha: float, threshold: float) -> list
 
 def plot_of(analysis: Analysis, other: Analysis | None, part: str, start: float) -> Plot:
     """The recurrence plot from `start` on, or the cross-recurrence plot of two dancers."""
+    dancers = [dancer.require("repetition") for dancer in (analysis, other or analysis)]
     first = round(start * FRAME_RATE)
     frames = slice(first, min(analysis.frames, (other or analysis).frames, first + round(LONGEST_PLOT * FRAME_RATE)))
     if frames.stop - first < SHORTEST * FRAME_RATE - 1:
@@ -160,7 +164,10 @@ def plot_of(analysis: Analysis, other: Analysis | None, part: str, start: float)
         rows, columns = (synchrony.pair_states(dancer, frames) for dancer in (analysis, other))
     else:
         rows = columns = analysis.states(part, frames)
-    return Plot(recurrence.recurrence_plot(rows, columns), first / FRAME_RATE, cross=other is not None)
+    cells = recurrence.recurrence_plot(rows, columns)
+    weak_rows, weak_columns = (dancer.weak[frames][: len(cells)] for dancer in dancers)
+    cells[weak_rows] = cells[:, weak_columns] = False
+    return Plot(cells, first / FRAME_RATE, cross=other is not None)
 
 
 def recurrence_view(plot: Plot) -> Recurrence:
