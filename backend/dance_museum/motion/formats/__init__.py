@@ -10,7 +10,7 @@ from dance_museum.motion.formats.recognition import FORMATS, HEAD_BYTES, Format,
 from dance_museum.motion.formats.refusals import refusal
 from dance_museum.motion.limits import check_size
 
-__all__ = ["FORMATS", "HEAD_BYTES", "Format", "joint_names", "parse_bvh", "read_capture", "recognise", "write_bvh"]
+__all__ = ["FORMATS", "HEAD_BYTES", "Format", "parse_bvh", "read_capture", "recognise", "write_bvh"]
 
 
 def read_capture(data: bytes) -> Capture:
@@ -19,11 +19,6 @@ def read_capture(data: bytes) -> Capture:
     if not (name := recognise(data)):
         raise refusal(data)
     return Capture(name, import_module(f"{__name__}.{name}").read_takes(data))
-
-
-def joint_names(head: bytes) -> list[tuple[str, ...]]:
-    """Each skeleton's joints, from the first `MAX_HEADER_BYTES` of a file. Raises `CaptureError`."""
-    return bvh.read_joint_names(head)
 
 
 def parse_bvh(data: bytes, frame_rate: float | None = None) -> Take:

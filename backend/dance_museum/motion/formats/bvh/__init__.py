@@ -7,7 +7,7 @@ from dance_museum.motion.formats.bvh.channels import Channels
 from dance_museum.motion.formats.bvh.hierarchy import parse_header
 from dance_museum.motion.formats.bvh.rows import parse_rows
 from dance_museum.motion.formats.recognition import as_text
-from dance_museum.motion.skeleton import Skeleton, names_of_joints
+from dance_museum.motion.skeleton import Skeleton
 
 
 def read_takes(data: bytes) -> list[Take]:
@@ -21,10 +21,6 @@ def read_takes(data: bytes) -> list[Take]:
         cut_short = f"it declares {declared:,} frames and holds {len(frames):,}"
     skeletons = [Skeleton(nodes, Channels(nodes, rows.values), frames) for nodes in header.skeletons]
     return [Take(skeletons, _rate(header.frame_time), gaps=rows.gaps, cut_short=cut_short)]
-
-
-def read_joint_names(head: bytes) -> list[tuple[str, ...]]:
-    return [names_of_joints(nodes) for nodes in parse_header(as_text(head)).skeletons]
 
 
 def _rate(frame_time: float | None) -> float:
