@@ -152,7 +152,8 @@ def write_fbx(things, clips, frame_rate=30, binary=True, spans=None):
 
     def add(kind, name, subkind, *children):
         identity = np.int64(1000 + len(objects))
-        objects.append((kind, [identity, f"{name}\0\1{kind}" if binary else f"{kind}::{name}", subkind], children))
+        short = kind.replace("Animation", "Anim")
+        objects.append((kind, [identity, f"{name}\0\1{short}" if binary else f"{short}::{name}", subkind], children))
         return identity
 
     def link(*ends):
@@ -171,7 +172,7 @@ def write_fbx(things, clips, frame_rate=30, binary=True, spans=None):
         link(layer := add("AnimationLayer", "Layer", ""), stack)
         for (thing, part), (times, values) in clip.items():
             values = _fbx_values(thing, part, values)
-            group = add("AnimationCurveNode", part[0].upper(), "")
+            group = add("AnimationCurveNode", part[0].upper(), "", _properties({}))
             link(group, layer)
             link(group, models[thing], _FBX_PARTS[part])
             for axis, column in zip("XYZ", values.T, strict=True):
@@ -229,7 +230,8 @@ def _properties(values):
     def line(name, value):
         if np.ndim(value):
             return [name, name if name.startswith("Lcl") else "Vector3D", "", "A", *map(float, value)]
-        return [name, {int: "enum", float: "double", np.int64: "KTime"}[type(value)], "", "", value]
+        kind = {int: ("enum", ""), float: ("double", "Number"), np.int64: ("KTime", "Time")}[type(value)]
+        return [name, *(("bool", "") if name == "RotationActive" else kind), "", value]
 
     return "Properties70", [], [("P", line(*pair), []) for pair in values.items()]
 

@@ -7,6 +7,8 @@ Each element is stored as its difference from the last. In blocks of elements, e
 its own, in groups of 16 values with 0, 1, 2, 4 or 8 bits each. A value of all ones stands for a byte after its group.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 _GROUP = 16
@@ -97,4 +99,8 @@ def _exponentials(elements: np.ndarray) -> np.ndarray:
     return np.ldexp((words << 8 >> 8).astype("<f4"), words >> 24)
 
 
-_FILTERS = {"NONE": np.asarray, "QUATERNION": _quaternions, "EXPONENTIAL": _exponentials}
+_FILTERS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "NONE": np.asarray,
+    "QUATERNION": _quaternions,
+    "EXPONENTIAL": _exponentials,
+}
