@@ -195,7 +195,8 @@ def test_a_couple_shares_the_stage(page, demo_site):
 
     together = picture(page)
     assert min(partner(together), ivory(together).sum()) > 1000
-    page.get_by_label("Together with").uncheck()
+    page.get_by_label("Together on stage").uncheck()
+    page.locator(".stage-view").first.scroll_into_view_if_needed()
     assert partner(picture(page)) == 0
 
 
