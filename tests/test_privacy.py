@@ -76,7 +76,8 @@ def shown(museum):
 
 def test_a_draft_changes_no_reply_and_private_fields_are_in_none(museum, shown):
     before = walk(museum, shown)
-    assert [address.rpartition("/")[2] for address, (status, _) in before.items() if status != 200] == ["original.bvh"]
+    refused = {address.rpartition("/")[2] for address, (status, _) in before.items() if status != 200}
+    assert refused == {"original.bvh", "film.mp4", "film.pose"}
     assert [address for address, (_, content) in before.items() if TRACES.search(content)] == []
 
     draft = add(museum, 101, **HIDDEN)
@@ -85,6 +86,7 @@ def test_a_draft_changes_no_reply_and_private_fields_are_in_none(museum, shown):
     after = walk(museum, shown)
     assert [address for address in before if before[address] != after[address]] == []
 
+    draft.performance = "none"
     draft.other, unknown = shown.recording, Subject("x" * 12, "y" * 12, "z" * 12, shown.recording)
     for (address, asked), nothing in zip(walk(museum, draft).items(), walk(museum, unknown).values(), strict=True):
         echoed = asked[1].replace(draft.recording.encode(), unknown.recording.encode())
@@ -92,7 +94,8 @@ def test_a_draft_changes_no_reply_and_private_fields_are_in_none(museum, shown):
 
 
 def test_a_withdrawal_takes_effect_at_once_everywhere(museum, shown):
-    hidden = add(museum, 101, status="published", **HIDDEN)
+    hidden = add(museum, 101, status="published", **HIDDEN | {"performance": "Marker evening"})
+    partner = add(museum, 102, status="published", **HIDDEN | {"identifier": "marker-partner"}).recording
     hidden.other, count = shown.recording, museum.visitor.get("/museum").json()["recordings"]
     museum.work()
     showing = {address for address, (_, content) in walk(museum, shown).items() if hidden.recording.encode() in content}
@@ -100,8 +103,9 @@ def test_a_withdrawal_takes_effect_at_once_everywhere(museum, shown):
     assert any("/similar" in address for address in showing)
     walk(museum, hidden)
 
-    museum.edit(hidden.recording, status="withdrawn")
-    ids = re.compile("|".join((hidden.recording, hidden.dance, hidden.performer, hidden.attachment)).encode())
+    for id in (hidden.recording, partner):
+        museum.edit(id, status="withdrawn")
+    ids = re.compile("|".join((partner, hidden.recording, hidden.dance, hidden.performer, hidden.attachment)).encode())
     for address, (status, content) in (walk(museum, shown) | walk(museum, hidden)).items():
         assert not TRACES.search(content), address
         # Harvesters are told the id of what they must delete.
@@ -110,7 +114,7 @@ def test_a_withdrawal_takes_effect_at_once_everywhere(museum, shown):
             assert set(ids.findall(content)) <= asked, address
             assert status in (404, 410) or not asked, address
     assert (
-        museum.visitor.get("/museum").json()["recordings"] == museum.visitor.get("/facets").json()["total"] == count - 1
+        museum.visitor.get("/museum").json()["recordings"] == museum.visitor.get("/facets").json()["total"] == count - 2
     )
     for route in ("/search", "/search/phrases"):
         found = museum.visitor.post(route, files={"file": ("query.bvh", dance_bvh("waltz", 101, 12))})
@@ -139,6 +143,9 @@ def test_a_visitor_can_write_nothing(museum, shown):
         "post /setup",
         "post /search",
         "post /search/phrases",
+        "post /search/film",
+        "post /search/estimate",
+        "post /search/estimate/phrases",
         "post /oai",
     }
     assert everything() == before

@@ -28,7 +28,7 @@ def test_every_read_makes_few_queries_even_with_empty_caches(demo, monkeypatch):
         queries = []
         event.listen(database.engine(), "before_cursor_execute", lambda *query, seen=queries: seen.append(query))
         reply = demo.site.get(address, headers=signed_in if "/curation/" in address else None)
-        assert reply.is_success or "attachments" in name, name
+        assert reply.is_success or name.endswith(("{attachment_id}", "film.mp4", "film.pose")), name
         counts[name] = len(queries)
     assert counts["/api/v1/recordings"] > 0
     assert {name: count for name, count in counts.items() if count > MOST_QUERIES} == {}

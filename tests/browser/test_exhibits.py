@@ -31,7 +31,7 @@ def shown(tmp_path_factory):
 def places(page):
     """Where each dancer is on the plan, as x + iy, by name."""
     found = page.locator(".floor-dancer").evaluate_all(
-        "all => all.map(one => [one.dataset.name, one.transform.baseVal[0].matrix.e, one.transform.baseVal[0].matrix.f])"
+        "all => all.map(g => [g.dataset.name, g.transform.baseVal[0].matrix.e, g.transform.baseVal[0].matrix.f])"
     )
     return {name: complex(x, y) for name, x, y in sorted(found)}
 

@@ -108,8 +108,8 @@ def test_soloists_joined_in_a_performance_get_no_formation(museum):
     record = museum.visitor.get(f"/recordings/{ids[0]}").json()
     assert (record["shared_space"], record["group"]["dancers"]) == (False, 2)
     poster = np.asarray(Image.open(io.BytesIO(museum.site.get(record["group"]["poster_url"]).content)).convert("L"))
-    # A rule from top to bottom parts the two panels.
-    assert poster[:, 400].min() > 50 > poster[0, 380]
+    # The wall, from top to bottom, parts the two panels.
+    assert poster[:, 400].min() > 50 > poster[130, 370]
 
 
 def walker(x, seconds=10, pace=0.1, **changes):

@@ -40,7 +40,13 @@ def test_they_are_listed_found_and_counted_by_what_they_hold(museum):
     assert listed(holds=["motion", "notation"]) == {capture, ids.notation}
     assert listed(holds="smell") == set()
     counts = museum.visitor.get("/facets", params={"holds": "video"}).json()["holds"]
-    assert {each["value"]: each["count"] for each in counts} == dict(motion=1, video=1, audio=2, image=1, notation=1)
+    assert {each["value"]: each["count"] for each in counts} == {
+        "motion": 1,
+        "video": 1,
+        "audio": 2,
+        "image": 1,
+        "notation": 1,
+    }
     film = museum.visitor.get(f"/recordings/{ids.film}").json()
     assert [film[name] for name in ("has_motion", "motion_url", "too_short", "downloads")] == [False, None, False, []]
     [dance] = museum.visitor.get("/dances").json()["items"]

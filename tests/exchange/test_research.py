@@ -13,12 +13,15 @@ def table(museum, **arguments):
 
 def test_distances_and_signatures_agree_with_what_visitors_see(demo):
     rows = table(demo, style_weight=0.25)
-    id = next(iter(rows))
+    id = demo.visitor.get("/recordings?formation=solo").json()["items"][0]["id"]
     assert rows[id].pop("synthetic") == "true"
     assert list(rows[id]) == list(rows)
     similar = demo.visitor.get(f"/recordings/{id}/similar?limit=500&style_weight=0.25").json()["items"]
     expected = {id: 0} | {other["id"]: other["distance"] for other in similar}
-    assert {other: float(cell) for other, cell in rows[id].items()} == pytest.approx(expected, abs=1e-5)
+    # The couple is one neighbour, and two columns.
+    assert len(expected) == len(rows) - 1
+    assert {other: float(rows[id][other]) for other in expected} == pytest.approx(expected, abs=1e-5)
+    assert list(table(demo, row=id, mark_estimates=True)[id].items())[1] == ("estimated", "false")
 
     one, two = (demo.visitor.get(f"/recordings/{each}/signatures").json() for each in (id, similar[3]["id"]))
     apart = [1 - np.dot(one[aspect]["fingerprint"], two[aspect]["fingerprint"]) for aspect in ("motion", "style")]

@@ -24,7 +24,8 @@ _MOST_PIXELS_PER_METRE = 250
 #: Up to this many dancers, their hands leave trails too.
 _FEW = 4
 _DOWN = np.array([1, -1, 1], np.float32)
-_GUTTER = 8
+_GUTTER = 28
+_WALL = (74, 58, 43)
 
 
 def group_poster(phrases: Sequence[Body]) -> bytes:
@@ -61,14 +62,16 @@ def group_poster(phrases: Sequence[Body]) -> bytes:
 def panels(posters: Sequence[bytes]) -> bytes:
     """For dancers who share no space: their own posters, each in a frame, so that none seems to stand by another."""
     count = min(len(posters), MOST_PANELS)
-    rows = 1 if count < 4 else 2
-    picture = Image.new("RGB", (WIDTH, HEIGHT), (92, 74, 55))
+    columns = 2 if count <= 4 else 3
+    width = (WIDTH - _GUTTER) // columns - _GUTTER
+    height, rows = (HEIGHT - _GUTTER) // 2 - _GUTTER if count > 2 else width, math.ceil(count / columns)
+    picture = Image.new("RGB", (WIDTH, HEIGHT), _WALL)
     for row, chosen in enumerate(np.array_split(np.arange(count), rows)):
-        width, height = (WIDTH + _GUTTER) / len(chosen), (HEIGHT + _GUTTER) / rows
+        left = (WIDTH + _GUTTER - len(chosen) * (width + _GUTTER)) // 2
+        top = (HEIGHT + _GUTTER - rows * (height + _GUTTER)) // 2
         for column, index in enumerate(chosen):
-            size = math.ceil(width - _GUTTER), math.ceil(height - _GUTTER)
-            panel = ImageOps.fit(Image.open(io.BytesIO(posters[index])), size, Image.Resampling.LANCZOS)
-            picture.paste(panel, (round(column * width), round(row * height)))
+            panel = ImageOps.fit(Image.open(io.BytesIO(posters[index])), (width, height), Image.Resampling.LANCZOS)
+            picture.paste(panel, (left + column * (width + _GUTTER), top + row * (height + _GUTTER)))
     return plate.jpeg(picture)
 
 

@@ -7,7 +7,7 @@ import { useLinkedPlayhead } from "../../player/useLinkedPlayhead";
 import { museumName, useTitle } from "../../shell/title";
 import { Media } from "./Media";
 import { Performance } from "./Performance";
-import { castOf, marksOfPage } from "./staging";
+import { castOf, marksOfPage, staging } from "./staging";
 import { useRecording } from "./useRecording";
 
 export default function Embed() {
@@ -26,7 +26,7 @@ function Embedded({ recording }: { recording: Schemas["RecordingDetail"] }) {
       <header className="embed-label row">
         <h1>
           <a href={`/recordings/${recording.id}`} target="_blank" rel="noopener">
-            {(recording.group ?? recording).title}
+            {staging(recording).label}
           </a>
         </h1>
         <Marks of={marksOfPage(recording)} />

@@ -12,16 +12,14 @@ import type { Playhead } from "../../player/playhead";
 import { IN_PLACE } from "../../shell/inPlace";
 import { FloorPlan } from "./FloorPlan";
 import { colourOfDancer, usePerformanceView } from "./Performance";
-import { castOf, together } from "./staging";
+import { byName, castOf, together } from "./staging";
 
 type Detail = Schemas["RecordingDetail"];
-
-const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The dancers in the stage's order, numbered in that of their names, which does not depend on who is picked. */
 function membersOf(recording: Detail) {
   const cast = castOf(recording);
-  const sorted = cast.toSorted((a, b) => inOrder(dancerName(a), dancerName(b)) || inOrder(a.id, b.id));
+  const sorted = cast.toSorted(byName);
   return cast.map((dancer, index) => {
     const number = sorted.indexOf(dancer) + 1;
     const isUnique = cast.every((other) => other === dancer || dancerName(other) !== dancerName(dancer));

@@ -81,10 +81,11 @@ function Downloads({ recording: { downloads, attachments, downloadable } }: { re
   if (!downloadable) return "The rights to this recording do not allow downloads.";
   const attached = attachments
     .filter(({ downloadable }) => downloadable)
-    .map(({ url, title, kind }) => ({
-      url,
-      name: title || capitalised(kind.replace("_", " ")),
-    }));
+    .map((file, _, all) => {
+      const alike = all.filter(({ kind }) => kind === file.kind);
+      const number = alike.length > 1 ? ` ${alike.indexOf(file) + 1}` : "";
+      return { url: file.url, name: file.title || capitalised(file.kind.replace("_", " ")) + number };
+    });
   if (!downloads.length && !attached.length) return "This record has no files to download.";
   return (
     <ul className="downloads">

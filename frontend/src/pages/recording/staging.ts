@@ -1,12 +1,19 @@
 import type { Schemas } from "../../api/client";
+import { dancerName } from "../../design/Terms";
 
+type Summary = Schemas["RecordingSummary"];
 type Detail = Schemas["RecordingDetail"];
 type Performing = { motion_url: string | null; start: number };
 
 /** Up to this many dancers, a camera that follows one keeps the others in view. */
 export const COUPLE = 2;
 
-export const castOf = (recording: Detail) => [recording, ...recording.partners];
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+export const byName = (a: Summary, b: Summary) =>
+  inOrder(dancerName(a), dancerName(b)) || inOrder(a.title, b.title) || inOrder(a.id, b.id);
+
+export const castOf = (recording: Detail) => [recording, ...recording.partners.toSorted(byName)];
 
 /** A page is marked if any of its dancers is. */
 export const marksOfPage = (recording: Detail) => ({
