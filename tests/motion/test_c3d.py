@@ -28,7 +28,9 @@ def take_of(data):
 def by_the_library(data):
     with warnings.catch_warnings(action="ignore"):
         points = np.array([points for _, points, _ in c3d.Reader(io.BytesIO(data)).read_frames()])
-    return np.where(points[..., 3:4] < 0, np.nan, points[..., :3]).transpose(1, 2, 0)
+    return np.where(
+        (points[..., 3:4] < 0) | ~points[..., :3].any(axis=-1, keepdims=True), np.nan, points[..., :3]
+    ).transpose(1, 2, 0)
 
 
 @pytest.mark.parametrize("step", [None, 0.1])
@@ -41,9 +43,7 @@ def test_every_byte_order_and_kind_of_number_is_read_as_the_library_reads_it(pro
     assert take.markers.labels == tuple(tracks)
     assert (take.frame_rate, take.cut_short) == (pytest.approx(59.94), None)
     np.testing.assert_allclose(take.markers.positions, np.array(list(tracks.values())).swapaxes(1, 2), atol=0.051)
-    np.testing.assert_allclose(
-        take.markers.positions, by_the_library(data), atol=1e-3
-    )
+    np.testing.assert_allclose(take.markers.positions, by_the_library(data), atol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["hdm05", "cmu-twist-jump", "qualisys-rolling"])

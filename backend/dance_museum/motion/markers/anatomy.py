@@ -13,13 +13,15 @@ from dance_museum.motion.markers.suit import HEAD, STANDING_FOR, Suit
 from dance_museum.motion.vectors import X, Y, Z, across, axes_along, cross, dot, length, swing, unit
 
 #: From the marker on the outside of a joint to its centre.
-_DEPTHS = {"elbow": 0.035, "wrist": 0.0, "knee": 0.055, "ankle": 0.04}
+_DEPTHS = {"elbow": 0.04, "wrist": 0.0, "knee": 0.055, "ankle": 0.04}
 _BELOW_ACROMION, _BELOW_WAIST = 0.05, 0.085
 #: Hips this close together are the joints' centres, as markerless systems give them, and not markers on the skin.
 _NARROWEST_HIPS = 0.24
-#: How far the centres of a limb's three joints may be from their first estimates.
-_DOUBTS = {"arm": (0, 0, 0), "leg": (0.025, 0, 0)}
-_POINTED_DOUBTS = {"arm": (0.02, 0.035, 0.025), "leg": (0.035, 0.035, 0.025)}
+#: How far a limb's joints may be from their first estimates, on each of `centres.MOUNTS`.
+_DOUBTS = {"arm": (0, 0, 0, 0, 0, 0), "leg": (0.025, 0, 0, 0, 0, 0)}
+_POINTED_DOUBTS = {"arm": (0.015, 0.015, 0.02, 0.02, 0.015, 0.015), "leg": (0.03, 0, 0.02, 0.02, 0.02, 0.02)}
+_FAR_FROM_JOINT = 0.05
+_SHOULDER_WIDTH = 2 * float(OFFSETS[INDEX["left_collar"], X] + OFFSETS[INDEX["left_shoulder"], X])
 _WAIST = ("left_waist_front", "right_waist_front", "left_waist_back", "right_waist_back", "sacrum")
 
 
@@ -91,8 +93,10 @@ class _Figure:
         self.axes["pelvis"] = pelvis
         chest = axes_along(Y, neck - middle, X, shoulders[0][0] - shoulders[1][0])
         self.axes["chest"] = chest = carried(chest, suit.cluster("chest"), self.frames)
-        for side, hip, (shoulder, depth) in zip(SIDES, hips, shoulders, strict=True):
-            self.at[f"{side}_shoulder"] = shoulder - depth * chest[Y]
+        # A marker on top of the shoulder is often stuck nearer to the neck than the joint is.
+        spare = np.clip(_SHOULDER_WIDTH - self.usual(length(shoulders[0][0] - shoulders[1][0])), 0, 0.1) / 2
+        for side, sign, hip, (shoulder, depth) in zip(SIDES, (1, -1), hips, shoulders, strict=True):
+            self.at[f"{side}_shoulder"] = shoulder + _offset(chest, (sign * spare * bool(depth), -depth, 0))
             if suit.has(f"{side}_hip_centre") or not self.on_skin:
                 self.at[f"{side}_hip"] = suit.at(f"{side}_hip_centre") if suit.has(f"{side}_hip_centre") else hip
             else:
@@ -127,6 +131,11 @@ class _Figure:
         hips, shoulders = ((at[f"left_{joint}"] + at[f"right_{joint}"]) / 2 for joint in ("hip", "shoulder"))
         at["pelvis"] = hips - OFFSETS[INDEX["left_hip"], Y] * axes["pelvis"][Y]
         at["chest"] = shoulders - OFFSETS[INDEX["left_collar"], Y] * axes["chest"][Y]
+        if len(cluster := self.suit.cluster("chest")) >= 3:
+            # The ribs stay where they are when both shoulders are raised.
+            middle = cluster.mean(axis=0)
+            offset = [self.usual(dot(at["chest"] - middle, axis)) for axis in axes["chest"]]
+            at["chest"] = middle + _offset(axes["chest"], np.array(offset))
         at["spine"] = 0.57 * at["pelvis"] + 0.43 * at["chest"]
         axes["spine"] = _halfway(axes["pelvis"], axes["chest"])
         axes["head"] = self._head()
@@ -193,25 +202,42 @@ class _Figure:
         self.axes[joints[2]] = end(side, sign, points[2])
         doubts = (_POINTED_DOUBTS if suit.pointed else _DOUBTS)[kind]
         if any(doubts) and self.on_skin and not suit.has(f"{joints[0]}_centre"):
-            axes = np.array([self.axes[joint] for joint in ("chest" if is_arm else "pelvis", *joints)])
-            bones = [float(length(OFFSETS[INDEX[joint]])) for joint in joints[1:]]
-            if suit.pointed:
-                # Bones that are far from their usual lengths show that the markers are far from the joints.
-                upper, lower = (abs(self.usual(length(points[i] - points[i + 1])) - bones[i]) for i in range(2))
-                doubts = np.add(doubts, [0, upper + lower, lower / 3]).tolist()
-            points = refined(
-                points, axes, [clusters[0][: 0 if is_arm else None], *clusters[1:]], bones, doubts, self.frames
-            )
+            points = self._refined(points, joints, clusters, np.outer(doubts, np.ones(3)), about)
             orient(points)
-            if doubts[2]:
-                self.axes[joints[2]] = end(side, sign, points[2])
+            self.axes[joints[2]] = end(side, sign, points[2]) if suit.pointed else self.axes[joints[2]]
         self.at |= dict(zip(joints, points, strict=True))
+
+    def _refined(
+        self, points: np.ndarray, joints: list[str], clusters: list[np.ndarray], doubts: np.ndarray, hinge: int
+    ) -> np.ndarray:
+        is_arm = hinge == Y
+        axes = np.array([self.axes[joint] for joint in ("chest" if is_arm else "pelvis", *joints)])
+        bones = [float(length(OFFSETS[INDEX[joint]])) for joint in joints[1:]]
+        if self.suit.pointed:
+            # A bone that is far too short shows that a marker is on it, well away from the joint, and one that is too
+            # long that the marker is on the next. No movement shows how far along a hinge its centre is.
+            upper, lower = (self.usual(length(points[i] - points[i + 1])) - bones[i] for i in range(2))
+            lower += np.clip(upper, -max(lower, 0), max(-lower, 0))
+            further = np.maximum([0, 0, -upper, upper, -lower / 2, lower / 2], 0)
+            doubts += np.outer(further, np.where(np.arange(3) == hinge, 0.3, 1))
+            if upper < -_FAR_FROM_JOINT:
+                rigid = self.suit.cluster(
+                    f"{joints[0].partition('_')[0]}_{'upper_arm' if is_arm else 'thigh'}", joints[1]
+                )
+                axes[1] = carried(axes[1], np.r_[rigid, points[:1]] if len(rigid) < 3 else rigid, self.frames)
+        # The shoulder rides on the collar bone, and so keeps no distance from the chest.
+        return refined(
+            points, axes, [clusters[0][:0] if is_arm else clusters[0], *clusters[1:]], bones, doubts, self.frames
+        )
 
     def _centre(self, joint: str) -> tuple[np.ndarray, float]:
         """A point, and how far inwards from it along the hinge the joint is."""
         suit, depth = self.suit, _DEPTHS[joint.partition("_")[2]] * self.on_skin
         if suit.has(f"{joint}_centre"):
             return suit.at(f"{joint}_centre"), 0
+        heel, toe = joint.replace("ankle", "heel"), joint.replace("ankle", "toe")
+        if heel != joint and suit.has(heel, toe) and suit.markers(heel) == suit.markers(joint):
+            return 0.72 * suit.at(heel) + 0.28 * suit.at(toe), 0
         if suit.has(joint, f"{joint}_inner"):
             return (suit.at(joint) + suit.at(f"{joint}_inner")) / 2, 0
         return (suit.at(joint), depth) if suit.has(joint) else (suit.at(f"{joint}_inner"), -depth)

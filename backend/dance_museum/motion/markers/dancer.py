@@ -1,7 +1,7 @@
 """One person's skeleton from their markers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from dance_museum.motion.markers.suit import (
     find_parts,
     joint_markers,
     misfit,
+    misturned,
     size,
     without_strays,
 )
@@ -28,9 +29,13 @@ from dance_museum.motion.transforms import skeleton_from_world
 _NODES = [Node(point, int(parent), point not in JOINTS) for point, parent in zip(POINTS, PARENTS, strict=True)]
 _MOST_ON_A_PART = 8
 #: Metres by which a bone may seem to stretch: between markers that are only near its ends, and between its joints.
-_MARKERS_GIVE, _JOINTS_GIVE = 0.1, 0.035
+_MARKERS_GIVE, _JOINTS_GIVE = 0.14, 0.035
 #: The share of frames in which a marker that can be done without may be a guess, and one that cannot.
 _OPTIONAL_GUESSES, _NEEDED_GUESSES = 0.2, 0.5
+_MIRRORED = (
+    "The markers given as left are on the body's right. The dance is shown as it was recorded; "
+    "if the capture is a mirror image, set mirror."
+)
 
 
 class MisfitError(ValueError):
@@ -75,19 +80,19 @@ def solve_dancer(
     mended = mend(markers.positions[worn] / np.float32(scale), frames, frame_rate)
     suit = _suit(mended, _renumbered(places, worn), _renumbered(parts, worn), present, pointed)
 
-    flip = np.array([-1 if suit.is_mirrored() else 1, 1, 1], np.float32)[:, None]
-    points, axes = anatomy.solve(replace(suit, tracks=suit.tracks * flip) if flip.min() < 0 else suit)
-    if cause := misfit({joint: points[INDEX[joint]][:, suit.frames] for joint in standing}, _JOINTS_GIVE):
+    if mirrored := suit.is_mirrored():
+        suit = suit.with_sides_exchanged()
+    points, axes = anatomy.solve(suit)
+    joints = {joint: points[INDEX[joint]][:, suit.frames] for joint in standing}
+    if cause := misfit(joints, _JOINTS_GIVE) or misturned(axes[..., suit.frames]):
         raise MisfitError(cause)
-    if flip.min() < 0:
-        axes *= flip * flip[:, None]
     guessed = report.guessed_joints(mended, suit.places, frame_rate)
     tracks = Tracks(confidence=report.confidence(guessed))
-    skeleton = skeleton_from_world(
-        _NODES, (points * (flip * scale)).transpose(2, 0, 1), axes.transpose(3, 0, 2, 1), tracks
-    )
+    skeleton = skeleton_from_world(_NODES, (points * scale).transpose(2, 0, 1), axes.transpose(3, 0, 2, 1), tracks)
     labels = [markers.labels[marker] for marker in worn]
     remarks = report.remarks(mended, guessed, labels, frame_rate, number)
+    if mirrored:
+        remarks.append(Remark("mirrored", _MIRRORED, 0, skeleton.frames, number))
     return Dancer(skeleton, {joint: markers.labels[marker] for joint, marker in standing.items()}, remarks, worn)
 
 

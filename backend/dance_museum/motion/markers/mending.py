@@ -14,7 +14,9 @@ _WITNESSES, _DONORS = 5, 8
 #: guess.
 _FIRM, _REBUILT = 0.02, 0.03
 _MOST_SWAPS = 40
-_SETTLING_SECONDS = 0.2
+_SETTLING_SECONDS, _EASING_SECONDS = 0.2, 0.035
+#: Metres a second squared, as in a fast kick.
+_ACCELERATION = 100
 
 
 @dataclass(frozen=True)
@@ -95,28 +97,61 @@ def _rebuild(
     track: np.ndarray, donors: np.ndarray, learned: np.ndarray, marker: int, links: Links, frame_rate: float
 ) -> None:
     """Fills a track, in each frame from the three visible markers among which it keeps its place best."""
-    triples = np.array(list(combinations(links.nearest(marker, _DONORS), 3)), int).reshape(-1, 3)
-    corners = learned[triples].transpose(1, 2, 0, 3)
-    places = np.einsum("ijtf,jtf->itf", _axes(corners), learned[marker][:, None] - corners[0])
-    errors = np.where(np.isfinite(places[0]).sum(axis=-1) >= 5, length(spread(places)), np.inf)
-    order = np.argsort(errors)[: np.count_nonzero(errors < _REBUILT)]
-    if not len(order):
+    nearest = links.nearest(marker, _DONORS)
+    triples, places = _triples(learned[nearest], learned[marker])
+    if not len(triples):
         return
-    triples, places = triples[order], quantile(places[:, order])
     missing = np.isnan(track[0])
     frames = np.flatnonzero(missing | np.r_[missing[1:], False] | np.r_[False, missing[:-1]])
-    visible = np.isfinite(donors[:, 0, frames])[triples].all(axis=1)
-    frames, chosen = frames[visible.any(axis=0)], visible.argmax(axis=0)[visible.any(axis=0)]
-    if not len(frames):
+    around = donors[nearest[:, None], :, frames].transpose(2, 0, 1)
+    pairs = np.ix_(nearest, nearest)
+    # Three markers that kept their shape while this one was seen may have parted since.
+    stretch = np.abs(length(around[:, :, None] - around[:, None]) - links.distances[pairs][..., None])
+    sound = (stretch < _REBUILT)[triples, np.roll(triples, 1, axis=1)].all(axis=1)
+    usable = np.flatnonzero(sound.any(axis=0))
+    if not len(usable):
         return
-    corners = donors[triples[chosen].T, :, frames].swapaxes(1, 2)
+    frames, chosen = frames[usable], sound[:, usable].argmax(axis=0)
+    corners = around[:, triples[chosen].T, usable].swapaxes(0, 1)
     rebuilt = corners[0] + np.einsum("if,ijf->jf", places[:, chosen], _axes(corners))
     # At a gap's edges the track must meet what was seen. The skin has forgotten that within a moment.
     edge = ~missing[frames]
-    if edge.any():
-        misses = _between(frames, frames[edge], track[:, frames[edge]] - rebuilt[:, edge])
-        rebuilt += misses * np.exp(-_frames_from(frames, frames[edge]) / (_SETTLING_SECONDS * frame_rate))
+    misses = np.where(edge, track[:, frames] - rebuilt, np.inf)
+    if (met := length(misses) < 2 * _REBUILT).any():
+        fading = np.exp(-_frames_from(frames, frames[met]) / (_SETTLING_SECONDS * frame_rate))
+        rebuilt += _between(frames, frames[met], misses[:, met]) * fading
     track[:, frames[~edge]] = rebuilt[:, ~edge]
+    sources = np.where(missing, len(triples), -1)
+    sources[frames[~edge]] = chosen[~edge]
+    _join(track, sources, frame_rate)
+
+
+def _triples(donors: np.ndarray, track: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The threes (triples, 3) among which a track keeps its place, the best first, and that place (3, triples)."""
+    triples = np.array(list(combinations(range(len(donors)), 3)), int).reshape(-1, 3)
+    corners = donors[triples].transpose(1, 2, 0, 3)
+    places = np.einsum("ijtf,jtf->itf", _axes(corners), track[:, None] - corners[0])
+    errors = np.where(np.isfinite(places[0]).sum(axis=-1) >= 5, length(spread(places)), np.inf)
+    order = np.argsort(errors)[: np.count_nonzero(errors < _REBUILT)]
+    return triples[order], quantile(places[:, order])
+
+
+def _join(track: np.ndarray, sources: np.ndarray, frame_rate: float) -> None:
+    """Where a track passes from one source to another it must not jump. A small step is eased; after a large one, the
+    stretch from the worse source is given up. `sources` is -1 in frames that were seen, and greater for worse ones.
+    """
+    starts = np.flatnonzero(np.diff(sources)) + 1
+    bounds = np.r_[0, starts, len(sources)]
+    before = np.nan_to_num(track[:, starts - 1] - track[:, (starts - 2).clip(0)])
+    steps = length(track[:, starts] - track[:, starts - 1] - before)
+    for index in np.flatnonzero(steps > 3 * _REBUILT + _ACCELERATION / frame_rate**2):
+        worse = index + int(sources[starts[index]] > sources[starts[index] - 1])
+        track[:, bounds[worse] : bounds[worse + 1]] = np.nan
+    if len(uneven := starts[steps > _REBUILT / 3]):
+        frames = np.flatnonzero((sources >= 0) & np.isfinite(track[0]))
+        eased = frames[_frames_from(frames, uneven - 0.5) < _EASING_SECONDS * frame_rate]
+        others = np.setdiff1d(np.flatnonzero(np.isfinite(track[0])), eased, assume_unique=True)
+        track[:, eased] = _between(eased, others, track[:, others])
 
 
 def _axes(corners: np.ndarray) -> np.ndarray:

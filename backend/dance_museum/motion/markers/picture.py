@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dance_museum.motion.body import INDEX, PARENTS
+from dance_museum.motion.body import PARENTS
 from dance_museum.motion.capture import Markers, Take
 from dance_museum.motion.corrections import UP_AXES
 from dance_museum.motion.markers import solve_markers
@@ -13,7 +13,7 @@ from dance_museum.motion.markers.labels import is_computed
 from dance_museum.motion.markers.pointing import pointed_markers
 from dance_museum.motion.markers.rigidity import Links, quantile, sample
 from dance_museum.motion.space import UPRIGHT
-from dance_museum.motion.vectors import X, Y, Z, dot, length
+from dance_museum.motion.vectors import X, Y, Z, length
 
 _MOMENTS = 6
 _MOST_MARKERS = 200
@@ -76,8 +76,7 @@ def trial(take: Take, joints: Mapping[str, str], moments: list[Moment], frame_ra
     pose = solved.skeletons[dancer].pose(np.searchsorted(frames, wanted))
     ends = np.c_[np.arange(1, len(PARENTS)), PARENTS[1:]]
     bones = np.array([moment.place(pose[:, 3, :, index])[ends] for index, moment in enumerate(moments)])
-    leftward = pose[INDEX["left_hip"], 3] - pose[INDEX["right_hip"], 3]
-    return bones, bool(dot(leftward, pose[INDEX["pelvis"], X]).mean() < 0)
+    return bones, any((remark.kind, remark.skeleton) == ("mirrored", dancer) for remark in solved.remarks)
 
 
 def _up_axis(by_frame: np.ndarray, reach: float) -> str:

@@ -14,6 +14,8 @@ from dance_museum.motion.vectors import dot, length, unit
 #: The standard joints at which a marker must be pointed out. One at each toe may be.
 ASKED = ("head", *(f"{side}_{joint}" for side in SIDES for joint in STANDING_FOR))
 _USED = (*ASKED, *(f"{side}_toe" for side in SIDES))
+#: A marker that is more metres than this from the toes is on the heel.
+_LONGEST_FROM_ANKLE = 0.18
 
 
 class UnnamedMarkers(CaptureError):
@@ -74,6 +76,8 @@ def inferred_places(tracks: np.ndarray, places: Places, parts: Mapping[str, list
         if foot and f"{side}_toe" not in found:
             reach = quantile(length((tracks[foot] - tracks[ankle]).swapaxes(0, 1)))
             if reach.max() > 0.1:
+                if reach.max() > _LONGEST_FROM_ANKLE:
+                    found[f"{side}_heel"] = [ankle]
                 found[f"{side}_toe"] = [
                     marker for marker, far in zip(foot, reach, strict=True) if far > 0.85 * reach.max()
                 ]

@@ -1,13 +1,14 @@
 """One person's markers: which are landmarks, whether those make a body, and which part the others ride on."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dance_museum.motion.body import SIDES
+from dance_museum.motion.body import INDEX, SIDES
 from dance_museum.motion.markers.rigidity import quantile, spread
-from dance_museum.motion.vectors import cross, dot, length, unit
+from dance_museum.motion.vectors import X, Y, Z, cross, dot, length, unit
 
 Places = Mapping[str, list[int]]
 
@@ -29,7 +30,7 @@ _SPANS = {
     "forearm": ("elbow", "wrist", 0.15, 0.48),
     "trunk": ("hip", "shoulder", 0.28, 0.72),
 }
-_WIDTHS = {"hip": (0.1, 0.52), "shoulder": (0.18, 0.58)}
+_WIDTHS = {"hip": (0.05, 0.52), "shoulder": (0.18, 0.58)}
 #: The joint by which each further landmark lies, and the most metres from that joint's marker.
 _BESIDE = {
     place: (joint, reach)
@@ -43,8 +44,6 @@ _BESIDE = {
 }
 #: From the ankle's marker over the knee's and the hip's to the shoulder's.
 _STATURE = 1.38
-#: No marker lies further than this from the line of its part.
-_REACH = 0.26
 
 
 def joint_markers(places: Places) -> dict[str, int]:
@@ -82,10 +81,23 @@ def misfit(joints: Mapping[str, np.ndarray], give: float) -> str | None:
     for joint, above in (("shoulder", "hip"), ("knee", "hip"), ("elbow", "shoulder")):
         if quantile(dot(unit(across[joint]), unit(across[above]))) < -0.4:
             return f"the left {joint} would be on the side of the right {above}"
+    # Ankles cross further than in fifth position only when the dancer sits.
+    extended = quantile(length(joints["left_hip"] - joints["left_ankle"])) > 0.7
+    if extended and quantile(dot(across["ankle"], unit(across["hip"]))) < -0.17:
+        return "the shins would cross each other throughout"
     if "head" in joints:
         neck = length(joints["head"] - (joints["left_shoulder"] + joints["right_shoulder"]) / 2)
         if not 0.05 < quantile(neck) < 0.5:
             return "the head would not sit on the shoulders"
+    return None
+
+
+def misturned(axes: np.ndarray) -> str | None:
+    """Why the axes (points, 3, 3, frames) that were solved cannot be a person's, if they cannot."""
+    for side in SIDES:
+        pelvis, shin, foot = (axes[INDEX[joint]] for joint in ("pelvis", f"{side}_knee", f"{side}_ankle"))
+        if quantile(dot(cross(shin[Y], foot[Z]), pelvis[X])) < -0.5:
+            return f"the {side} foot would point backwards"
     return None
 
 
@@ -116,21 +128,21 @@ def find_parts(tracks: np.ndarray, joints: Mapping[str, np.ndarray]) -> dict[str
     for side in SIDES:
         shoulder, elbow, wrist, hip, knee, ankle = (joints[f"{side}_{joint}"] for joint in STANDING_FOR)
         parts |= {
-            f"{side}_upper_arm": (0.85 * shoulder + 0.15 * elbow, elbow, 0.08, [shoulder, elbow]),
+            f"{side}_upper_arm": (0.85 * shoulder + 0.15 * elbow, elbow, 0.08, [elbow]),
             f"{side}_forearm": (elbow, wrist, 0.08, [elbow, wrist]),
             f"{side}_thigh": (0.7 * hip + 0.3 * knee, knee, 0.11, [knee]),
             f"{side}_shin": (knee, ankle, 0.1, [knee, ankle]),
         }
         for part, end, above in (("hand", wrist, elbow), ("foot", ankle, knee)):
             beyond = end + 0.06 * unit(end - above)
-            parts[f"{side}_{part}"] = (beyond, beyond, 0.1, [end])
+            parts[f"{side}_{part}"] = (beyond, beyond, 0.1 if part == "hand" else 0.14, [end])
     points = tracks.swapaxes(0, 1)
     costs = []
     for start, end, thickness, anchors in parts.values():
         offsets, line = points - start[:, None], (end - start)[:, None]
         away = quantile(length(offsets - line * (dot(offsets, line) / (dot(line, line) + 1e-9)).clip(0, 1)), 0.8)
-        stray = np.mean([spread(length(points - anchor[:, None])) for anchor in anchors], axis=0)
-        costs.append(np.where((away < _REACH) & (stray < 0.04), away / thickness + stray / 0.015, np.inf))
+        stray = np.max([spread(length(points - anchor[:, None])) for anchor in anchors], axis=0)
+        costs.append(np.where((away < 2 * thickness) & (stray < 0.04), away / thickness + stray / 0.012, np.inf))
     best = np.where(np.isfinite(costs).any(axis=0), np.argmin(costs, axis=0), -1)
     return {part: np.flatnonzero(best == number).tolist() for number, part in enumerate(parts)}
 
@@ -165,19 +177,28 @@ class Suit:
         """The tracks of a part's markers, with those at some more places."""
         return self.tracks[sorted({*self.parts.get(part, ()), *self.markers(*places)})]
 
+    def with_sides_exchanged(self) -> "Suit":
+        def exchanged(groups: Places) -> dict[str, list[int]]:
+            names = {f"{one}_": f"{other}_" for one, other in (SIDES, SIDES[::-1])}
+            return {re.sub("|".join(names), lambda side: names[side[0]], name): groups[name] for name in groups}
+
+        return replace(self, places=exchanged(self.places), parts=exchanged(self.parts))
+
     def is_mirrored(self) -> bool:
-        """Whether knees, toes and the front of the waist point backwards, given which side is called left."""
+        """Whether knees, toes, hands and the front of the waist point backwards, given which side is called left."""
         left, right = ({j: self.joint(f"{side}_{j}")[:, self.frames] for j in STANDING_FOR} for side in SIDES)
         leftward = unit(left["hip"] - right["hip"])
-        signs = []
+        up = unit(left["shoulder"] + right["shoulder"] - left["hip"] - right["hip"])
+        forward, signs = cross(leftward, up), []
         for side, limb in zip(SIDES, (left, right), strict=True):
             thigh, shin = unit(limb["knee"] - limb["hip"]), unit(limb["ankle"] - limb["knee"])
             # A marker on the front of the waist makes a straight knee look bent backwards.
             signs.append(2 * np.maximum(length(cross(thigh, shin)) - 0.3, 0) * dot(unit(cross(thigh, shin)), leftward))
             if len(foot := self.cluster(f"{side}_foot")):
-                signs.append(8 * dot(cross(foot[:, :, self.frames].mean(axis=0) - limb["ankle"], shin), leftward))
+                toes = foot[:, :, self.frames].mean(axis=0) - limb["ankle"]
+                signs.append(6 * dot(cross(toes, shin), leftward).clip(-0.06, 0.06))
+            signs.append(0.5 * dot(unit(limb["wrist"] - limb["elbow"]), forward))
         if backs := [place for place in ("left_waist_back", "right_waist_back", "sacrum") if self.has(place)]:
             ahead = (left["hip"] + right["hip"]) / 2 - self.at(*backs)[:, self.frames]
-            up = unit(left["shoulder"] + right["shoulder"] - left["hip"] - right["hip"])
-            signs.append(3 * dot(cross(leftward, up), unit(ahead)))
+            signs.append(3 * dot(forward, unit(ahead)))
         return bool(np.mean(signs, axis=1).sum() < -0.2)
