@@ -3,14 +3,23 @@
 import numpy as np
 import pytest
 
-from dance_museum.motion import INDEX, CaptureError, Corrections, UnnamedMarkers, read_capture, read_dancers
+from dance_museum.motion import (
+    INDEX,
+    CaptureError,
+    Corrections,
+    UnnamedMarkers,
+    quaternions,
+    read_capture,
+    read_dancers,
+)
+from dance_museum.motion.hands import standard
 from dance_museum.motion.markers import ASKED, solve_markers
 from tests.motion.c3d_files import SETS, danced, marked, write_c3d
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 LIMBS = [INDEX[joint] for joint in ASKED[1:]]
-POINTED = dict(zip(ASKED, "LFHD LSHO LELB LWRB LFWT LKNE LANK RSHO RELB RWRB RFWT RKNE RANK".split(), strict=True))
+POINTED = dict(zip(ASKED, ["LFHD", "LSHO", "LELB", "LWRB", "LFWT", "LKNE", "LANK", "RSHO", "RELB", "RWRB", "RFWT", "RKNE", "RANK"], strict=True))
 
 
 def read(tracks, **corrections):
@@ -154,7 +163,7 @@ def test_a_landmark_that_is_mostly_missing_is_not_invented(tracks):
 
 
 def test_a_lower_body_is_refused_as_such(tracks):
-    legs = {label: track for label, track in tracks.items() if label[1:] in "FWT BWT THI KNE SHN ANK HEE TOE".split()}
+    legs = {label: track for label, track in tracks.items() if label[1:] in ["FWT", "BWT", "THI", "KNE", "SHN", "ANK", "HEE", "TOE"]}
     with pytest.raises(CaptureError, match="pelvis and legs only") as refusal:
         read(legs)
     assert not isinstance(refusal.value, UnnamedMarkers)
@@ -212,6 +221,21 @@ def test_a_mapping_wins_over_labels_and_one_that_repeats_them_changes_nothing(tr
     assert errors(reading.body, danced()).mean() < 3.5
 
 
+def test_fingers_are_kept_where_and_while_every_joint_of_them_is_seen(tracks):
+    shape = standard.from_angles([30, 5, 0, -3, -8], [(20, 10, 10), (0, 0, 0), *[(60, 70, 30)] * 3])
+    wrist = INDEX["left_wrist"]
+    offsets = quaternions.rotate(danced().rotations[:, wrist, None], shape[2:] + [0, 0.012, 0])
+    points = (danced().positions[:, wrist, None] + offsets)[..., [2, 0, 1]] * 1000
+    labels = ["LTMP", "LTPIP", "LTTIP", *(f"L{digit}{at}" for digit in "IMRP" for at in ("BH", "PIP", "DIP", "TIP"))]
+    fingers = dict(zip(labels, points.swapaxes(0, 1), strict=True))
+    fingers["LRTIP"][100:] = np.nan
+    hands = read(tracks | fingers)[0].body.hands
+    assert np.linalg.norm(hands[:100, 0] - shape, axis=-1).max() < 0.015
+    assert np.isnan(hands[100:, 0]).all()
+    assert np.isnan(hands[:, 1]).all()
+    assert read(tracks | {label: fingers[label] for label in labels if "TIP" in label})[0].body.hands is None
+
+
 @pytest.mark.parametrize("frames", [1, 2, 7])
 def test_a_take_of_very_few_frames(tracks, frames):
     [reading] = read({label: track[:frames] for label, track in tracks.items()})
@@ -223,7 +247,7 @@ def test_joint_centres_agree_with_those_that_plug_in_gait_stored(real_captures):
     stored = dict(zip(take.markers.labels, take.markers.positions, strict=True))
     ours = solve_markers(take, {}, take.frame_rate).skeletons[0].world_positions()
     for joint, label in zip(
-        ASKED[1:], [side + p for side in "LR" for p in "HUP HUO RAO FEP FEO TIO".split()], strict=True
+        ASKED[1:], [side + p for side in "LR" for p in ["HUP", "HUO", "RAO", "FEP", "FEO", "TIO"]], strict=True
     ):
         assert np.linalg.norm(ours[:, INDEX[joint]] - stored[label].T, axis=1).mean() < 40
 

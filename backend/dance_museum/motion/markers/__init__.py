@@ -92,7 +92,7 @@ def _solve(
     theirs |= {marker for marker, label in enumerate(markers.labels) if is_computed(label)}
     spare = [m for m, label in enumerate(markers.labels) if m not in theirs and label.rpartition(":")[0] == owner]
     try:
-        return solve_dancer(markers, subject.places, np.array(spare, int), pointed, frame_rate, number)
+        return solve_dancer(markers, subject.places, spare, pointed, frame_rate, number)
     except MisfitError as error:
         source = "The markers that were pointed out" if pointed else "The markers, as they are labelled,"
         raise UnnamedMarkers(f"{source} do not make a person: {error}.") from error

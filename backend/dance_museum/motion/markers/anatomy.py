@@ -258,8 +258,9 @@ class _Figure:
         suit, forearm = self.suit, self.axes[f"{side}_elbow"]
         outer, inner, hand = f"{side}_wrist", f"{side}_wrist_inner", f"{side}_hand"
         if not suit.has(outer, inner):
-            aimed = axes_along(X, sign * (suit.at(hand) - wrist), Z, forearm[Z]) if suit.has(hand) else forearm
-            return carried(forearm, suit.cluster(hand, outer), self.frames) if len(suit.parts[hand]) > 2 else aimed
+            if suit.has(hand) and self.usual(length(suit.at(hand) - wrist)) > 0.06:
+                forearm = axes_along(X, sign * (suit.at(hand) - wrist), Z, forearm[Z])
+            return carried(forearm, suit.cluster(hand), self.frames)
         thumbward = suit.at(inner) - suit.at(outer)
         # Labs differ on which marker is the inner one, but a thumb turns no further than a half circle. Palms that
         # face down or back are far more usual than palms that face up.

@@ -1,13 +1,13 @@
 """One person's skeleton from their markers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dance_museum.motion.body import INDEX, JOINTS, PARENTS, POINTS
 from dance_museum.motion.capture import Markers, Remark
-from dance_museum.motion.markers import anatomy, report
+from dance_museum.motion.markers import anatomy, fingers, report
 from dance_museum.motion.markers.mending import Mended, mend
 from dance_museum.motion.markers.pointing import inferred_places
 from dance_museum.motion.markers.rigidity import quantile, sample
@@ -15,6 +15,7 @@ from dance_museum.motion.markers.suit import (
     STANDING_FOR,
     Places,
     Suit,
+    exchanged,
     find_parts,
     joint_markers,
     misfit,
@@ -53,12 +54,13 @@ class Dancer:
 
 
 def solve_dancer(
-    markers: Markers, places: Places, spare: np.ndarray, pointed: bool, frame_rate: float, number: int
+    markers: Markers, places: Places, spare: list[int], pointed: bool, frame_rate: float, number: int
 ) -> Dancer:
     """`places` has a marker for each joint of the limbs, and any of the `spare` markers may be on the same person.
 
     Raises `MisfitError`.
     """
+    labelled, places = places, fingers.without_fingers(places)
     standing = joint_markers(places)
     seen = np.isfinite(markers.positions[list(standing.values()), 0])
     present = seen.mean(axis=0) > 0.5
@@ -73,7 +75,8 @@ def solve_dancer(
         raise MisfitError(cause)
     places = without_strays(places, sampled)
     landmarks = {marker for found in places.values() for marker in found}
-    parts = _parts(sampled, joints, sorted({*landmarks, *spare.tolist()}), landmarks)
+    unnamed = set(spare).difference(*labelled.values())
+    parts = _parts(sampled, joints, sorted(landmarks | unnamed), landmarks)
     if pointed:
         places = inferred_places(sampled, places, parts)
     worn = sorted({marker for group in (places, parts) for found in group.values() for marker in found})
@@ -81,13 +84,14 @@ def solve_dancer(
     suit = _suit(mended, _renumbered(places, worn), _renumbered(parts, worn), present, pointed)
 
     if mirrored := suit.is_mirrored():
-        suit = suit.with_sides_exchanged()
+        suit = replace(suit, places=exchanged(suit.places), parts=exchanged(suit.parts))
     points, axes = anatomy.solve(suit)
     joints = {joint: points[INDEX[joint]][:, suit.frames] for joint in standing}
     if cause := misfit(joints, _JOINTS_GIVE) or misturned(axes[..., suit.frames]):
         raise MisfitError(cause)
+    hands = fingers.hands(markers.positions, exchanged(labelled) if mirrored else labelled, scale, points, axes)
     guessed = report.guessed_joints(mended, suit.places, frame_rate)
-    tracks = Tracks(confidence=report.confidence(guessed))
+    tracks = Tracks(hands, report.confidence(guessed))
     skeleton = skeleton_from_world(_NODES, (points * scale).transpose(2, 0, 1), axes.transpose(3, 0, 2, 1), tracks)
     labels = [markers.labels[marker] for marker in worn]
     remarks = report.remarks(mended, guessed, labels, frame_rate, number)

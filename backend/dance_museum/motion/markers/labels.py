@@ -44,11 +44,18 @@ _SIDED = {
     "wrist_inner": "wra iwr wristin inwrist innerwrist wristlat wristlateral lwrist wristthumb rsp radius rad "
     "radialstyloid wristradius",
     "wrist_centre": "wjc wristjc",
-    "hand": "fin hand hnd hand2 handin handout ihand ohand hm2 hm3 hm5 hl5 mc2 mc3 mc5 topofhand ibh pbh",
+    "hand": "fin hand hnd hand2 handin handout ihand ohand hm2 hm3 hm5 hl5 mc2 mc3 mc5 topofhand",
     "forehead": "fhd ah fhead fronthead headfront head*front",
     "hindhead": "bhd ph bhead backhead headback head*back",
     "temple": "head ear temple auricularis",
 }
+#: A digit's joints are numbered from the knuckle to the tip. The thumb's first, in the heel of the hand, has no marker.
+_DIGITS = {"thumb_2": "tmp thumbmcp", "thumb_3": "tpip tpipi tpipo thumbip", "thumb_4": "ttip thumbtip"} | {
+    f"{digit}_{number}": " ".join([f"{names[0][0]}{short}", *(f"{name}{joint}" for name in names)])
+    for digit, *names in map(str.split, ("index index", "middle middle", "ring ring", "little pinky little"))
+    for number, (short, joint) in enumerate((("bh", "mcp"), ("pip", "pip"), ("dip", "dip"), ("tip", "tip")), 1)
+}
+FINGER_PLACES = tuple(_DIGITS)
 _UNSIDED = {
     "sacrum": "sacr sacrum sacral vsacral waistback waistcback midpsis",
     "crown": "head headtop tophead topofhead ariel vertex headside",
@@ -67,7 +74,7 @@ _FEWEST_PLACES = 4
 def _vocabulary() -> dict[str, str]:
     known = {name: place for place, names in _UNSIDED.items() for name in names.split()}
     for form in ("*{}", "{}*"):
-        for place, stems in _SIDED.items():
+        for place, stems in (_SIDED | _DIGITS).items():
             for stem in stems.split():
                 for side in SIDES:
                     for word in (side[0], side):

@@ -8,6 +8,8 @@ from dance_museum.motion.vectors import X, Y, axes_along, length
 
 _SAMPLE_FRAMES = 120
 _FEWEST_TOGETHER = 3
+#: Across a narrower cluster, a few millimetres of noise are a large turn.
+_NARROWEST = 0.033
 
 
 def sample(usable: np.ndarray) -> np.ndarray:
@@ -62,7 +64,7 @@ def carried(estimate: np.ndarray, cluster: np.ndarray, frames: np.ndarray) -> np
         return estimate
     shapes = cluster[:, :, frames] - cluster[:, :, frames].mean(axis=0)
     extents, weights = np.linalg.eigh(np.einsum("mif,nif->mn", shapes, shapes) / len(frames))
-    if extents[-2] < 0.02**2:
+    if extents[-2] < _NARROWEST**2:
         return estimate
     longest, second = np.tensordot(weights[:, [-1, -2]].T.astype(np.float32), cluster, 1)
     axes = axes_along(X, longest, Y, second)

@@ -1,8 +1,7 @@
 """One person's markers: which are landmarks, whether those make a body, and which part the others ride on."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -52,6 +51,12 @@ def joint_markers(places: Places) -> dict[str, int]:
     choices |= {"head": list(HEAD)} | {f"{side}_toe": [f"{side}_toe"] for side in SIDES}
     found = {joint: [places[place][0] for place in options if place in places] for joint, options in choices.items()}
     return {joint: markers[0] for joint, markers in found.items() if markers}
+
+
+def exchanged(groups: Places) -> dict[str, list[int]]:
+    """Places or parts, with left for right."""
+    other = dict(zip(SIDES, SIDES[::-1], strict=True))
+    return {"_".join(other.get(word, word) for word in name.split("_")): found for name, found in groups.items()}
 
 
 def size(joints: Mapping[str, np.ndarray]) -> float:
@@ -176,13 +181,6 @@ class Suit:
     def cluster(self, part: str, *places: str) -> np.ndarray:
         """The tracks of a part's markers, with those at some more places."""
         return self.tracks[sorted({*self.parts.get(part, ()), *self.markers(*places)})]
-
-    def with_sides_exchanged(self) -> "Suit":
-        def exchanged(groups: Places) -> dict[str, list[int]]:
-            names = {f"{one}_": f"{other}_" for one, other in (SIDES, SIDES[::-1])}
-            return {re.sub("|".join(names), lambda side: names[side[0]], name): groups[name] for name in groups}
-
-        return replace(self, places=exchanged(self.places), parts=exchanged(self.parts))
 
     def is_mirrored(self) -> bool:
         """Whether knees, toes, hands and the front of the waist point backwards, given which side is called left."""
