@@ -19,7 +19,9 @@ from tests.motion.c3d_files import SETS, danced, marked, write_c3d
 pytestmark = pytest.mark.filterwarnings("error")
 
 LIMBS = [INDEX[joint] for joint in ASKED[1:]]
-POINTED = dict(zip(ASKED, ["LFHD", "LSHO", "LELB", "LWRB", "LFWT", "LKNE", "LANK", "RSHO", "RELB", "RWRB", "RFWT", "RKNE", "RANK"], strict=True))
+POINTED = dict(
+    zip(ASKED, ["LFHD", *(s + at for s in "LR" for at in ("SHO", "ELB", "WRB", "FWT", "KNE", "ANK"))], strict=True)
+)
 
 
 def read(tracks, **corrections):
@@ -92,7 +94,7 @@ def test_a_mirror_image_is_reported_and_put_right_by_the_usual_correction(tracks
 
 @pytest.mark.parametrize(("first", "second"), [("A:{}", "B:{}"), ("{}", "{}-1"), ("{}", "{}"), ("Al_{}", "Bo_{}")])
 def test_two_people_are_two_dancers(tracks, first, second):
-    partner = {label: track + [400, 600, 0] for label, track in marked(danced("waltz")).items()}
+    partner = {label: np.add(track, [400, 600, 0]) for label, track in marked(danced("waltz")).items()}
     frames = min(len(danced().root), len(danced("waltz").root))
     both = dict(enumerate(track[:frames] for track in [*tracks.values(), *partner.values()]))
     labels = [*map(first.format, tracks), *map(second.format, partner)]
@@ -163,7 +165,8 @@ def test_a_landmark_that_is_mostly_missing_is_not_invented(tracks):
 
 
 def test_a_lower_body_is_refused_as_such(tracks):
-    legs = {label: track for label, track in tracks.items() if label[1:] in ["FWT", "BWT", "THI", "KNE", "SHN", "ANK", "HEE", "TOE"]}
+    places = ("FWT", "BWT", "THI", "KNE", "SHN", "ANK", "HEE", "TOE")
+    legs = {label: track for label, track in tracks.items() if label[1:] in places}
     with pytest.raises(CaptureError, match="pelvis and legs only") as refusal:
         read(legs)
     assert not isinstance(refusal.value, UnnamedMarkers)
@@ -185,7 +188,7 @@ def test_labels_on_the_wrong_side_throughout_are_refused(tracks, name):
 def test_numbered_markers_are_read_once_a_few_are_pointed_out(tracks, instead):
     others = {f"{side}_{j}": side[0].upper() + label for side in ("left", "right") for j, label in instead.items()}
     tracks, joints = numbered(tracks, POINTED | others)
-    with pytest.raises(UnnamedMarkers, match="labels do not say.*Point out the markers"):
+    with pytest.raises(UnnamedMarkers, match=r"labels do not say.*Point out the markers"):
         read(tracks)
     [reading] = read(tracks, joints=joints)
     assert errors(reading.body, danced()).mean() < 3.5
@@ -224,7 +227,7 @@ def test_a_mapping_wins_over_labels_and_one_that_repeats_them_changes_nothing(tr
 def test_fingers_are_kept_where_and_while_every_joint_of_them_is_seen(tracks):
     shape = standard.from_angles([30, 5, 0, -3, -8], [(20, 10, 10), (0, 0, 0), *[(60, 70, 30)] * 3])
     wrist = INDEX["left_wrist"]
-    offsets = quaternions.rotate(danced().rotations[:, wrist, None], shape[2:] + [0, 0.012, 0])
+    offsets = quaternions.rotate(danced().rotations[:, wrist, None], np.add(shape[2:], [0, 0.012, 0]))
     points = (danced().positions[:, wrist, None] + offsets)[..., [2, 0, 1]] * 1000
     labels = ["LTMP", "LTPIP", "LTTIP", *(f"L{digit}{at}" for digit in "IMRP" for at in ("BH", "PIP", "DIP", "TIP"))]
     fingers = dict(zip(labels, points.swapaxes(0, 1), strict=True))

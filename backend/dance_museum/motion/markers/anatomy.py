@@ -39,7 +39,8 @@ def solve(suit: Suit) -> tuple[np.ndarray, np.ndarray]:
             figure.at[point] = figure.at[parent] + _offset(figure.axes[parent], OFFSETS[index])
         if point not in figure.axes:
             figure.axes[point] = figure.axes[parent]
-    return np.array([figure.at[point] for point in POINTS]), np.array([figure.axes[point] for point in POINTS])
+    points, axes = (np.array([found[point] for point in POINTS], np.float32) for found in (figure.at, figure.axes))
+    return points, axes
 
 
 def _offset(axes: np.ndarray, offset: np.ndarray | tuple[float, float, float]) -> np.ndarray:

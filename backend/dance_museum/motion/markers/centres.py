@@ -25,9 +25,9 @@ def refined(
 ) -> np.ndarray:
     """Moves a limb's three joints (3, 3, frames) by fixed offsets in the axes of the parts that meet there.
 
-    `axes` (4, 3, 3, frames) and `clusters` are the four parts'. `bones` are the usual lengths, and `doubts` (`MOUNTS`, 3)
-    how many metres each offset may be. This is Gauss-Newton on a sphere fit with priors, so a limb that hardly moves
-    keeps its first estimate and the usual proportions.
+    `axes` (4, 3, 3, frames) and `clusters` are the four parts'. `bones` are the usual lengths, and `doubts`
+    (`MOUNTS`, 3) how many metres each offset may be. This is Gauss-Newton on a sphere fit with priors, so a limb that
+    hardly moves keeps its first estimate and the usual proportions.
     """
     start = joints[:, :, frames].astype(float)
     carriers = np.zeros((3, len(MOUNTS), 3, 3, len(frames)))

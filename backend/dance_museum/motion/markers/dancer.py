@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dance_museum.motion.body import INDEX, JOINTS, PARENTS, POINTS
+from dance_museum.motion.body import INDEX
 from dance_museum.motion.capture import Markers, Remark
 from dance_museum.motion.markers import anatomy, fingers, report
 from dance_museum.motion.markers.mending import Mended, mend
 from dance_museum.motion.markers.pointing import inferred_places
+from dance_museum.motion.markers.poses import as_skeleton
 from dance_museum.motion.markers.rigidity import quantile, sample
 from dance_museum.motion.markers.suit import (
     STANDING_FOR,
@@ -23,11 +24,9 @@ from dance_museum.motion.markers.suit import (
     size,
     without_strays,
 )
-from dance_museum.motion.skeleton import Node, Skeleton
+from dance_museum.motion.skeleton import Skeleton
 from dance_museum.motion.tracks import Tracks
-from dance_museum.motion.transforms import skeleton_from_world
 
-_NODES = [Node(point, int(parent), point not in JOINTS) for point, parent in zip(POINTS, PARENTS, strict=True)]
 _MOST_ON_A_PART = 8
 #: Metres by which a bone may seem to stretch: between markers that are only near its ends, and between its joints.
 _MARKERS_GIVE, _JOINTS_GIVE = 0.14, 0.035
@@ -92,7 +91,7 @@ def solve_dancer(
     hands = fingers.hands(markers.positions, exchanged(labelled) if mirrored else labelled, scale, points, axes)
     guessed = report.guessed_joints(mended, suit.places, frame_rate)
     tracks = Tracks(hands, report.confidence(guessed))
-    skeleton = skeleton_from_world(_NODES, (points * scale).transpose(2, 0, 1), axes.transpose(3, 0, 2, 1), tracks)
+    skeleton = as_skeleton(points * np.float32(scale), axes, tracks)
     labels = [markers.labels[marker] for marker in worn]
     remarks = report.remarks(mended, guessed, labels, frame_rate, number)
     if mirrored:

@@ -62,7 +62,11 @@ def _put_right(tracks: np.ndarray, links: Links) -> np.ndarray:
         broken = (strains > beyond).sum(axis=0)
         return (broken >= 2) & (2 * broken > np.isfinite(strains).sum(axis=0))
 
-    doubted = np.array([(strain(m, tracks[m], slice(None)) > 1).any(axis=0) for m in range(len(tracks))])
+    doubted = np.zeros(tracks[:, 0].shape, bool)
+    for marker, track in enumerate(tracks):
+        # A marker goes wrong with a jerk, or while it is hidden.
+        if not np.abs(np.diff(track, 2)).max(initial=0) < _FIRM:
+            doubted[marker] = (strain(marker, track, slice(None)) > 1).any(axis=0)
     misplaced = np.zeros_like(doubted)
     troubled = doubted[:, doubted.any(axis=0)].astype(np.float32)
     together = np.triu(troubled @ troubled.T, 1)

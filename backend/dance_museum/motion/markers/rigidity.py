@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dance_museum.motion.vectors import X, Y, axes_along, length
+from dance_museum.motion.vectors import X, Y, across, axes_along, length, unit
 
 _SAMPLE_FRAMES = 120
 _FEWEST_TOGETHER = 3
 #: Across a narrower cluster, a few millimetres of noise are a large turn.
-_NARROWEST = 0.033
+_NARROWEST = 0.025
+#: A cluster whose width changes by a greater share than this is not on one bone.
+_MOST_WOBBLE = 0.12
 
 
 def sample(usable: np.ndarray) -> np.ndarray:
@@ -58,7 +60,7 @@ class Links:
 def carried(estimate: np.ndarray, cluster: np.ndarray, frames: np.ndarray) -> np.ndarray:
     """Axes (3, 3, frames) that turn with a cluster of markers and agree with `estimate` on average over `frames`.
 
-    A cluster that is too small or too straight to show a turn leaves the estimate as it is.
+    A cluster that is too small, too straight or too loose to show a turn leaves the estimate as it is.
     """
     if len(cluster) < 3:
         return estimate
@@ -67,6 +69,9 @@ def carried(estimate: np.ndarray, cluster: np.ndarray, frames: np.ndarray) -> np
     if extents[-2] < _NARROWEST**2:
         return estimate
     longest, second = np.tensordot(weights[:, [-1, -2]].T.astype(np.float32), cluster, 1)
+    widths = length(across(second[:, frames], unit(longest[:, frames])))
+    if spread(widths) > _MOST_WOBBLE * quantile(widths):
+        return estimate
     axes = axes_along(X, longest, Y, second)
     return turned(axes, mean_turn(axes[:, :, frames], estimate[:, :, frames]))
 
