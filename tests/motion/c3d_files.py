@@ -7,9 +7,13 @@ import numpy as np
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.motion import INDEX, quaternions, read_dancers
+from dance_museum.motion.markers import ASKED
 
 INTEL, DEC, SGI = 84, 85, 86
 SETS = ("cmu", "plug-in-gait", "qualisys-sports", "qualisys-animation", "optitrack", "biomech", "helen-hayes")
+POINTED = dict(
+    zip(ASKED, ["LFHD", *(s + at for s in "LR" for at in ("SHO", "ELB", "WRB", "FWT", "KNE", "ANK"))], strict=True)
+)
 #: A marker's joint, its offset from the joint that carries it on the left side, and its label in each of `SETS`.
 #: A label with * is on both sides.
 _LAYOUT = """
@@ -67,6 +71,12 @@ def marked(body, marker_set="cmu"):
             offset = quaternions.rotate(body.rotations[:, index], np.array([sign * float(x), float(y), float(z)]))
             tracks[label.replace("*", side[0].upper())] = (body.positions[:, index] + offset)[:, [2, 0, 1]] * 1000
     return tracks
+
+
+def numbered(tracks, pointed=POINTED):
+    """The tracks under numbers in no order, and the mapping that a curator would point out."""
+    numbers = {label: f"Marker {n}" for n, label in enumerate(np.random.default_rng(0).permutation(list(tracks)))}
+    return {numbers[label]: tracks[label] for label in numbers}, {j: numbers[label] for j, label in pointed.items()}
 
 
 def marked_dance(seconds=4, rate=60, marker_set="cmu"):

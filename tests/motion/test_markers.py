@@ -14,14 +14,11 @@ from dance_museum.motion import (
 )
 from dance_museum.motion.hands import standard
 from dance_museum.motion.markers import ASKED, solve_markers
-from tests.motion.c3d_files import SETS, danced, marked, write_c3d
+from tests.motion.c3d_files import POINTED, SETS, danced, marked, numbered, write_c3d
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 LIMBS = [INDEX[joint] for joint in ASKED[1:]]
-POINTED = dict(
-    zip(ASKED, ["LFHD", *(s + at for s in "LR" for at in ("SHO", "ELB", "WRB", "FWT", "KNE", "ANK"))], strict=True)
-)
 
 
 def read(tracks, **corrections):
@@ -39,11 +36,6 @@ def errors(body, truth, points=LIMBS):
 
 def kinds(reading):
     return {finding.kind for finding in reading.findings}
-
-
-def numbered(tracks, pointed=POINTED):
-    numbers = {label: f"Marker {n}" for n, label in enumerate(np.random.default_rng(0).permutation(list(tracks)))}
-    return {numbers[label]: tracks[label] for label in numbers}, {j: numbers[label] for j, label in pointed.items()}
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import numpy as np
 
 from dance_museum.motion.body import INDEX, OFFSETS, PARENTS, POINTS, SIDES
 from dance_museum.motion.markers.centres import refined
-from dance_museum.motion.markers.rigidity import carried, quantile, turned
+from dance_museum.motion.markers.rigidity import between, carried, quantile, turned
 from dance_museum.motion.markers.suit import HEAD, STANDING_FOR, Suit
 from dance_museum.motion.vectors import X, Y, Z, across, axes_along, cross, dot, length, swing, unit
 
@@ -139,7 +139,7 @@ class _Figure:
             at["chest"] = middle + _offset(axes["chest"], np.array(offset))
         at["spine"] = 0.57 * at["pelvis"] + 0.43 * at["chest"]
         axes["spine"] = _halfway(axes["pelvis"], axes["chest"])
-        axes["head"] = self._head()
+        axes["head"] = self._bridged(self._head(), axes["chest"], "head", *HEAD)
         axes["neck"] = _halfway(axes["chest"], axes["head"])
         for side, sign in zip(SIDES, (1, -1), strict=True):
             collar = f"{side}_collar"
@@ -207,6 +207,20 @@ class _Figure:
             orient(points)
             self.axes[joints[2]] = end(side, sign, points[2]) if suit.pointed else self.axes[joints[2]]
         self.at |= dict(zip(joints, points, strict=True))
+        places = (joints[2], f"{joints[2]}_inner")
+        self.axes[joints[2]] = self._bridged(self.axes[joints[2]], self.axes[joints[1]], f"{side}_{parts[2]}", *places)
+
+    def _bridged(self, axes: np.ndarray, parent: np.ndarray, part: str, *places: str) -> np.ndarray:
+        """While its markers are guesses, a head, hand or foot turns evenly on its parent."""
+        guessed = self.suit.guessed[[*self.suit.parts.get(part, ()), *self.suit.markers(*places)]].any(axis=0)
+        if guessed.all() or not guessed.any():
+            return axes
+        gaps, known = np.flatnonzero(guessed), np.flatnonzero(~guessed)
+        local = between(gaps, known, np.einsum("ijf,kjf->ikf", axes[:2], parent).reshape(6, -1)[:, known])
+        leftward, up = np.einsum("ikf,kjf->ijf", local.reshape(2, 3, -1), parent[:, :, gaps])
+        axes = axes.copy()
+        axes[:, :, gaps] = axes_along(X, leftward, Y, up)
+        return axes
 
     def _refined(
         self, points: np.ndarray, joints: list[str], clusters: list[np.ndarray], doubts: np.ndarray, hinge: int

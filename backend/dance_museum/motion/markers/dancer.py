@@ -131,4 +131,11 @@ def _suit(mended: Mended, places: Places, parts: Places, present: np.ndarray, po
     )
     faults = mended.guessed.sum(axis=0)
     frames = sample(present & (faults <= quantile(faults[present], 0.7)))
-    return Suit(mended.tracks, {place: found for place, found in places.items() if found}, parts, frames, pointed)
+    return Suit(
+        mended.tracks,
+        mended.guessed,
+        {place: found for place, found in places.items() if found},
+        parts,
+        frames,
+        pointed,
+    )

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from dance_museum.motion.markers.rigidity import Links, quantile, spread
+from dance_museum.motion.markers.rigidity import Links, between, quantile, spread
 from dance_museum.motion.resampling import runs
 from dance_museum.motion.vectors import X, Y, axes_along, length
 
@@ -123,7 +123,7 @@ def _rebuild(
     misses = np.where(edge, track[:, frames] - rebuilt, np.inf)
     if (met := length(misses) < 2 * _REBUILT).any():
         fading = np.exp(-_frames_from(frames, frames[met]) / (_SETTLING_SECONDS * frame_rate))
-        rebuilt += _between(frames, frames[met], misses[:, met]) * fading
+        rebuilt += between(frames, frames[met], misses[:, met]) * fading
     track[:, frames[~edge]] = rebuilt[:, ~edge]
     sources = np.where(missing, len(triples), -1)
     sources[frames[~edge]] = chosen[~edge]
@@ -155,15 +155,11 @@ def _join(track: np.ndarray, sources: np.ndarray, frame_rate: float) -> None:
         frames = np.flatnonzero((sources >= 0) & np.isfinite(track[0]))
         eased = frames[_frames_from(frames, uneven - 0.5) < _EASING_SECONDS * frame_rate]
         others = np.setdiff1d(np.flatnonzero(np.isfinite(track[0])), eased, assume_unique=True)
-        track[:, eased] = _between(eased, others, track[:, others])
+        track[:, eased] = between(eased, others, track[:, others])
 
 
 def _axes(corners: np.ndarray) -> np.ndarray:
     return axes_along(X, corners[1] - corners[0], Y, corners[2] - corners[0])
-
-
-def _between(frames: np.ndarray, known: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.array([np.interp(frames, known, component) for component in values], np.float32)
 
 
 def _frames_from(frames: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -182,9 +178,9 @@ def _bridge(tracks: np.ndarray, missing: np.ndarray, links: Links) -> None:
         gaps, known = np.flatnonzero(missing[marker]), np.flatnonzero(~missing[marker])
         if np.isfinite(ties[marker, anchor]):
             offsets = (tracks[marker] - tracks[anchor])[:, known]
-            across = _between(gaps, known, offsets)
+            across = between(gaps, known, offsets)
             across *= np.interp(gaps, known, length(offsets)) / (length(across) + 1e-9)
             tracks[marker][:, gaps] = tracks[anchor][:, gaps] + across
         else:
-            tracks[marker][:, gaps] = _between(gaps, known, tracks[marker][:, known])
+            tracks[marker][:, gaps] = between(gaps, known, tracks[marker][:, known])
         whole[marker] = True

@@ -31,6 +31,11 @@ def spread(values: np.ndarray) -> np.ndarray:
     return quantile(np.abs(values - quantile(values)[..., None]), 0.7)
 
 
+def between(frames: np.ndarray, known: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Values (components, known frames) at other frames, by straight lines."""
+    return np.array([np.interp(frames, known, component) for component in values], np.float32)
+
+
 @dataclass(frozen=True)
 class Links:
     """For each two markers, their usual distance and its spread, which is infinite if they are not seen together."""

@@ -157,6 +157,8 @@ class Suit:
     """`tracks` is (markers, 3, frames), whole, in metres of the standard body."""
 
     tracks: np.ndarray
+    #: (markers, frames), true where a track is a guess.
+    guessed: np.ndarray
     places: Places
     parts: Mapping[str, list[int]]
     #: A sample of the frames in which the markers were seen best.
