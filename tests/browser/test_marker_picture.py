@@ -12,7 +12,7 @@ def choose_by_keyboard(page, label):
     picture = page.get_by_role("application")
     for _ in range(50):
         picture.press("ArrowDown")
-        if page.locator(".markers-cloud p").inner_text() == f"Marker {label}":
+        if page.locator(".markers-cloud p").inner_text() == label:
             return picture.press("Enter")
     raise AssertionError(f"the arrow keys never reach {label}")
 

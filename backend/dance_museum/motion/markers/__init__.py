@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from dance_museum.motion.body import SIDES
+from dance_museum.motion.body import POINTS, SIDES
 from dance_museum.motion.capture import Markers, Remark, Take
-from dance_museum.motion.limits import MAX_DANCERS, CaptureError
+from dance_museum.motion.limits import MAX_DANCERS, CaptureError, frame_limit
 from dance_museum.motion.markers.dancer import Dancer, MisfitError, solve_dancer
 from dance_museum.motion.markers.labels import Subject, find_subjects, is_computed
 from dance_museum.motion.markers.pointing import ASKED, UnnamedMarkers, as_places, pointed_markers
@@ -41,6 +41,9 @@ def solve_markers(take: Take, joints: Mapping[str, str], frame_rate: float) -> T
     if len(subjects) > MAX_DANCERS:
         raise CaptureError(f"The file has more people than the limit of {MAX_DANCERS}.")
     subjects, pointed = _with_pointed(subjects, pointed_markers(markers.labels, joints))
+    limit, too_long = frame_limit(3 * len(POINTS) * len(subjects))
+    if take.frames > limit:
+        raise too_long
     dancers: list[Dancer] = []
     refusals: list[tuple[Subject, CaptureError]] = []
     for subject in subjects:

@@ -123,7 +123,7 @@ export function Cloud({ labels, points, links, bones, taken, turn, onTurn, onPic
         {current && <circle className="markers-active" cx={current.x} cy={current.y} r={4.5} />}
       </svg>
       <p role="status">
-        {current && `Marker ${current.label}`}
+        {current?.label}
         {current && taken.has(current.label) && `, at the ${spoken(taken.get(current.label) ?? "")}`}
       </p>
     </div>

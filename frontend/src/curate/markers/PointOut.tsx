@@ -156,19 +156,20 @@ function Picker({ recording, picture, known, onUp }: PickerProps) {
           </button>
         ))}
       </fieldset>
-      <Keep recording={recording} joints={trial.data ? joints : undefined} />
+      <Keep recording={recording} markers={labels.length} joints={trial.data ? joints : undefined} />
     </div>
   );
 }
 
 /** `joints` is given once they make a person. */
-function Keep({ recording, joints }: { recording: Recording; joints?: Joints }) {
+function Keep({ recording, markers, joints }: { recording: Recording; markers: number; joints?: Joints }) {
   const [id, setId] = useState(recording.rig_id ?? "");
   const [saved, setSaved] = useState<Joints>();
   const chosen = useNamed("rigs", id).data;
   const others = (chosen?.recordings ?? 0) - Number(id === recording.rig_id);
   const keep = useAction(async () => {
-    const name = `Markers as in ${recording.file_name}`.slice(0, 200);
+    // Visitors may see a rig's name, so it is not made from the file's.
+    const name = `A suit of ${markers} markers`;
     const rig = chosen ? await saveRecord("rigs", chosen, { joints }) : await createRecord("rigs", { name, joints });
     setId(rig.id);
     await saveRecord("recordings", recording, { rig_id: rig.id, joints: {} });
