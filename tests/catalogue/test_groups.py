@@ -67,6 +67,12 @@ def test_a_performance_is_listed_and_counted_once(museum):
     assert [each["id"] for each in exhibits(museum)] == [second, solo]
 
 
+def test_pages_pass_over_a_large_group(museum):
+    ids = [museum.publish(), publish_ring(museum, 6, seconds=1)[0], museum.publish()]
+    assert [each["id"] for each in exhibits(museum)] == ids
+    assert [each["id"] for each in exhibits(museum, sort="-added")] == ids[::-1]
+
+
 def test_the_poster_follows_every_change_at_once_and_none_outlives_its_dancers(museum):
     first, second, third = publish_ring(museum, 3)
     solo = museum.publish()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import ColumnElement, Select, and_, case, func, or_, select, tuple_
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from dance_museum.figure.formation import Track, share_a_space
 from dance_museum.motion.body import Placement
@@ -66,19 +66,19 @@ def public_groups(session: Session) -> dict[str, tuple[Member, ...]]:
     return members(session, several.having(func.count() > 1).correlate(None))
 
 
-def first_of_its_exhibit(among: Select) -> ColumnElement[bool]:
-    """Holds unless `among`, a query over recordings, has a partner who comes first in the order of `members`.
+# Building a query takes longer than running it.
+_OTHER = Recording.__table__.alias()
+_EARLIER = tuple_(_OTHER.c.created_at, _OTHER.c.id) < tuple_(Recording.created_at, Recording.id)
+_AHEAD = select(_OTHER.c.id).where(
+    _OTHER.c.performance_id == Recording.performance_id,
+    _OTHER.c.body_hash.is_not(None),
+    or_(_OTHER.c.duration > Recording.duration, and_(_OTHER.c.duration == Recording.duration, _EARLIER)),
+)
 
-    It looks only at partners, so a page costs no more in a large collection.
-    """
-    other = aliased(Recording)
-    earlier = tuple_(other.created_at, other.id) < tuple_(Recording.created_at, Recording.id)
-    ahead = select(other.id).where(
-        other.performance_id == Recording.performance_id,
-        other.body_hash.is_not(None),
-        or_(other.duration > Recording.duration, and_(other.duration == Recording.duration, earlier)),
-        among.where(Recording.id == other.id).correlate(other).exists(),
-    )
+
+def first_of_its_exhibit(among: Select) -> ColumnElement[bool]:
+    """Holds unless `among`, a query over recordings, has a partner who comes first in the order of `members`."""
+    ahead = _AHEAD.where(among.where(Recording.id == _OTHER.c.id).correlate(_OTHER).exists())
     return or_(Recording.body_hash.is_(None), ~ahead.exists())
 
 

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
-from sqlalchemy import and_, case, func, select
+from sqlalchemy import Select, and_, case, func, select
 from sqlalchemy.orm import Session, aliased
 
 from dance_museum.server import storage
@@ -33,6 +34,7 @@ router = APIRouter(tags=["collection"])
 
 Words = Annotated[str, Query(max_length=200)]
 Grouped = Annotated[bool, Query(description="Whether the dancers of one performance count as one, as on the pages")]
+_LOOK_AHEAD = 4
 _BY_TITLE = func.coalesce(func.nullif(Recording.title_key, ""), Dance.name_key, fold(views.UNTITLED))
 _SORTS = {"added": Recording.created_at, "title": _BY_TITLE, "duration": Recording.duration}
 
@@ -57,8 +59,7 @@ def list_recordings(
     If `grouped`, a performance is listed by the one of its matching dancers who dances longest, with its `group`.
     """
     query, descending, name = filters.matching(chosen, Recording.id), sort.startswith("-"), sort.lstrip("-")
-    if grouped:
-        query = query.where(groups.first_of_its_exhibit(query))
+    first = groups.first_of_its_exhibit(query) if grouped else None
     last = -1 if descending else 1
     key: Any
     if name == "first_known":
@@ -69,8 +70,25 @@ def list_recordings(
         key = func.coalesce(measure.value, last * 1e300)
     else:
         key = _SORTS[name]
-    ids = paging.rows(session, query, [key, Recording.id], descending)
+    order = [key, Recording.id]
+    if first is None:
+        ids = paging.rows(session, query, order, descending)
+    else:
+        ids = _sifted(session, paging, query, first, order, descending)
     return paging.page(list(views.summaries(session, ids).values()))
+
+
+def _sifted(
+    session: Session, paging: Paging, query: Select, wanted: Any, order: list[Any], descending: bool
+) -> list[str]:
+    """A page of the rows that are `wanted`. That is costly to ask of all, so it is first asked of the next few."""
+    ahead, trial = replace(paging, limit=_LOOK_AHEAD * paging.limit), replace(paging)
+    near = Recording.id.in_(ahead.rows(session, query, order, descending))
+    ids = trial.rows(session, query.where(near, wanted), order, descending)
+    if ahead.cursor and not trial.cursor:
+        return paging.rows(session, query.where(wanted), order, descending)
+    paging.cursor = trial.cursor
+    return ids
 
 
 @router.get("/facets", response_model=Facets)
