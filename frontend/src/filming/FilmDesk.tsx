@@ -59,7 +59,7 @@ function Picker({ recording, film, at }: { recording: Recording; film: Schemas["
   const pick = useAction((dancer: number) => saveRecord("recordings", recording, { dancer }));
   const button = (person: number) => (
     <Button
-      look={person === film.dancer ? "small primary" : "small"}
+      look="small"
       aria-label={`Follow dancer ${person}`}
       aria-pressed={person === film.dancer}
       onClick={() => person !== film.dancer && pick.run(person)}

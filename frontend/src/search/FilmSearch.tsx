@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useReducer } from "react";
-import { api, client, queryClient, type Schemas } from "../api/client";
+import { api, client, hasStatus, queryClient, type Schemas } from "../api/client";
 import { useWeight } from "../design/Alike";
 import { Failure, Loading } from "../design/states";
 import { Beside } from "../filming/Beside";
@@ -41,7 +41,8 @@ export function FilmSearch({ file, number }: { file: File; number: number }) {
     countAttempt();
   }
   if (query.data) return <Estimated file={file} number={number} watched={query.data} />;
-  if (query.error) return <Failure error={query.error} retry={sendAgain} />;
+  // A film that was judged unusable would be so again.
+  if (query.error) return <Failure error={query.error} retry={hasStatus(query.error, 422) ? undefined : sendAgain} />;
   return <Loading>Finding your movement in the film…</Loading>;
 }
 

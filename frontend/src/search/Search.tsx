@@ -1,6 +1,6 @@
 import "./search.css";
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
 import { RecordingCard } from "../design/cards";
@@ -22,9 +22,20 @@ const AFRESH = { recording: "", take: 1, dancer: 1, start: 0, end: 0, match: "" 
 
 export default function Search() {
   const [view, setView] = useViewState({ ...AFRESH, capture: 0 });
-  const choose = ([file]: File[] | FileList) => file && setView({ ...AFRESH, capture: files.push(file) });
+  const [filming, setFilming] = useState(false);
+  function choose([file]: File[] | FileList) {
+    if (file) setView({ ...AFRESH, capture: files.push(file) });
+  }
+  function danceAgain() {
+    setFilming(true);
+    setView({ ...AFRESH, capture: 0 });
+  }
   const over = useFileDrop((dropped) => choose(dropped.files));
   const file = files[view.capture - 1];
+  // Going back to a result closes the camera, and nothing but the visitor's own press opens it again.
+  useEffect(() => {
+    if (file || view.recording) setFilming(false);
+  }, [file, view.recording]);
 
   if (view.recording) return <RecordingSearch key={view.recording} id={view.recording} />;
   if (file) {
@@ -34,7 +45,12 @@ export default function Search() {
         eyebrow={<Link href="/search">Search by movement</Link>}
         title={file.name}
         lede={`Your ${isFilm(file) ? "film" : "capture"} is only compared with the collection, never kept.`}
-        actions={<FileButton onFiles={choose}>Choose another file</FileButton>}
+        actions={
+          <>
+            {isFilm(file) && <Button onClick={danceAgain}>Dance for the camera</Button>}
+            <FileButton onFiles={choose}>Choose another file</FileButton>
+          </>
+        }
       >
         <Found key={view.capture} file={file} number={view.capture} />
       </Page>
@@ -45,31 +61,32 @@ export default function Search() {
       title="Search by movement"
       lede="No words needed. Show the museum a dance, or a few seconds of one, and it finds who else dances that way."
     >
-      <Invitation over={over} forgotten={view.capture > 0} onFiles={choose} />
+      {filming ? (
+        <Camera onFilm={(film) => choose([film])} onClose={() => setFilming(false)} />
+      ) : (
+        <Invitation over={over} forgotten={view.capture > 0} onFiles={choose} onCamera={() => setFilming(true)} />
+      )}
       <Starts />
     </Page>
   );
 }
 
-function Invitation({
-  over,
-  forgotten,
-  onFiles,
-}: {
+interface InvitationProps {
   over: boolean;
   forgotten: boolean;
   onFiles: (files: File[]) => void;
-}) {
-  const [filming, setFilming] = useState(false);
+  onCamera: () => void;
+}
+
+function Invitation({ over, forgotten, onFiles, onCamera }: InvitationProps) {
   const limits = useQuery(filmLimits).data;
   const films = limits?.available !== false;
-  if (filming) return <Camera onFilm={(film) => onFiles([film])} onClose={() => setFilming(false)} />;
   return (
     <div className="search-drop on-stage" data-over={over}>
       <strong>{films ? "Dance, or drop a video or a motion capture here" : "Drop a motion capture here"}</strong>
       <div className="row">
         {films && (
-          <Button look="primary" onClick={() => setFilming(true)}>
+          <Button look="primary" onClick={onCamera}>
             Dance for the camera
           </Button>
         )}

@@ -22,7 +22,7 @@ from dance_museum.motion import FRAME_RATE, JOINTS, Body, find_dancers, quaterni
 from dance_museum.server.catalogue.views import View
 from dance_museum.server.database import open_session
 from dance_museum.server.discovery.phrases import Phrase, PhraseMatches
-from dance_museum.server.discovery.similar import Ranked, SearchResult, Similar, described
+from dance_museum.server.discovery.similar import Ranked, SearchResult, Similar, described, require_comparable
 from dance_museum.server.errors import Refusal
 from dance_museum.server.filming.cuts import Timing
 from dance_museum.server.filming.depth import current_depth
@@ -111,6 +111,12 @@ def _watch(sent: IO[bytes]) -> _Watched:
     reading = find_dancers(capture, None, take).read(1)
     pose, points = found_pose(viewing, shot, reading.start, reading.start + reading.body.duration)
     warnings = [finding.message for finding in reading.findings]
+    try:
+        require_comparable(reading.body)
+    except Refusal as refusal:
+        # The longest findings tell the visitor what to do differently.
+        longest = sorted(reading.findings, key=lambda each: (each.start or 0) - (each.end or 0))[:2]
+        raise Refusal(" ".join([str(refusal), *(each.message for each in longest)])) from None
     if len(viewing.shots) > 1:
         warnings.insert(0, "The film has cuts. Its longest shot was searched for.")
     film = OwnFilm(offset=shot.start + reading.start, pose=pose, points=base64.b64encode(points).decode())
