@@ -120,6 +120,12 @@ def test_a_hidden_marker_is_rebuilt_from_its_neighbours_and_reported(tracks, cle
     assert label in gap.message
 
 
+@pytest.mark.parametrize("label", ["LFWT", "RBWT", "LANK", "RHEE", "LTOE", "LWRB", "RFIN", "LFHD", "CLAV"])
+def test_a_marker_that_was_never_worn_is_done_without(tracks, clean, label):
+    del tracks[label]
+    assert errors(read(tracks)[0].body, clean).mean() < 2
+
+
 def test_a_hidden_arm_is_called_a_guess_for_that_time_only(tracks, clean):
     for label in ("LUPA", "LELB", "LFRM", "LWRA", "LWRB", "LFIN"):
         tracks[label][60:120] = np.nan
@@ -147,6 +153,13 @@ def test_a_marker_that_jumps_to_a_reflection_is_put_back(tracks, clean):
     [reading] = read(tracks)
     assert errors(reading.body, clean).max() < 3
     assert kinds(reading) == {"markers"}
+
+
+@pytest.mark.parametrize("label", ["LSHO", "RBWT", "RANK"])
+@pytest.mark.parametrize("shift", 200 * np.eye(3))
+def test_a_marker_that_leaps_aside_and_back_is_put_back(tracks, clean, label, shift):
+    tracks[label][100:130] += shift
+    assert errors(read(tracks)[0].body, clean).max() < 4
 
 
 def test_a_landmark_that_is_mostly_missing_is_not_invented(tracks):

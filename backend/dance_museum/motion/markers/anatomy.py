@@ -63,7 +63,7 @@ class _Figure:
         self.at: dict[str, np.ndarray] = {}
         self.axes: dict[str, np.ndarray] = {}
         hips = self.usual(length(suit.joint("left_hip") - suit.joint("right_hip")))
-        self.on_skin = hips > _NARROWEST_HIPS or suit.has("left_waist_front") or len(suit.tracks) > 30
+        self.on_skin = hips > _NARROWEST_HIPS or bool(suit.markers(*_WAIST)) or len(suit.tracks) > 30
 
     def usual(self, values: np.ndarray) -> float:
         return float(quantile(values[self.frames]))

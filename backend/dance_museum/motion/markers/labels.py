@@ -114,11 +114,22 @@ def find_subjects(labels: Sequence[str], seen: Sequence[bool]) -> list[Subject]:
             places.setdefault(found[index], []).append(index)
         if len(places) >= _FEWEST_PLACES:
             first = min(index for indices in places.values() for index in indices)
-            subjects.append(
-                Subject(labels[first].rpartition(":")[0] or prefix, {p: sorted(i) for p, i in places.items()})
-            )
+            subjects.append(Subject(labels[first].rpartition(":")[0] or prefix, _with_stand_ins(places)))
             taken |= found.keys()
     return sorted(subjects, key=lambda subject: min(map(min, subject.places.values())))
+
+
+def _with_stand_ins(places: dict[str, list[int]]) -> dict[str, list[int]]:
+    """A heel can stand for a lost ankle marker, and the back of the waist for its front."""
+    places = {place: sorted(markers) for place, markers in places.items()}
+    for side in SIDES:
+        if f"{side}_heel" in places and not any(place.startswith(f"{side}_ankle") for place in places):
+            places[f"{side}_ankle"] = places[f"{side}_heel"]
+    paired = [p for p in ("waist_front", "hip", "hip_centre", "waist_back") if all(f"{s}_{p}" in places for s in SIDES)]
+    for side in SIDES if paired and paired[0] != "waist_front" else ():
+        places.pop(f"{side}_waist_front", None)
+        places[f"{side}_hip"] = places[f"{side}_{paired[0]}"]
+    return places
 
 
 def without_subject(label: str) -> str:

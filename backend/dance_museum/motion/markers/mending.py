@@ -1,19 +1,21 @@
 """Markers that were swapped, went astray or were hidden, put right by the markers that move with them."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from dance_museum.motion.markers.rigidity import Links, between, quantile, spread
 from dance_museum.motion.resampling import runs
-from dance_museum.motion.vectors import X, Y, axes_along, length
+from dance_museum.motion.vectors import X, Y, axes_along, dot, length
 
 _WITNESSES, _DONORS = 5, 8
 #: Metres. A link with more spread than the first proves nothing, and a marker rebuilt less well than the second is a
 #: guess.
 _FIRM, _REBUILT = 0.02, 0.03
 _MOST_SWAPS = 40
+#: Metres in one frame, beyond what the marker's speed explains.
+_LEAP = 0.08
 _SETTLING_SECONDS, _EASING_SECONDS = 0.2, 0.035
 #: Metres a second squared, as in a fast kick.
 _ACCELERATION = 100
@@ -90,11 +92,23 @@ def _put_right(tracks: np.ndarray, links: Links) -> np.ndarray:
         # A shoulder that is raised for once leaves its neighbours too, but by degrees.
         for first, end in runs(far):
             far[first:end] = not (leaning[first] and leaning[end + 1])
-        strays.append((marker, np.flatnonzero(far)))
+        strays.append((marker, np.flatnonzero(far | _excursions(tracks[marker], (strains > 1).any(axis=0)))))
     for marker, frames in strays:
         if len(frames) < np.isfinite(tracks[marker, 0]).sum():
             tracks[marker][:, frames], misplaced[marker, frames] = np.nan, True
     return misplaced
+
+
+def _excursions(track: np.ndarray, doubted: np.ndarray) -> np.ndarray:
+    """The frames between a leap away and a leap back, where the marker also fits its neighbours badly."""
+    steps = np.diff(track)
+    sizes = np.pad(length(steps), 1)
+    leaps = np.flatnonzero(sizes[1:-1] > _LEAP + 3 * np.fmin(sizes[:-2], sizes[2:]))
+    away = np.zeros_like(doubted)
+    for out, back in pairwise(leaps):
+        if dot(steps[:, out], steps[:, back]) < 0 and doubted[out + 1 : back + 1].mean() > 0.7:
+            away[out + 1 : back + 1] = True
+    return away
 
 
 def _rebuild(
