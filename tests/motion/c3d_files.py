@@ -11,6 +11,7 @@ from dance_museum.motion.markers import ASKED
 
 INTEL, DEC, SGI = 84, 85, 86
 SETS = ("cmu", "plug-in-gait", "qualisys-sports", "qualisys-animation", "optitrack", "biomech", "helen-hayes")
+LIMBS = [INDEX[joint] for joint in ASKED[1:]]
 POINTED = dict(
     zip(ASKED, ["LFHD", *(s + at for s in "LR" for at in ("SHO", "ELB", "WRB", "FWT", "KNE", "ANK"))], strict=True)
 )
@@ -77,6 +78,15 @@ def numbered(tracks, pointed=POINTED):
     """The tracks under numbers in no order, and the mapping that a curator would point out."""
     numbers = {label: f"Marker {n}" for n, label in enumerate(np.random.default_rng(0).permutation(list(tracks)))}
     return {numbers[label]: tracks[label] for label in numbers}, {j: numbers[label] for j, label in pointed.items()}
+
+
+def errors(body, truth, points=LIMBS):
+    """Centimetres (frames, points), from the pelvis, after one turn about the vertical."""
+    frames = min(len(body.root), len(truth.root))
+    one, other = (each.positions[:frames] - each.positions[:frames, :1] for each in (body, truth))
+    flat, aim = (each[..., 0] + 1j * each[..., 2] for each in (one, other))
+    flat = flat * np.exp(1j * np.angle((aim * flat.conj())[:, LIMBS].sum()))
+    return 100 * np.hypot(abs(flat - aim), one[..., 1] - other[..., 1])[:, points]
 
 
 def marked_dance(seconds=4, rate=60, marker_set="cmu"):

@@ -14,24 +14,13 @@ from dance_museum.motion import (
 )
 from dance_museum.motion.hands import standard
 from dance_museum.motion.markers import ASKED, solve_markers
-from tests.motion.c3d_files import POINTED, SETS, danced, marked, numbered, write_c3d
+from tests.motion.c3d_files import POINTED, SETS, danced, errors, marked, numbered, write_c3d
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-LIMBS = [INDEX[joint] for joint in ASKED[1:]]
 
 
 def read(tracks, **corrections):
     return read_dancers(write_c3d(tracks), Corrections(**corrections), frame_rate=None)
-
-
-def errors(body, truth, points=LIMBS):
-    """Centimetres (frames, points), from the pelvis, after one turn about the vertical."""
-    frames = min(len(body.root), len(truth.root))
-    one, other = (each.positions[:frames] - each.positions[:frames, :1] for each in (body, truth))
-    flat, aim = (each[..., 0] + 1j * each[..., 2] for each in (one, other))
-    flat = flat * np.exp(1j * np.angle((aim * flat.conj())[:, LIMBS].sum()))
-    return 100 * np.hypot(abs(flat - aim), one[..., 1] - other[..., 1])[:, points]
 
 
 def kinds(reading):
@@ -187,6 +176,12 @@ def test_shuffled_labels_are_refused(tracks, seed):
 def test_labels_on_the_wrong_side_throughout_are_refused(tracks, name):
     with pytest.raises(UnnamedMarkers, match="do not make a person"):
         read(tracks | {f"L{name}": tracks[f"R{name}"], f"R{name}": tracks[f"L{name}"]})
+
+
+@pytest.mark.parametrize(("one", "other"), [("RANK", "RBWT"), ("LWRB", "LUPA"), ("LFHD", "STRN")])
+def test_a_landmark_at_the_right_distance_in_the_wrong_place_is_refused(tracks, one, other):
+    with pytest.raises(UnnamedMarkers, match="do not make a person"):
+        read(tracks | {one: tracks[other], other: tracks[one]})
 
 
 @pytest.mark.parametrize("instead", [{}, {"ankle": "HEE"}, {"hip": "BWT"}, {"elbow": "UPA"}, {"wrist": "FIN"}])

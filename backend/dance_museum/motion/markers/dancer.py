@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
-from dance_museum.motion.body import INDEX
+from dance_museum.motion.body import INDEX, SIDES
 from dance_museum.motion.capture import Markers, Remark
 from dance_museum.motion.markers import anatomy, fingers, report
 from dance_museum.motion.markers.mending import Mended, mend
@@ -73,6 +74,9 @@ def solve_dancer(
     if cause := misfit(joints, _MARKERS_GIVE):
         raise MisfitError(cause)
     places = without_strays(places, sampled)
+    for side, (joint, beside) in product(SIDES, (("ankle", ("heel", "toe")), ("wrist", ("hand", "wrist_inner")))):
+        if all(f"{side}_{place}" in labelled.keys() - places.keys() for place in beside):
+            raise MisfitError(f"the {side} {joint} would be far from the markers around it")
     landmarks = {marker for found in places.values() for marker in found}
     unnamed = set(spare).difference(*labelled.values())
     parts = _parts(sampled, joints, sorted(landmarks | unnamed), landmarks)

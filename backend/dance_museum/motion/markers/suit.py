@@ -91,8 +91,9 @@ def misfit(joints: Mapping[str, np.ndarray], give: float) -> str | None:
     if extended and quantile(dot(across["ankle"], unit(across["hip"]))) < -0.17:
         return "the shins would cross each other throughout"
     if "head" in joints:
-        neck = length(joints["head"] - (joints["left_shoulder"] + joints["right_shoulder"]) / 2)
-        if not 0.05 < quantile(neck) < 0.5:
+        hips, shoulders = ((joints[f"left_{joint}"] + joints[f"right_{joint}"]) / 2 for joint in ("hip", "shoulder"))
+        neck = joints["head"] - shoulders
+        if not (quantile(dot(neck, unit(shoulders - hips)), 0.8) > 0 and quantile(length(neck)) < 0.5):
             return "the head would not sit on the shoulders"
     return None
 
