@@ -70,7 +70,9 @@ def test_any_up_axis_and_unit(tracks, clean, axes, unit, up_axis):
 def test_a_mirror_image_is_reported_and_put_right_by_the_usual_correction(tracks, clean):
     mirrored = {label: track * [1, -1, 1] for label, track in tracks.items()}
     assert kinds(read(mirrored)[0]) == {"mirrored"}
-    assert errors(read(mirrored, mirror=True)[0].body, clean).mean() < 0.1
+    [corrected] = read(mirrored, mirror=True)
+    assert errors(corrected.body, clean).mean() < 0.1
+    assert corrected.findings == []
 
 
 @pytest.mark.parametrize(("first", "second"), [("A:{}", "B:{}"), ("{}", "{}-1"), ("{}", "{}"), ("Al_{}", "Bo_{}")])

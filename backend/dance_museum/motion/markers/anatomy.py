@@ -83,10 +83,11 @@ class _Figure:
         shoulders = [self._shoulder(side) for side in SIDES]
         neck = (shoulders[0][0] + shoulders[1][0]) / 2
         backs = _WAIST[2:4] if suit.has(*_WAIST[2:4]) else _WAIST[4:]
-        if suit.has(*_WAIST[:2], *backs):
+        leftward = self.leftward("waist_front", "waist_back")
+        if leftward is not None and suit.has(*_WAIST[:2], *backs):
             front, back = suit.at(*_WAIST[:2]), suit.at(*backs)
             waist = (front + back) / 2
-            pelvis = axes_along(X, self.leftward("waist_front", "waist_back"), Z, front - back)
+            pelvis = axes_along(X, leftward, Z, front - back)
             pelvis = self.levelled(pelvis, neck - waist, 15)
             middle = waist + 0.15 * (front - back) - _BELOW_WAIST * pelvis[Y]
         else:

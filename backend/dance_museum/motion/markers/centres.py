@@ -30,7 +30,7 @@ def refined(
     hardly moves keeps its first estimate and the usual proportions.
     """
     start = joints[:, :, frames].astype(float)
-    carriers = np.zeros((3, len(MOUNTS), 3, 3, len(frames)))
+    carriers: np.ndarray = np.zeros((3, len(MOUNTS), 3, 3, len(frames)))
     for number, (joint, part) in enumerate(MOUNTS):
         carriers[joint, number] = doubts[number, :, None, None] * axes[part][:, :, frames]
     carriers = carriers.reshape(3, doubts.size, 3, -1)

@@ -42,7 +42,7 @@ def mend(tracks: np.ndarray, frames: np.ndarray, frame_rate: float) -> Mended:
     # Markers rebuilt in the first round are donors in the second.
     for _ in range(2):
         donors = tracks.copy() if np.isnan(tracks[:, 0]).any() else tracks
-        for marker in np.flatnonzero(np.isnan(tracks[:, 0]).any(axis=1)):
+        for marker in np.flatnonzero(np.isnan(tracks[:, 0]).any(axis=1)).tolist():
             _rebuild(tracks[marker], donors, learned, marker, links, frame_rate)
     guessed = np.isnan(tracks[:, 0])
     _bridge(tracks, guessed, links)
@@ -86,13 +86,13 @@ def _put_right(tracks: np.ndarray, links: Links) -> np.ndarray:
         tracks[one][:, frames], tracks[other][:, frames] = there[:, better], here[:, better]
         misplaced[one, frames] = misplaced[other, frames] = True
     strays = []
-    for marker in np.flatnonzero(doubted.any(axis=1)):
+    for marker in np.flatnonzero(doubted.any(axis=1)).tolist():
         strains = strain(marker, tracks[marker], slice(None))
         far, leaning = astray(strains, 2), np.pad(astray(strains, 1), 1, "edge")
         # A shoulder that is raised for once leaves its neighbours too, but by degrees.
         for first, end in runs(far):
             far[first:end] = not (leaning[first] and leaning[end + 1])
-        strays.append((marker, np.flatnonzero(far | _excursions(tracks[marker], (strains > 1).any(axis=0)))))
+        strays.append((marker, np.flatnonzero(far | _excursions(tracks[marker], (strains > 1).sum(axis=0) > 0))))
     for marker, frames in strays:
         if len(frames) < np.isfinite(tracks[marker, 0]).sum():
             tracks[marker][:, frames], misplaced[marker, frames] = np.nan, True
@@ -183,7 +183,7 @@ def _frames_from(frames: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 def _bridge(tracks: np.ndarray, missing: np.ndarray, links: Links) -> None:
     """Takes each marker across what is left of its gaps, at its usual distance from one that is already whole."""
-    slack, whole = links.slack, ~missing.any(axis=1)
+    slack, whole = links.slack, missing.sum(axis=1) == 0
     while not whole.all():
         # The best seen go first, and among them the most firmly tied.
         ties = np.where(whole, slack, np.inf)

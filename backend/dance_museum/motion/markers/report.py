@@ -26,7 +26,7 @@ def guessed_joints(mended: Mended, places: Places, frame_rate: float) -> dict[st
         sources[f"{side}_toe"] = [f"{side}_toe", f"{side}_heel"]
     guessed = {}
     for joint, options in sources.items():
-        flags = mended.guessed[[marker for place in options for marker in places.get(place, ())]].any(axis=0)
+        flags = mended.guessed[[marker for place in options for marker in places.get(place, ())]].sum(axis=0) > 0
         guessed[joint] = np.zeros_like(flags)
         for first, end in runs(flags, _BRIEF_SECONDS * frame_rate):
             guessed[joint][first:end] = True

@@ -123,9 +123,9 @@ def find_parts(tracks: np.ndarray, joints: Mapping[str, np.ndarray]) -> dict[str
     `tracks` is (markers, 3, frames), for a sample of frames. A marker on the floor or on someone else is on no part.
     """
     hips, shoulders = ([joints[f"{side}_{joint}"] for side in SIDES] for joint in ("hip", "shoulder"))
-    waist, neck = sum(hips) / 2, sum(shoulders) / 2
+    waist, neck = np.mean(hips, axis=0), np.mean(shoulders, axis=0)
     # Each part has a line, a thickness, and the points from which its markers keep their distance.
-    parts = {
+    parts: dict[str, tuple[np.ndarray, np.ndarray, float, list[np.ndarray]]] = {
         "pelvis": (hips[0], hips[1], 0.17, hips),
         "chest": (0.55 * neck + 0.45 * waist, neck, 0.15, shoulders),
     }

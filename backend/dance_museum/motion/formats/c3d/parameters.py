@@ -48,8 +48,7 @@ class Parameters:
         if array is None or not array.data or array.kind not in (_WORD, _FLOAT):
             return None
         if array.kind == _WORD:
-            low, high, *_ = *numbers.words(array.data, self._processor).tolist(), 0
-            return low + (high << 16)
+            return sum(int(word) << 16 * n for n, word in enumerate(numbers.words(array.data[:4], self._processor)))
         value = numbers.floats(array.data, self._processor)[0]
         return float(value) if np.isfinite(value) else None
 
