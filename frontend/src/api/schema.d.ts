@@ -4193,6 +4193,14 @@ export interface components {
              * @default []
              */
             standings: components["schemas"]["Standing"][];
+            /**
+             * Withheld
+             * @description What an estimate from video does not support, and why
+             * @default {}
+             */
+            withheld: {
+                [key: string]: components["schemas"]["Unsupported"];
+            };
         };
         /** LikelyDuplicate */
         LikelyDuplicate: {
@@ -5690,6 +5698,12 @@ export interface components {
              * @description The point that leads the movement
              */
             origin: (number | null)[];
+            /**
+             * Weak
+             * @description The frames in which the dancer was not seen clearly; nothing is measured
+             * @default []
+             */
+            weak: number[];
         };
         /** QualityReport */
         QualityReport: {
@@ -6890,6 +6904,13 @@ export interface components {
              * @description Who gave the field its present value
              */
             author: string;
+        };
+        /** Unsupported */
+        Unsupported: {
+            /** Label */
+            label: string;
+            /** Reason */
+            reason: string;
         };
         /**
          * Upload
