@@ -18,6 +18,9 @@ UPPER_ARMS, FOREARMS, THIGHS, SHINS = [3, 4], [5, 6], [7, 8], [9, 10]
 COUNT = 11
 #: For each bone, its kind. Left and right are of one kind.
 KINDS = np.array([0, 1, 2, 3, 3, 4, 4, 5, 5, 6, 6])
+#: For each bone, its twin on the other side, and -1 if it runs across the body, so that a mirror reverses it.
+TWINS = np.array([0, 1, 2, 4, 3, 6, 5, 8, 7, 10, 9])
+MIRROR_SIGNS = np.array([-1, 1, -1, *[1] * 8])
 
 
 def _joint(name: str) -> np.ndarray:
@@ -42,9 +45,7 @@ def of_body(body: Body) -> np.ndarray:
 
 def mirrored(bones: np.ndarray) -> np.ndarray:
     """Bones (..., 11, 3) with left and right exchanged."""
-    signs = np.tile(np.array([-1, 1, 1], bones.dtype), (COUNT, 1))
-    signs[[HIP_LINE, SHOULDER_LINE]] *= -1
-    return bones[..., [0, 1, 2, 4, 3, 6, 5, 8, 7, 10, 9], :] * signs
+    return bones[..., TWINS, :] * MIRROR_SIGNS[:, None] * (-1, 1, 1)
 
 
 def directions(vectors: np.ndarray) -> np.ndarray:

@@ -133,7 +133,7 @@ def open_film(path: Path, limits: Limits = LIMITS) -> Iterator[Film]:
                 stream,
                 "r",
                 format="matroska" if kind == "video/webm" else "mov",
-                container_options={"protocol_whitelist": "none", "enable_drefs": "0"},
+                container_options={"protocol_whitelist": "none"},
                 options={"max_pixels": str(_padded(limits)), "threads": "1"},
                 io_open=_refuse_to_open,
             )

@@ -3,15 +3,16 @@
 import numpy as np
 import scipy
 
-from dance_museum.motion import FRAME_RATE, JOINTS, Remark
+from dance_museum.motion import JOINTS, Remark
 from dance_museum.video.bones import smoothed
+from dance_museum.video.hiding import Hidden, lasting, pixels_to_a_metre
 from dance_museum.video.landmarks import HIPS, MAIN, SHOULDERS, marks
 from dance_museum.video.lifting import Lifted
-from dance_museum.video.sight import camera_moves, in_picture
+from dance_museum.video.sight import camera_moves
 from dance_museum.video.viewing import Person, Shot, Viewing
 
-#: See `Person.cloth` and `Person.overlap`.
-_SKIRT, _OVERLAP = 0.04, 0.25
+#: See `Person.overlap`.
+_OVERLAP = 0.25
 #: Metres by which the joints miss their points on average, or the points leap off their course from frame to frame.
 _MISFIT, _JITTER = 0.06, 0.06
 #: The pose model needs about this many pixels to a metre.
@@ -25,7 +26,8 @@ _MESSAGES = {
     "unseen": "The dancer is not seen {when}. The figure is held, or eased from one sighting to the next.",
     "feet_out_of_frame": "The feet are out of the picture {when}, so the legs and the travel are a guess.",
     "body_out_of_frame": "The head, trunk or arms are out of the picture {when}, so their pose is a guess.",
-    "skirt": "A long skirt or other wide clothing hides the legs {when}, so the knees are a guess.",
+    "skirt": "A long skirt or other wide clothing hides the legs and feet {when}, so their pose is a guess.",
+    "wide_clothing": "A skirt or other wide clothing covers the legs {when}. The feet are seen; the knees are rough.",
     "overlap": "Another person overlaps the dancer {when}. Limbs may be wrong, and the two may have been exchanged.",
     "unsteady": "The dancer is too blurred, hidden or unusually posed to be followed well {when}.",
     "small": "The dancer is too small in the picture to be followed well {when}.",
@@ -36,21 +38,21 @@ _MESSAGES = {
 def doubts(viewing: Viewing, shot: Shot, number: int, lifted: Lifted) -> tuple[list[Remark], np.ndarray]:
     """The remarks on a shot's person, counted from 0, and their confidence (frames, 21)."""
     person = shot.people[number]
-    seen, outside = person.seen, ~in_picture(person) & person.seen[:, None]
-    pixels, jitter = _size_and_jitter(viewing, person)
-    legs_seen = smoothed(seen.astype(float), FRAME_RATE)
+    seen, hidden, pixels = person.seen, Hidden.of(viewing, person), pixels_to_a_metre(viewing, person)
+    outside, jitter = hidden.outside, _jitter(viewing, person, pixels)
     upper_outside = outside[:, [0, *SHOULDERS, *HIPS]].any(axis=1) | (
         outside[:, marks("elbow", "wrist")].sum(axis=1) > 1
     )
     misfit = (lifted.misses * ~outside[:, MAIN]).mean(axis=1)
     causes = [
         ("unseen", ~seen, _EVERYTHING, 0.0),
-        ("feet_out_of_frame", _lasting(outside[:, marks("ankle")].any(axis=1)), _LEGS, 0.15),
-        ("body_out_of_frame", _lasting(upper_outside), _ARMS, 0.3),
-        ("skirt", _lasting(seen & (smoothed(person.cloth, FRAME_RATE) > _SKIRT * legs_seen)), _LEGS, 0.35),
-        ("overlap", _lasting(person.overlap > _OVERLAP), _EVERYTHING, 0.3),
-        ("unsteady", _lasting(seen & ((smoothed(misfit, 2) > _MISFIT) | (jitter > _JITTER))), _EVERYTHING, 0.35),
-        ("small", _lasting(pixels < _FEWEST_PIXELS), _EVERYTHING, 0.4),
+        ("feet_out_of_frame", lasting(outside[:, marks("ankle")].any(axis=1)), _LEGS, 0.15),
+        ("body_out_of_frame", lasting(upper_outside), _ARMS, 0.3),
+        ("skirt", lasting(hidden.feet_covered), _LEGS, 0.35),
+        ("wide_clothing", lasting(hidden.skirt & ~hidden.feet_covered), _LEGS, 0.55),
+        ("overlap", lasting(person.overlap > _OVERLAP), _EVERYTHING, 0.3),
+        ("unsteady", lasting(seen & ((smoothed(misfit, 2) > _MISFIT) | (jitter > _JITTER))), _EVERYTHING, 0.35),
+        ("small", lasting(pixels < _FEWEST_PIXELS), _EVERYTHING, 0.4),
     ]
     # A limb on the far side is less sure than a near one, but no cause for a finding.
     confidence = np.empty((shot.frames, len(JOINTS)), np.float32)
@@ -66,7 +68,7 @@ def doubts(viewing: Viewing, shot: Shot, number: int, lifted: Lifted) -> tuple[l
 
 
 def camera_doubts(shot: Shot) -> list[Remark]:
-    return _remarks("moving_camera", _lasting(camera_moves(shot)), None)
+    return _remarks("moving_camera", camera_moves(shot), None)
 
 
 def _remarks(kind: str, flags: np.ndarray, skeleton: int | None) -> list[Remark]:
@@ -74,16 +76,8 @@ def _remarks(kind: str, flags: np.ndarray, skeleton: int | None) -> list[Remark]
     return [Remark(kind, _MESSAGES[kind], run.start, run.stop, skeleton) for (run,) in runs]
 
 
-def _lasting(flags: np.ndarray) -> np.ndarray:
-    """With pauses of under half a second closed, and then runs of under a quarter of a second dropped."""
-    return scipy.ndimage.grey_opening(scipy.ndimage.grey_closing(flags, 11), 7)
-
-
-def _size_and_jitter(viewing: Viewing, person: Person) -> tuple[np.ndarray, np.ndarray]:
-    """Pixels to a metre, NaN where unseen, and the mean metres by which the points leave a smooth course."""
+def _jitter(viewing: Viewing, person: Person, pixels: np.ndarray) -> np.ndarray:
+    """The mean metres by which the points leave a smooth course."""
     points = person.points[:, MAIN] * (viewing.width, viewing.height)
-    pixels = np.sqrt(points.var(axis=1).sum(axis=1) / (person.world[:, MAIN, :2].var(axis=1).sum(axis=1) + 1e-4))
-    leaps = np.linalg.norm(
-        scipy.ndimage.convolve1d(points, np.array([1, -4, 6, -4, 1]) / 6, axis=0, mode="nearest"), axis=2
-    )
-    return pixels, smoothed(np.nan_to_num(leaps.mean(axis=1) / (pixels + 1e-6)), 3)
+    leaps = scipy.ndimage.convolve1d(points, np.array([1, -4, 6, -4, 1]) / 6, axis=0, mode="nearest")
+    return smoothed(np.nan_to_num(np.linalg.norm(leaps, axis=2).mean(axis=1) / pixels), 3)

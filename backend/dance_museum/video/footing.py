@@ -18,18 +18,20 @@ _CLEARANCE[_ANKLES], _CLEARANCE[_BALLS], _CLEARANCE[pair("toe_tip") + pair("hand
 #: No leap lasts longer than these frames, and one that is lower than these metres cannot be told from noise.
 _LONGEST_FLIGHT, _LOWEST_FLIGHT = 19, 0.04
 #: A planted foot is lower than these metres, and moves in the picture by fewer metres a second than this.
-_PLANTED_HEIGHT, _PLANTED_SPEED = 0.1, 0.4
-#: A foot that would have to be held back by more metres than this is gliding.
-_GLIDE = 0.1
+_PLANTED_HEIGHT, _PLANTED_SPEED = 0.15, 0.45
+_PARTING_SPEED = 0.4
+#: A foot that would have to be held back by more metres than these, across the view or along it, is gliding.
+_GLIDE = (0.12, 0.25)
 #: How much the camera's word on the dancer's place counts against a planted foot's, across the view and along it.
-_ACROSS, _ALONG = 0.1, 0.004
+_ACROSS, _ALONG = 0.1, 0.01
 
 
 def place(sight: Sight, lifted: Lifted) -> Body:
     """In the camera's level axes, with the floor at y = 0."""
     ends = posing.Extremities.seen(sight, lifted)
     hips = -lifted.views[:, :, 2] * lifted.distance[:, None]
-    points = _about_hips(posing.rotations(lifted.bones, ends))
+    free = posing.rotations(lifted.bones, ends)
+    points = _about_hips(free)
     lowest = (points[..., 1] - _CLEARANCE).min(axis=1)
     trust = sight.trust[:, marks("ankle")]
     height = _flight(hips[:, 1] + lowest) * (trust.min(axis=1) > 0.3) - lowest
@@ -45,6 +47,7 @@ def place(sight: Sight, lifted: Lifted) -> Body:
     poses, drop = _reach(lifted.bones, shifts)
     path[:, 1] -= drop
     turns = posing.rotations(poses, ends)
+    turns[:, _ANKLES + _BALLS] = free[:, _ANKLES + _BALLS]
     return Body((path + _about_hips(turns)[:, 0]).astype(np.float32), turns)
 
 
@@ -64,8 +67,12 @@ def _planted(sight: Sight, lifted: Lifted, heights: np.ndarray) -> np.ndarray:
     rays = np.insert(sight.angles[:, marks("ankle", "toe")], 2, -1, axis=2) @ sight.views.swapaxes(1, 2)
     steps = np.gradient(smoothed(directions(rays), 1), axis=0)
     speeds = np.linalg.norm(steps, axis=2).reshape(-1, 2, 2).min(axis=1) * lifted.distance[:, None] * FRAME_RATE
-    low = np.minimum(heights[:, _ANKLES], heights[:, _BALLS]) < _PLANTED_HEIGHT
-    return scipy.ndimage.median_filter(low & (speeds < _PLANTED_SPEED), (3, 1))
+    still = (np.minimum(heights[:, _ANKLES], heights[:, _BALLS]) < _PLANTED_HEIGHT) & (speeds < _PLANTED_SPEED)
+    # A step towards the camera hardly shows in the picture, but parts the feet in depth.
+    apart = np.diff((lifted.bones[:, THIGHS] + lifted.bones[:, SHINS])[..., 2])
+    parting = np.abs(np.gradient(smoothed(apart, 2), axis=0)) * FRAME_RATE > _PARTING_SPEED
+    speeds = smoothed(speeds, 2)
+    return scipy.ndimage.median_filter(still & ~(parting & (speeds > speeds[:, ::-1])), (3, 1))
 
 
 def _travel(seen: np.ndarray, feet: np.ndarray, planted: np.ndarray, weight: float) -> np.ndarray:
@@ -86,7 +93,7 @@ def _hold(ball: np.ndarray, planted: np.ndarray) -> np.ndarray:
     while stands:
         stand = stands.pop()
         wanted = ball[stand].mean(axis=0) - ball[stand]
-        if np.linalg.norm(wanted[:, ::2], axis=1).max() < _GLIDE:
+        if (np.abs(wanted[:, ::2]) < _GLIDE).all():
             shifts[stand], held[stand] = wanted, True
         elif stand.stop - stand.start > FRAME_RATE:
             middle = (stand.start + stand.stop) // 2

@@ -23,15 +23,22 @@ _ROUNDS, _STEPS = 3, 3
 
 # Standard errors in metres, unless they are of angles or of ratios.
 _POINT = 0.02
-_GUESS = np.array([0.05, 0.08, 0.07, 0.08, 0.08, 0.09, 0.09, 0.1, 0.1, 0.1, 0.1])
-_GAIN = np.array([1.0, 0.7, 1.0, 1, 1, 1, 1, 0.8, 0.8, 0.7, 0.7])
-_LENGTH = 0.02
-_BALANCE = 0.08
+_GUESS = np.array([0.03, 0.08, 0.06, 0.09, 0.1, 0.12, 0.1])
+_OFFSET = np.array([0, 0.04, 0, -0.03, 0, 0, 0.03])
+_ROBUST_POINT, _ROBUST_GUESS, _ROBUST = 2.0, 2.0, 4.0
+_STILL = 0.8
+_LOOK_DOWN=0.0
+_FINAL=1.0
+_TAIL=0.3
+_HANG=np.array([0,0,0,.3,0,.3,.3])
+_GAIN = np.array([0.95, 0.75, 0.95, 1.05, 0.8, 1.1, 1.1])
+_LENGTH = 0.015
+_BALANCE = 0.15
 _FLOOR = 0.03
 _STANDING = 0.3
-_TRUNK = 0.12
+_TRUNK = 0.25
 _STEADY = 0.08
-_PITCH, _ROLL, _PROPORTION, _HABIT, _LEAN = 0.15, 0.06, 0.06, 0.03, 0.2
+_PITCH, _ROLL, _PROPORTION, _HABIT, _LEAN = 0.08, 0.06, 0.06, 0.03, 0.08
 _ALIKE_FRAMES = 12
 _SMOOTH = 1.5
 _TAUGHT = 1.0
@@ -82,31 +89,33 @@ class _Fit:
         self._bone_trust = np.where(FROM_JOINTS != 0, self._trust[:, None], 1).min(axis=2)
         self._shared = np.zeros(_SHARED)
         guess = directions(FROM_JOINTS @ sight.guess[:, MAIN]) * LENGTHS[:, None]
-        self._guess = _GAIN * guess[..., 2]
+        self._guess = _GAIN[KINDS] * guess[..., 2] + _OFFSET[KINDS]
         seen = FROM_JOINTS @ sight.angles[:, MAIN] * self.distance[:, None, None]
         self.bones = np.dstack([seen, self._guess]) @ self.views.swapaxes(1, 2)
+        legs = np.isin(np.arange(COUNT), bones.THIGHS + bones.SHINS)
+        self.bones[legs & (self._bone_trust < 0.2)] = (0, -0.4, 0)
         self.misses = np.zeros(self._trust.shape)
         speeds = np.linalg.norm(np.gradient(self._places(), axis=0), axis=2) * FRAME_RATE
-        self._both_still = np.exp(-((smoothed(speeds[:, _ANKLES].max(axis=1), 1.5) / 0.4) ** 2))
+        self._both_still = np.exp(-((smoothed(speeds[:, _ANKLES].max(axis=1), 1.5) / _STILL) ** 2))
 
     @property
     def views(self) -> np.ndarray:
-        pitch, roll = self._shared[_TILT]
+        pitch, roll = self._shared[_TILT] - (_LOOK_DOWN, 0)
         level = quaternions.multiply(quaternions.about((1, 0, 0), pitch), quaternions.about((0, 0, 1), roll))
         return quaternions.matrices(level) @ self._sight.views
 
     def solve(self, depth: Depth | None) -> None:
-        expected, steady, shortlist = None, None, None
+        expected, steady, recalled = None, None, None
         for round_ in range(_ROUNDS):
             if depth and round_:
-                shortlist = depth.shortlist(self.bones) if shortlist is None else shortlist
-                expected = depth.expect(self.bones, shortlist, self.views[:, :, 2])
+                recalled = recalled or depth.recall(self.bones)
+                expected = recalled.expect(self.bones, self.views[:, :, 2])
             for step in range(_STEPS):
                 self._step(expected, steady, stiff=bool(round_ or step))
             self._rescale()
             steady = smoothed(self.bones, _SMOOTH)
         lines = self.views[:, None, :, 2]
-        self.bones += lines * ((steady - self.bones) * lines).sum(axis=2, keepdims=True)
+        self.bones += _FINAL * lines * ((steady - self.bones) * lines).sum(axis=2, keepdims=True)
 
     def _places(self) -> np.ndarray:
         """Each joint in the camera's picture, in metres."""
@@ -136,11 +145,13 @@ class _Fit:
         curvature, right = own.swapaxes(1, 2) @ own + 4 * np.eye(3 * COUNT), own.swapaxes(1, 2) @ columns
         if expected:
             curvature += _TAUGHT * expected.precision
-            right[..., -1:] += _TAUGHT * expected.precision @ (pose - expected.mean)[..., None]
+            right[..., -1:] += _TAUGHT * (expected.precision @ pose[..., None] - expected.pull[..., None])
         solved = np.linalg.solve(curvature, right)
         flat, right = columns.reshape(-1, _SHARED + 1), right.reshape(-1, _SHARED + 1)
         reduced = (flat.T @ flat - right.T @ solved.reshape(-1, _SHARED + 1))[:-1] / _ALIKE_FRAMES
         firmness = np.r_[_PITCH, _ROLL, [_PROPORTION] * 7, _LEAN, [_HABIT] * COUNT] ** -2
+        # Most cameras are nearly level, and a few are far from it.
+        firmness[_TILT] /= 1 + _TAIL * firmness[_TILT] * self._shared[_TILT] ** 2
         change = -np.linalg.solve(reduced[:, :-1] + np.diag(firmness), reduced[:, -1] + firmness * self._shared)
         self._shared += change
         self.bones = (pose - solved @ np.r_[change, 1]).reshape(frames, COUNT, 3)
@@ -162,7 +173,7 @@ class _Fit:
 
     def _picture(self) -> list[np.ndarray]:
         fitted, seen, nearness = self._projected()
-        weights = (self._trust / _POINT / np.sqrt(1 + (self.misses / (2 * _POINT)) ** 2))[..., None]
+        weights = (self._trust / _POINT / np.sqrt(1 + (self.misses / (_ROBUST_POINT * _POINT)) ** 2))[..., None]
         misses = _centred(fitted - seen, weights**2)
         self.misses = np.linalg.norm(misses, axis=2)
         axes = self.views.swapaxes(1, 2)[:, None]
@@ -182,7 +193,7 @@ class _Fit:
     def _guessed(self) -> list[np.ndarray]:
         viewed = self.bones @ self.views
         misses = viewed[..., 2] - self._guess - self._shared[_HABITS] - self._shared[_LEANING] * viewed[..., 1]
-        weights = self._bone_trust / _GUESS / np.sqrt(1 + (misses / (2 * _GUESS)) ** 2)
+        weights = self._bone_trust / _GUESS[KINDS] / np.sqrt(1 + (misses / (_ROBUST_GUESS * _GUESS[KINDS])) ** 2)
         term = self._term(misses, _each_bone(self.views[:, None, :, 2]), weights, True)
         term[2][..., _LEANING] = -weights * viewed[..., 1]
         term[2][..., _HABITS] = -weights[..., None] * np.eye(COUNT)
@@ -208,13 +219,13 @@ class _Fit:
         rows += [(step, 1, _FLOOR, self._both_still)]
         rows += [(np.eye(COUNT)[bones.TRUNK], axis, _TRUNK, 1.0) for axis in (0, 2)]
         rows += [
-            (np.eye(COUNT)[bone], axis, _STANDING, 0.3 + 4 * unseen[:, bone] ** 4) for bone in _DOWN for axis in (0, 2)
+            (np.eye(COUNT)[bone], axis, _STANDING, _HANG[KINDS[bone]] + 4 * unseen[:, bone] ** 4) for bone in _DOWN for axis in (0, 2)
         ]
         slopes, weights = np.zeros((frames, len(rows), COUNT, 3)), np.empty((frames, len(rows)))
         for row, (combination, axis, error, weight) in enumerate(rows):
             slopes[:, row, :, axis], weights[:, row] = combination, weight / error
         misses = np.einsum("fnbi,fbi->fn", slopes, self.bones)
-        return self._term(misses, slopes, weights / np.sqrt(1 + (misses * weights / 1.5) ** 2), False)
+        return self._term(misses, slopes, weights / np.sqrt(1 + (misses * weights / _ROBUST) ** 2), False)
 
 
 def _centred(values: np.ndarray, weights: np.ndarray) -> np.ndarray:

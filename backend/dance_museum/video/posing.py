@@ -14,6 +14,10 @@ from dance_museum.video.sight import Sight
 
 #: How much a limb's neutral twist counts against its hinge: as much as a bend of about 20 degrees.
 _NEUTRAL = 0.12
+#: The share of the thighs' swing that the pelvis takes, and its forward tilt in radians over straight legs.
+_PELVIS_FOLLOWS, _PELVIS_AT_REST = 0.45, 0.1
+#: The trunk's length below the spine joint, over its length above.
+_PELVIS_TO_CHEST = 0.18 / 0.32
 #: The line from the ears to the nose falls by about this slope when the head is level.
 _NOSE_DROP = 0.15
 
@@ -46,9 +50,11 @@ class Extremities:
 def rotations(poses: np.ndarray, ends: Extremities) -> np.ndarray:
     """Quaternions (frames, 21, 4) from bones (frames, 11, 3)."""
     lines = bones.directions(poses).transpose(1, 2, 0)
-    up = lines[bones.TRUNK]
-    pelvis = axes_along(X, lines[bones.HIP_LINE], Y, up)
-    # The chest stands along the trunk, and the collars give the shoulders their slope.
+    trunk = lines[bones.TRUNK]
+    pelvis = _pelvis(lines)
+    # The back bends so that the shoulders still lie along the trunk, and the collars give them their slope.
+    aside = across(_PELVIS_TO_CHEST * pelvis[Y], trunk)
+    up = trunk * np.sqrt(1 - dot(aside, aside)) - aside
     chest = axes_along(Y, up, X, lines[bones.SHOULDER_LINE])
     collar = axes_along(X, lines[bones.SHOULDER_LINE], Y, up)
     head = axes_along(X, ends.ear_line + 0.5 * chest[X], Z, ends.face + _NOSE_DROP * chest[Y] + 0.5 * chest[Z])
@@ -74,6 +80,14 @@ def rotations(poses: np.ndarray, ends: Extremities) -> np.ndarray:
     for joint, each in axes.items():
         turns[:, INDEX[joint]] = quaternions.from_axes(*each)
     return turns
+
+
+def _pelvis(lines: np.ndarray) -> np.ndarray:
+    """No landmark shows how the pelvis tilts, so it follows the thighs for a part of their way."""
+    axes = axes_along(X, lines[bones.HIP_LINE], Y, lines[bones.TRUNK])
+    thighs = -lines[bones.THIGHS].mean(axis=0)
+    tilt = _PELVIS_FOLLOWS * np.arcsin(dot(thighs, axes[Z]).clip(-1, 1)) + _PELVIS_AT_REST
+    return axes_along(X, axes[X], Y, np.cos(tilt) * axes[Y] + np.sin(tilt) * axes[Z])
 
 
 def _hinge(bend: np.ndarray, neutral: np.ndarray) -> np.ndarray:

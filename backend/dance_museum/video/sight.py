@@ -7,6 +7,7 @@ import scipy
 
 from dance_museum.motion import FRAME_RATE, quaternions
 from dance_museum.video import bones
+from dance_museum.video.hiding import Hidden, lasting
 from dance_museum.video.landmarks import HIPS, MAIN
 from dance_museum.video.viewing import Person, Shot, Viewing
 
@@ -15,7 +16,7 @@ _FOCAL = 1.0
 #: A dancer who seems nearer than this many metres was filmed with a longer lens, or has been cropped.
 _NEAREST = 3.5
 #: The background's speed, in longer sides a second, above which the camera counts as moving.
-_MOVING = 0.04
+_MOVING = 0.03
 _UPRIGHT = np.array([1, -1, -1], np.float32)
 _SAVITZKY_GOLAY = np.array([-3, 12, 17, 12, -3]) / 35
 
@@ -42,14 +43,9 @@ class Sight:
         return replace(self, **{each.name: getattr(self, each.name)[frames] for each in fields(self)})
 
 
-def in_picture(person: Person) -> np.ndarray:
-    """(frames, 33)."""
-    return ((person.points > -0.01) & (person.points < 1.01)).all(axis=2)
-
-
 def camera_moves(shot: Shot) -> np.ndarray:
     """(frames,)."""
-    return np.linalg.norm(bones.smoothed(shot.drift, FRAME_RATE / 4), axis=1) > _MOVING
+    return lasting(np.linalg.norm(bones.smoothed(shot.drift, FRAME_RATE / 4), axis=1) > _MOVING, 21)
 
 
 def sights(viewing: Viewing, shot: Shot) -> list[Sight]:
@@ -57,7 +53,7 @@ def sights(viewing: Viewing, shot: Shot) -> list[Sight]:
     sides = np.array([viewing.width, -viewing.height]) / max(viewing.width, viewing.height)
     points = [_filled((person.points - 0.5) * sides, person.seen) for person in shot.people]
     guesses = [_filled(person.world * _UPRIGHT, person.seen) for person in shot.people]
-    trusts = [_trust(person) for person in shot.people]
+    trusts = [_trust(person, Hidden.of(viewing, person)) for person in shot.people]
     sizes = [_apparent_size(*each) for each in zip(points, guesses, trusts, strict=True)]
     focal = max(_FOCAL, _NEAREST * float(np.median(sizes[0])))
 
@@ -93,8 +89,8 @@ def _filled(series: np.ndarray, seen: np.ndarray) -> np.ndarray:
     return scipy.ndimage.convolve1d(whole, _SAVITZKY_GOLAY, axis=0, mode="nearest").astype(np.float32)
 
 
-def _trust(person: Person) -> np.ndarray:
-    trust = np.where(in_picture(person), 0.4 + 0.6 * person.visibility, 0.05)
+def _trust(person: Person, hidden: Hidden) -> np.ndarray:
+    trust = np.where(hidden.outside, 0.03, 0.4 + 0.6 * person.visibility)
     trust[~person.seen] = 0.5
     return bones.smoothed(trust, 2)
 
