@@ -1,6 +1,7 @@
 """From trails to the dancers of each shot: joining the trails of one person, and leaving out those who do not dance."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,10 @@ from dance_museum.video.viewing import Person, Shot
 
 #: Seconds. A dancer is seen for at least the first, and a gap between sightings is bridged up to the second.
 _SHORTEST, _BRIDGE = 1.0, 0.35
+#: Somebody who is lost for up to so many seconds has most likely gone behind another.
+_BEHIND = 2.0
+#: So many of those who were last seen are remembered.
+_REMEMBERED = 24
 #: How far the careful model's word counts against the quick one's.
 _CAREFUL_SHARE = 0.6
 #: Metres by which hands and feet stray from their mean place. A portrait on the wall trembles by less.
@@ -58,20 +63,18 @@ class _Candidate:
         return self.seconds * self.scale * self.movement * float(self.inside[:, MAIN].mean()) ** 2
 
 
-def cast(trails: list[Trail], scenery: Scenery, size: tuple[int, int], most: int) -> tuple[Shot, ...]:
+def cast(trails: list[Trail], scenery: Scenery, size: tuple[int, int], most: int) -> Iterator[Shot]:
     """`size` is that of the pictures in which the trails were followed."""
     runs = sorted((_steadied(_amended(trail)) for trail in trails), key=lambda rows: rows["time"][0])
     cuts = [time for time in scenery.cuts() if not _carries_on(runs, time)]
-    shots = []
     for _, within in itertools.groupby(runs, lambda rows: np.searchsorted(cuts, rows["time"][0], "right")):
         everybody = [_Candidate(rows, size) for rows in _joined(list(within))]
         if dancers := _dancers(everybody)[:most]:
             start, end = (pick(each.rows["time"][at] for each in dancers) for pick, at in ((min, 0), (max, -1)))
             times = start + np.arange(int((end - start) * FRAME_RATE + 1e-3) + 1) / FRAME_RATE
-            others = [each for each in everybody if each in dancers or each.seconds > _BRIDGE]
+            others = [each for each in everybody if each.seconds >= _SHORTEST]
             people = tuple(_person(dancer, times, others) for dancer in dancers)
-            shots.append(Shot(float(start), people, scenery.drift(times)))
-    return tuple(shots)
+            yield Shot(float(start), people, scenery.drift(times))
 
 
 def _amended(trail: Trail) -> np.ndarray:
@@ -127,17 +130,14 @@ def _joined(runs: list[np.ndarray]) -> list[np.ndarray]:
     dress: list[np.ndarray] = []
     for rows in runs:
         colours = np.median(rows["colours"], axis=0)
-        costs = [
-            _unlikeness(parts[-1], rows, worn[:6] / worn[6] - colours)
-            for parts, worn in zip(people, dress, strict=True)
-        ]
+        recent = list(zip(people[-_REMEMBERED:], dress[-_REMEMBERED:], strict=True))
+        costs = [_unlikeness(parts[-1], rows, worn[:-1] / worn[-1] - colours) for parts, worn in recent]
+        parts, worn = [rows], len(rows) * np.r_[colours, 1]
         if min(costs, default=np.inf) < 1:
-            best = int(np.argmin(costs))
-            people[best].append(rows)
-            dress[best] += len(rows) * np.r_[colours, 1]
-        else:
-            people.append([rows])
-            dress.append(len(rows) * np.r_[colours, 1])
+            best = int(np.argmin(costs)) - len(costs)
+            parts, worn = people.pop(best) + parts, dress.pop(best) + worn
+        people.append(parts)
+        dress.append(worn)
     return [np.concatenate(parts) for parts in people]
 
 
@@ -171,8 +171,7 @@ def _person(dancer: _Candidate, times: np.ndarray, everybody: list[_Candidate]) 
     points, world, visibility, cloth = (_at(rows, name, times) for name in ("points", "world", "visibility", "cloth"))
     covered = np.zeros((len(times), len(MAIN)), bool)
     for other in everybody:
-        # Somebody who is lost for a while has most likely gone behind another.
-        near = _seen(other.rows, times, 3.0) & (other is not dancer)
+        near = _seen(other.rows, times, _BEHIND) & (other is not dancer)
         if near.any():
             theirs = _at(other.rows, "points", times[near])
             core = theirs[:, [0, *marks("shoulder", "hip", "knee", "ankle")]]
@@ -194,7 +193,7 @@ def _seen(rows: np.ndarray, times: np.ndarray, bridge: float) -> np.ndarray:
 
 
 def _at(rows: np.ndarray, name: str, times: np.ndarray) -> np.ndarray:
-    """A field at other times, on a cubic that does not overshoot. A column at a time bounds the memory."""
+    """A field at other times, on a cubic that does not overshoot. A few columns at a time bound the memory."""
     own, values = rows["time"], rows[name].reshape(len(rows), -1)
     result = np.empty((len(times), values.shape[1]), np.float32)
     for start in range(0, values.shape[1], 11):

@@ -90,14 +90,14 @@ class Film:
         """In the order of their times. What the header said of length and size is checked again."""
         aspect = float(self._stream.sample_aspect_ratio or 1)
         aspect = aspect if 1 / 4 <= aspect <= 4 else 1
-        reformatter, last = VideoReformatter(), -math.inf
+        reformatter, first, last = VideoReformatter(), math.inf, -math.inf
         for count, decoded in enumerate(self._decode()):
             self._limits.check_pixels(decoded.width, decoded.height)
-            if count > _MAX_FRAME_RATE * (max(last, 0) + 5):
+            if count > _MAX_FRAME_RATE * (max(last - first, 0) + 5):
                 raise FilmError(f"The film has more than the limit of {_MAX_FRAME_RATE} frames a second.")
             if decoded.time is not None and decoded.time > last and decoded.time >= 0:
-                last = decoded.time
-                self._limits.check_seconds(last)
+                first, last = min(first, decoded.time), decoded.time
+                self._limits.check_seconds(last - first)
                 yield Frame(last, decoded, aspect, reformatter)
         if last < 0:
             raise FilmError(_DAMAGED)
@@ -129,18 +129,17 @@ def open_film(path: Path, limits: Limits = LIMITS) -> Iterator[Film]:
             raise FilmError("The file is not an MP4, MOV or WebM film.")
         stream.seek(0)
         try:
-            container = av.open(
+            with av.open(
                 stream,
                 "r",
                 format="matroska" if kind == "video/webm" else "mov",
                 container_options={"protocol_whitelist": "none"},
                 options={"max_pixels": str(_padded(limits)), "threads": "1"},
                 io_open=_refuse_to_open,
-            )
-        except av.FFmpegError:
-            raise FilmError(_DAMAGED) from None
-        with container:
-            yield Film(container, size, limits)
+            ) as container:
+                yield Film(container, size, limits)
+        except av.FFmpegError as error:
+            raise FilmError(_DAMAGED) from error
 
 
 def _padded(limits: Limits) -> int:

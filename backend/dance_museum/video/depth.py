@@ -77,7 +77,9 @@ class Depth:
             lists.append([np.argpartition(each, -count)[:, -count:].copy() for each in likeness])
         return Recollection(known, np.concatenate(lists, axis=1))
 
+
 _EVERY = 2
+
 
 @dataclass(frozen=True, eq=False)
 class _Moments:
@@ -117,7 +119,8 @@ class Recollection:
         expected = Expectation(np.zeros((frames, size, size)), np.zeros((frames, size)))
         asked, lines = _Moments.of(_around(poses)), (sight_lines[:, 0] + 1j * sight_lines[:, 2]).astype(np.complex64)
         for part, share, shortlist in zip(_PARTS, _SHARES, self._shortlists, strict=True):
-            if not share: continue
+            if not share:
+                continue
             places = (3 * np.array(part)[:, None] + np.arange(3)).ravel()
             for batch in np.array_split(np.arange(frames), frames // 64 + 1):
                 own = _Moments(asked.flat[batch][:, part], asked.height[batch][:, part])

@@ -19,37 +19,30 @@ from dance_museum.video.sight import Sight
 
 #: A long shot is lifted in pieces of so many frames, which overlap and are blended.
 _PIECE, _OVERLAP = 360, 24
-_ROUNDS, _STEPS = 3, 3
+#: Each round asks the captures anew, and then takes so many steps.
+_ROUNDS, _STEPS = 4, 2
 
-# Standard errors in metres, unless they are of angles or of ratios.
-_POINT = 0.02
-_GUESS = np.array([0.03, 0.08, 0.06, 0.09, 0.1, 0.12, 0.1])
-_OFFSET = np.array([0, 0.04, 0, -0.03, 0, 0, 0.03])
-_ROBUST_POINT, _ROBUST_GUESS, _ROBUST = 2.0, 2.0, 4.0
+# Standard errors, in metres. Those in arrays are for each of `bones.KINDS`.
+_POINT, _LENGTH, _STEADINESS = 0.02, 0.015, 0.08
+_BALANCE, _FLOOR, _TRUNK, _HANGING = 0.15, 0.03, 0.25, 0.075
+_GUESS = np.array([0.03, 0.08, 0.06, 0.09, 0.1, 0.12, 0.1])[KINDS]
+#: The pose model tips the trunk away from the camera, and reaches too far with the upper arms.
+_GUESS_GAIN = np.array([0.95, 0.75, 0.95, 1.05, 0.8, 1.1, 1.1])[KINDS]
+_GUESS_OFFSET = np.array([0, 0.04, 0, -0.03, 0, 0, 0.03])[KINDS]
+#: Metres a second in the picture, below which a foot counts as still.
 _STILL = 0.8
-_LOOK_DOWN=0.0
-_FINAL=1.0
-_TAIL=0.3
-_HANG=np.array([0,0,0,.3,0,.3,.3])
-_GAIN = np.array([0.95, 0.75, 0.95, 1.05, 0.8, 1.1, 1.1])
-_LENGTH = 0.015
-_BALANCE = 0.15
-_FLOOR = 0.03
-_STANDING = 0.3
-_TRUNK = 0.25
-_STEADY = 0.08
-_PITCH, _ROLL, _PROPORTION, _HABIT, _LEAN = 0.08, 0.06, 0.06, 0.03, 0.08
-_ALIKE_FRAMES = 12
-_SMOOTH = 1.5
-_TAUGHT = 1.0
+#: Frames over which depth is smoothed, and over which errors are alike, so that they count as one.
+_SMOOTHING, _ALIKE_FRAMES = 1.5, 12
 
 #: Each joint's share of the body's mass, roughly.
 _MASSES = np.repeat([0.17, 0.03, 0.015, 0.18, 0.07, 0.035], 2)
 _ANKLES = [10, 11]
-_DOWN = bones.THIGHS + bones.SHINS + bones.UPPER_ARMS
-#: The places of what all frames share: pitch and roll, proportions, and the guess's lean and habit with each bone.
+_LEGS = bones.THIGHS + bones.SHINS
+#: What all frames share: pitch and roll, proportions, and the guess's lean and its habit with each bone. `_SPREADS`
+#: says how far each usually lies from zero.
 _TILT, _PROPORTIONS, _LEANING, _HABITS = slice(0, 2), slice(2, 9), 9, slice(10, 10 + COUNT)
-_SHARED = 10 + COUNT
+_SPREADS = np.r_[0.08, 0.06, [0.06] * 7, 0.08, [0.05] * COUNT]
+_SHARED = len(_SPREADS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +82,10 @@ class _Fit:
         self._bone_trust = np.where(FROM_JOINTS != 0, self._trust[:, None], 1).min(axis=2)
         self._shared = np.zeros(_SHARED)
         guess = directions(FROM_JOINTS @ sight.guess[:, MAIN]) * LENGTHS[:, None]
-        self._guess = _GAIN[KINDS] * guess[..., 2] + _OFFSET[KINDS]
+        self._guess = _GUESS_GAIN * guess[..., 2] + _GUESS_OFFSET
         seen = FROM_JOINTS @ sight.angles[:, MAIN] * self.distance[:, None, None]
         self.bones = np.dstack([seen, self._guess]) @ self.views.swapaxes(1, 2)
-        legs = np.isin(np.arange(COUNT), bones.THIGHS + bones.SHINS)
+        legs = np.isin(np.arange(COUNT), _LEGS)
         self.bones[legs & (self._bone_trust < 0.2)] = (0, -0.4, 0)
         self.misses = np.zeros(self._trust.shape)
         speeds = np.linalg.norm(np.gradient(self._places(), axis=0), axis=2) * FRAME_RATE
@@ -100,7 +93,7 @@ class _Fit:
 
     @property
     def views(self) -> np.ndarray:
-        pitch, roll = self._shared[_TILT] - (_LOOK_DOWN, 0)
+        pitch, roll = self._shared[_TILT]
         level = quaternions.multiply(quaternions.about((1, 0, 0), pitch), quaternions.about((0, 0, 1), roll))
         return quaternions.matrices(level) @ self._sight.views
 
@@ -113,9 +106,9 @@ class _Fit:
             for step in range(_STEPS):
                 self._step(expected, steady, stiff=bool(round_ or step))
             self._rescale()
-            steady = smoothed(self.bones, _SMOOTH)
+            steady = smoothed(self.bones, _SMOOTHING)
         lines = self.views[:, None, :, 2]
-        self.bones += _FINAL * lines * ((steady - self.bones) * lines).sum(axis=2, keepdims=True)
+        self.bones += lines * ((steady - self.bones) * lines).sum(axis=2, keepdims=True)
 
     def _places(self) -> np.ndarray:
         """Each joint in the camera's picture, in metres."""
@@ -142,16 +135,17 @@ class _Fit:
             terms.append(self._steadiness(steady))
         misses, own, shared = (np.concatenate(each, axis=1) for each in zip(*terms, strict=True))
         columns = np.dstack([shared, misses])
-        curvature, right = own.swapaxes(1, 2) @ own + 4 * np.eye(3 * COUNT), own.swapaxes(1, 2) @ columns
+        damping = 4 * np.eye(3 * COUNT)
+        curvature, right = own.swapaxes(1, 2) @ own + damping, own.swapaxes(1, 2) @ columns
         if expected:
-            curvature += _TAUGHT * expected.precision
-            right[..., -1:] += _TAUGHT * (expected.precision @ pose[..., None] - expected.pull[..., None])
+            curvature += expected.precision
+            right[..., -1:] += expected.precision @ pose[..., None] - expected.pull[..., None]
         solved = np.linalg.solve(curvature, right)
         flat, right = columns.reshape(-1, _SHARED + 1), right.reshape(-1, _SHARED + 1)
         reduced = (flat.T @ flat - right.T @ solved.reshape(-1, _SHARED + 1))[:-1] / _ALIKE_FRAMES
-        firmness = np.r_[_PITCH, _ROLL, [_PROPORTION] * 7, _LEAN, [_HABIT] * COUNT] ** -2
+        firmness = _SPREADS**-2
         # Most cameras are nearly level, and a few are far from it.
-        firmness[_TILT] /= 1 + _TAIL * firmness[_TILT] * self._shared[_TILT] ** 2
+        firmness[_TILT] /= 1 + 0.3 * firmness[_TILT] * self._shared[_TILT] ** 2
         change = -np.linalg.solve(reduced[:, :-1] + np.diag(firmness), reduced[:, -1] + firmness * self._shared)
         self._shared += change
         self.bones = (pose - solved @ np.r_[change, 1]).reshape(frames, COUNT, 3)
@@ -173,7 +167,7 @@ class _Fit:
 
     def _picture(self) -> list[np.ndarray]:
         fitted, seen, nearness = self._projected()
-        weights = (self._trust / _POINT / np.sqrt(1 + (self.misses / (_ROBUST_POINT * _POINT)) ** 2))[..., None]
+        weights = (self._trust * _tolerant(self.misses, 1 / _POINT, 2))[..., None]
         misses = _centred(fitted - seen, weights**2)
         self.misses = np.linalg.norm(misses, axis=2)
         axes = self.views.swapaxes(1, 2)[:, None]
@@ -193,7 +187,7 @@ class _Fit:
     def _guessed(self) -> list[np.ndarray]:
         viewed = self.bones @ self.views
         misses = viewed[..., 2] - self._guess - self._shared[_HABITS] - self._shared[_LEANING] * viewed[..., 1]
-        weights = self._bone_trust / _GUESS[KINDS] / np.sqrt(1 + (misses / (_ROBUST_GUESS * _GUESS[KINDS])) ** 2)
+        weights = self._bone_trust * _tolerant(misses, 1 / _GUESS, 2)
         term = self._term(misses, _each_bone(self.views[:, None, :, 2]), weights, True)
         term[2][..., _LEANING] = -weights * viewed[..., 1]
         term[2][..., _HABITS] = -weights[..., None] * np.eye(COUNT)
@@ -205,11 +199,11 @@ class _Fit:
 
     def _steadiness(self, steady: np.ndarray) -> list[np.ndarray]:
         lines = self.views[:, None, :, 2]
-        return self._term(((self.bones - steady) * lines).sum(axis=2), _each_bone(lines), 1 / _STEADY, False)
+        return self._term(((self.bones - steady) * lines).sum(axis=2), _each_bone(lines), 1 / _STEADINESS, False)
 
     def _standing(self) -> list[np.ndarray]:
-        """The weight is mostly over what touches the floor, feet that are both still are both on it, and what is not
-        seen hangs down."""
+        """The weight is mostly over what touches the floor, feet that are both still are both on it, and legs that
+        are not seen hang down."""
         frames, heights = len(self.bones), (TO_JOINTS @ self.bones)[..., 1]
         support = np.exp((heights.min(axis=1, keepdims=True) - heights) / 0.08)
         overhang = (_MASSES - support / support.sum(axis=1, keepdims=True)) @ TO_JOINTS
@@ -218,14 +212,17 @@ class _Fit:
         rows = [(overhang, axis, _BALANCE, 1.0) for axis in (0, 2)]
         rows += [(step, 1, _FLOOR, self._both_still)]
         rows += [(np.eye(COUNT)[bones.TRUNK], axis, _TRUNK, 1.0) for axis in (0, 2)]
-        rows += [
-            (np.eye(COUNT)[bone], axis, _STANDING, _HANG[KINDS[bone]] + 4 * unseen[:, bone] ** 4) for bone in _DOWN for axis in (0, 2)
-        ]
+        rows += [(np.eye(COUNT)[bone], axis, _HANGING, unseen[:, bone] ** 4) for bone in _LEGS for axis in (0, 2)]
         slopes, weights = np.zeros((frames, len(rows), COUNT, 3)), np.empty((frames, len(rows)))
         for row, (combination, axis, error, weight) in enumerate(rows):
             slopes[:, row, :, axis], weights[:, row] = combination, weight / error
         misses = np.einsum("fnbi,fbi->fn", slopes, self.bones)
-        return self._term(misses, slopes, weights / np.sqrt(1 + (misses * weights / _ROBUST) ** 2), False)
+        return self._term(misses, slopes, _tolerant(misses, weights, 4), False)
+
+
+def _tolerant(misses: np.ndarray, weights: np.ndarray | float, errors: float) -> np.ndarray:
+    """Cauchy's weights, which give way to a miss of more than so many standard errors."""
+    return weights / np.sqrt(1 + (misses * weights / errors) ** 2)
 
 
 def _centred(values: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -28,6 +28,8 @@ class Limits:
     max_people: int = 4
     #: With this, only the film's opening is watched.
     first_seconds: float | None = None
+    #: A decoder that gives no frames for this long has hung.
+    silent_seconds: float = 120
 
     def check_bytes(self, size: int) -> None:
         if size > self.max_bytes:
@@ -47,7 +49,7 @@ class Limits:
 
 
 LIMITS = Limits()
-VISITOR_LIMITS = Limits(max_bytes=60_000_000, max_seconds=60, max_people=1, first_seconds=6)
+VISITOR_LIMITS = Limits(max_bytes=60_000_000, max_seconds=60, max_people=1, first_seconds=6, silent_seconds=20)
 
 
 def media_type(head: bytes) -> str | None:

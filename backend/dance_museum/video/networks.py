@@ -81,7 +81,10 @@ class Sighting:
 
 class _Network:
     def __init__(self, path: Path) -> None:
-        self._interpreter = Interpreter(model_path=str(path), num_threads=1)
+        try:
+            self._interpreter = Interpreter(model_path=str(path), num_threads=1)
+        except ValueError as error:
+            raise models.ModelsMissing(f"The pose model's file {path} is damaged. Install it again.") from error
         self._interpreter.allocate_tensors()
         self._input = self._interpreter.get_input_details()[0]["index"]
         outputs = sorted(self._interpreter.get_output_details(), key=lambda output: output["name"])

@@ -1,5 +1,6 @@
 """The work of the process that watches a film."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,34 +18,37 @@ _LONGEST_SIDE = 1920
 #: More are followed than are kept, since only the end tells who danced.
 _SPARE_PEOPLE = 2
 #: Frames between two reports of progress.
-_REPORT_EVERY = 12
+_REPORT_EVERY = 6
 
 
 def watch_here(path: Path, limits: Limits, models: Path) -> Iterator[float | bytes]:
     """Yields the share that is done, again and again, and at last the bytes of the `Viewing`."""
     with open_film(path, limits) as film:
         follower, scenery = Follower(PoseModel(models), limits.max_people + _SPARE_PEOPLE), Scenery()
-        end = limits.first_seconds or math.inf
-        shown = size = (0, 0)
-        due = time = step = 0.0
-        for count, frame in enumerate(film.frames()):
-            if frame.time >= end:
+        frames = film.frames()
+        first = next(frames)
+        size, span = first.picture(_LONGEST_SIDE).size, limits.first_seconds or math.inf
+        due, time, step = first.time, first.time, 0.0
+        for count, frame in enumerate(itertools.chain([first], frames)):
+            if frame.time - first.time >= span:
                 break
             time, step = frame.time, frame.time - time
             if count % _REPORT_EVERY == 0:
-                yield min(time / min(film.duration, end), 1) if film.duration else film.share_read
+                share = (time - first.time) / min(film.duration or math.inf, span)
+                yield min(share if film.duration else max(share, film.share_read), 1)
             if time + 0.002 < due:
                 continue
             due = max(due, time - 0.5 / follower.rate) + 1 / follower.rate
-            picture = frame.picture(_LONGEST_SIDE)
-            if not count:
-                shown, size = frame.size, picture.size
             # A browser's recording may change its size on the way.
+            picture = frame.picture(_LONGEST_SIDE)
             picture = picture if picture.size == size else picture.resize(size)
             scenery.add(time, picture, follower.people)
             if not count or scenery.may_be_cut():
                 follower.start_afresh(time, picture)
             else:
                 follower.follow(time, picture)
-        shots = cast(follower.trails, scenery, size, limits.max_people) if scenery.times else ()
-        yield Viewing(*shown, time + min(step, 0.25), film.codec, film.damaged, shots).to_bytes()
+        shots = []
+        for shot in cast(follower.trails, scenery, size, limits.max_people):
+            shots.append(shot)
+            yield 1.0
+        yield Viewing(*first.size, time + min(step, 0.25), film.codec, film.damaged, tuple(shots)).to_bytes()

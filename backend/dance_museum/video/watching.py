@@ -12,8 +12,7 @@ from dance_museum.video.viewing import Viewing
 #: Raised whenever the same film would give another viewing.
 WATCHER_VERSION = 1
 
-_SILENT_SECONDS = 120
-_ADDRESS_SPACE = 2 * 10**9
+_ADDRESS_SPACE = 1_500_000_000
 
 
 def watch(
@@ -30,7 +29,7 @@ def watch(
     path = Path(path).absolute()
     limits.check_bytes(path.stat().st_size)
     work = isolation.stream(
-        _watch, path, limits, find_models(models).absolute(), seconds=_SILENT_SECONDS, memory=_ADDRESS_SPACE
+        _watch, path, limits, find_models(models).absolute(), seconds=limits.silent_seconds, memory=_ADDRESS_SPACE
     )
     try:
         with closing(work):
