@@ -12,7 +12,7 @@ from tests.support.stage import drawn_time
 @pytest.fixture
 def tree(page, demo_site):
     page.emulate_media(reduced_motion="reduce")
-    return page.request.get(f"{demo_site.url}/api/v1/tree").json()
+    return page.request.get(f"{demo_site.url}/api/v1/tree?leaves=performances").json()
 
 
 def medallion(page, id):
@@ -46,6 +46,9 @@ def made_up(leaves):
         "ids": [f"r{row}" for row in range(leaves)],
         "titles": [f"Take {row}" for row in range(leaves)],
         "synthetic": [False] * leaves,
+        "estimated": [False] * leaves,
+        "groups": {},
+        "partners": {},
         "placed": [False] * leaves,
         "left_out": 0,
     }
@@ -80,7 +83,9 @@ def test_searching_flies_to_a_leaf_and_a_path_gives_the_servers_separation(page,
 
     page.get_by_role("button", name="Trace a path").click()
     find(page, titles[-1], "Choose a second leaf")
-    degrees = page.request.get(f"{demo_site.url}/api/v1/tree/separation?a={ids[0]}&b={ids[-1]}").json()["degrees"]
+    degrees = page.request.get(
+        f"{demo_site.url}/api/v1/tree/separation?a={ids[0]}&b={ids[-1]}&leaves=performances"
+    ).json()["degrees"]
     page.reload()
     expect(page.get_by_text(f"{degrees} degrees of separation")).to_be_visible()
     assert page.locator(".chart-path").get_attribute("d").count("M") == degrees
@@ -142,11 +147,16 @@ def test_colours_aspects_support_and_downloads(page, demo_site, tree):
     expect(page.locator(".chart-dot")).to_have_count(len(countries))
 
     page.get_by_label("Group by").select_option("style")
-    titles = page.request.get(f"{demo_site.url}/api/v1/tree?aspect=style").json()["recordings"]["titles"]
+    titles = page.request.get(f"{demo_site.url}/api/v1/tree?aspect=style&leaves=performances").json()["recordings"][
+        "titles"
+    ]
     expect(page.locator(".chart-title")).to_have_text(titles)
     with page.expect_download() as newick:
         page.get_by_role("link", name="Download Newick").click()
-    assert newick.value.path().read_text() == page.request.get(f"{demo_site.url}/api/v1/tree.nwk?aspect=style").text()
+    assert (
+        newick.value.path().read_text()
+        == page.request.get(f"{demo_site.url}/api/v1/tree.nwk?aspect=style&leaves=performances").text()
+    )
     with page.expect_download() as picture:
         page.get_by_role("button", name="Download SVG").click()
     saved = picture.value.path().read_text()

@@ -10,6 +10,7 @@ import { Empty } from "../design/states";
 import { Duet, DuetChoice, Side } from "../moments/Duet";
 import { Moment, Troupe } from "../moments/Troupe";
 import { padded, spanText } from "../moments/timing";
+import { together } from "../pages/recording/staging";
 import { usePlayhead } from "../player/playhead";
 import { figureColour } from "../player/Stage";
 import { Unavailable } from "../shell/Unavailable";
@@ -63,11 +64,11 @@ function Pair({ comparison }: { comparison: Schemas["Comparison"] }) {
     >
       <Duet playhead={playhead}>
         {SIDES.map((side, index) => {
-          const { id, title, dance, performer, motion_url } = comparison[side];
+          const { id, title, dance, performer } = comparison[side];
           return (
             <Side
               key={side}
-              sources={[motion_url]}
+              sources={together([comparison[side]]).sources}
               playhead={playhead}
               offset={index * ahead}
               label={title}

@@ -2,6 +2,7 @@ import "./moments.css";
 import { createContext, type ReactNode, use, useEffect, useRef, useState } from "react";
 import type { Schemas } from "../api/client";
 import { Marks } from "../design/cards";
+import { together } from "../pages/recording/staging";
 import { presetOrbit, survey } from "../player/camera";
 import { Dancer } from "../player/motion";
 import { figureColour } from "../player/Stage";
@@ -54,7 +55,7 @@ export function Moment({ recording, start, end, mirrored }: MomentProps) {
   const tiles = use(Tiles);
   const element = useRef<HTMLCanvasElement>(null);
   const [onScreen, setOnScreen] = useState(false);
-  const motion = useMotions(onScreen ? [recording.motion_url] : []).motions?.[0];
+  const motion = useMotions(onScreen ? together([recording]).sources : []).motions?.[0];
 
   useEffect(() => {
     const observer = new IntersectionObserver((seen) => setOnScreen(seen[seen.length - 1].isIntersecting));

@@ -27,7 +27,7 @@ function MotifPage(path: { aspect: "motion" | "style"; number: number }) {
     <Page
       eyebrow={<Link href={`/motifs?aspect=${motif.aspect}`}>Motif atlas</Link>}
       title={`Motif ${motif.number}`}
-      lede={`${kind} found in ${count(motif.recordings, "recording")}. Motifs are numbered anew as the collection grows.`}
+      lede={`${kind} found in ${count(motif.recordings, "performance")}. Motifs are numbered anew as the collection grows.`}
     >
       <Dancing>
         <ul className="cards">

@@ -26,7 +26,7 @@ export function MotifCard({ motif }: { motif: Schemas["Motif"] }) {
       </Link>
       <p className="note">{firstFew(motif.dances, motif.dance_count)}</p>
       <p className="note">
-        {caption(firstFew(motif.countries, motif.country_count), count(motif.recordings, "recording"))}
+        {caption(firstFew(motif.countries, motif.country_count), count(motif.recordings, "performance"))}
       </p>
       {motif.examples[0] && <Terms dancers={[motif.examples[0].recording]} />}
     </li>

@@ -10,6 +10,7 @@ import { Check } from "../design/controls";
 import { caption } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Page } from "../design/Page";
+import { provenanceOf } from "../design/provenance";
 import { Empty, Loaded, Loading } from "../design/states";
 import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
@@ -120,6 +121,7 @@ function Room(props: {
   const most = side < 500 ? SHOWN_ON_A_PHONE * (props.more ? 2 : 1) : props.more ? MOST_ASKED : SHOWN;
   const shown = nearest(neighbours, weight, most);
   const dances = new Map(shown.map(({ dance }) => [dance?.id, dance?.name ?? "Dance not known"]));
+  const marks = [...new Set(shown.flatMap((each) => provenanceOf(each.group ?? each)?.toLowerCase() ?? []))];
   return (
     <div className="gallery-room" aria-busy={props.busy}>
       <div>
@@ -134,7 +136,8 @@ function Room(props: {
           Recordings that are like each other lie in the same direction. Choose one to put it in the middle.
           {shown.some((each) => each.same_performer) &&
             " A star marks the same performer, whose habits can make any two dances look alike."}
-          {shown.some((each) => each.synthetic) && " A dashed rim marks a synthetic study, made by a program."}
+          {shown.some((each) => each.group) && " A group is one dot, placed by its nearest dancer."}
+          {marks.length > 0 && ` A dashed rim marks what was not captured from a person: ${marks.join(", or ")}.`}
         </Legend>
       </div>
       <aside className="stack" aria-label="Nearest first">
@@ -142,7 +145,7 @@ function Room(props: {
         <ol className="rings-list">
           {shown.slice(0, LISTED).map((other) => (
             <li key={other.id}>
-              <Link href={linkTo(other.id)}>{other.title}</Link>
+              <Link href={linkTo(other.id)}>{(other.group ?? other).title}</Link>
               <span className="note">{distanceAt(other, weight).toFixed(2)}</span>
               <span className="note">
                 <Swatch colour={colourOf(other.dance?.id)} />

@@ -1,8 +1,10 @@
 import { type CSSProperties, type KeyboardEvent, useId, useState } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../api/client";
-import { caption } from "../design/format";
+import { caption, count } from "../design/format";
+import { provenanceOf } from "../design/provenance";
 import { useDanceColours } from "../design/useDanceColours";
+import { together } from "../pages/recording/staging";
 import { Preview } from "../player/Preview";
 import { Exhibit } from "../tree/chart/Exhibit";
 import { ARROWS, nextToward, pair, textWidth } from "../tree/chart/picture";
@@ -25,7 +27,7 @@ interface RingsProps {
 const describe = ({ neighbour, distance }: Placed<Dot>) =>
   caption(
     neighbour.dance?.name,
-    neighbour.performer?.name,
+    neighbour.group ? count(neighbour.group.dancers, "dancer") : neighbour.performer?.name,
     neighbour.same_performer && "same performer",
     `dissimilarity ${distance.toFixed(2)}`,
   );
@@ -73,24 +75,25 @@ export function Rings({ centre, neighbours, weight, most, side, linkTo }: RingsP
         <Rim dots={dots} radius={half - 24} reach={dot / dial.outer} />
       </svg>
       <div className="rings-centre" style={{ width: 2 * heart, borderColor: colourOf(centre.dance?.id) }}>
-        <Preview sources={[centre.motion_url]} poster={centre.poster_url} label={centre.title} />
+        <Preview sources={together([centre]).sources} poster={centre.poster_url} label={centre.title} />
       </div>
       <ul aria-label="Neighbours on the map. Arrow keys go from one to another, and Enter puts it at the centre.">
         {/* In an order that no weight changes, so that the dots glide to their new places. */}
         {dots
           .toSorted((one, other) => one.neighbour.id.localeCompare(other.neighbour.id))
           .map((placed) => {
-            const { id, title, dance, synthetic, same_performer, poster_url } = placed.neighbour;
+            const { id, dance, same_performer, group } = placed.neighbour;
+            const whole = group ?? placed.neighbour;
             return (
               <li key={id} style={{ translate: `${placed.x}px ${placed.y}px` }}>
                 <Link
                   href={linkTo(id)}
                   className="rings-dot"
                   data-id={id}
-                  data-synthetic={synthetic}
+                  data-marked={Boolean(provenanceOf(whole))}
                   data-same-performer={same_performer}
                   style={{ borderColor: faded(colourOf(dance?.id), placed.remoteness) }}
-                  aria-label={caption(title, synthetic && "synthetic study", describe(placed))}
+                  aria-label={caption(whole.title, provenanceOf(whole)?.toLowerCase(), describe(placed))}
                   tabIndex={placed === stop ? 0 : -1}
                   onKeyDown={(event) => onKeyDown(event, dots.indexOf(placed))}
                   onFocus={(event) => {
@@ -101,7 +104,7 @@ export function Rings({ centre, neighbours, weight, most, side, linkTo }: RingsP
                   onPointerEnter={(event) => event.pointerType === "mouse" && setPointed(id)}
                   onPointerLeave={() => setPointed(undefined)}
                 >
-                  <img src={poster_url} alt="" style={{ filter: `grayscale(${placed.remoteness.toFixed(2)})` }} />
+                  <img src={whole.poster_url} alt="" style={{ filter: `grayscale(${placed.remoteness.toFixed(2)})` }} />
                 </Link>
               </li>
             );

@@ -7,12 +7,13 @@ import { Check, useDraft } from "../design/controls";
 import { caption, roundTime } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Section } from "../design/Page";
-import { Loaded } from "../design/states";
+import { Empty, Loaded } from "../design/states";
 import { Terms } from "../design/Terms";
 import { useDanceColours } from "../design/useDanceColours";
 import { Duet, DuetChoice, Side } from "../moments/Duet";
 import { Moment, Troupe } from "../moments/Troupe";
 import { inStep, momentLink, type Span, spanText } from "../moments/timing";
+import { together } from "../pages/recording/staging";
 import { type Playhead, usePlayhead } from "../player/playhead";
 import { figureColour } from "../player/Stage";
 import type { Source } from "../player/useMotions";
@@ -37,10 +38,11 @@ export function PhraseOfRecording({
   recording: Schemas["RecordingSummary"];
   preview?: string;
 }) {
-  const { id, title, duration } = recording;
+  const { id, title, duration, motion_url } = recording;
+  if (!motion_url) return <Empty title="No motion to search with">This record has no motion capture.</Empty>;
   return (
     <Phrases
-      own={{ source: recording.motion_url, title, duration, recording }}
+      own={{ source: motion_url, title, duration, recording }}
       queryKey={["phrases", id]}
       find={async (asked) => {
         const params = { path: { id }, query: { ...asked, preview } };
@@ -164,7 +166,7 @@ function Echo({ leader, phrase, match }: { leader: Playhead; phrase: Span; match
   }, [leader, playhead, start, end, match]);
   return (
     <Side
-      sources={[recording.motion_url]}
+      sources={together([recording]).sources}
       playhead={playhead}
       label={recording.title}
       recording={recording}

@@ -44,7 +44,13 @@ export function Chronicle({ dances, links, chosen, onChoose }: ChronicleProps) {
               <img src={example.poster_url} alt="" loading="lazy" />
               <span>
                 <span className="chronicle-name">{name}</span>
-                <small>{caption(example.synthetic && "Synthetic", first_known || "Date not known", country)}</small>
+                <small>
+                  {caption(
+                    example.synthetic ? "Synthetic" : example.estimated && "Estimated",
+                    first_known || "Date not known",
+                    country,
+                  )}
+                </small>
               </span>
             </button>
           </li>

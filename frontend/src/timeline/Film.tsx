@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import { api, type Schemas } from "../api/client";
-import { Poster } from "../design/cards";
+import { marksOf, Poster, provenanceOf } from "../design/cards";
 import { caption, clock } from "../design/format";
 import { Legend, Swatch } from "../design/Legend";
 import { Failure, Loading } from "../design/states";
@@ -42,7 +42,7 @@ function Screening({ film: { scenes, joins, motion_url, note } }: { film: FilmVi
         <div key={current} className="film-caption" role="status">
           <p className="eyebrow">{dance?.first_known || "Date not known"}</p>
           <p className="film-dance">{dance?.name}</p>
-          <p className="note">{caption(dance && placeOf(dance), recording.synthetic && "Synthetic study")}</p>
+          <p className="note">{caption(dance && placeOf(dance), provenanceOf(recording))}</p>
           <Terms dancers={[recording]} />
         </div>
       </Player>
@@ -50,7 +50,7 @@ function Screening({ film: { scenes, joins, motion_url, note } }: { film: FilmVi
         {scenes.map((scene, index) => (
           <li key={scene.start} aria-current={index === current}>
             <button type="button" onClick={() => playhead.seek(scene.start + (index && 0.001))}>
-              <Poster url={scene.recording.poster_url} synthetic={scene.recording.synthetic} />
+              <Poster url={scene.recording.poster_url} {...marksOf(scene.recording)} />
               <span className="note">
                 <Swatch colour={colourOf(scene.recording.dance?.id)} />
                 {clock(scene.start)} {scene.caption}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link as Anchor } from "wouter";
 import { api } from "../api/client";
-import { Poster } from "../design/cards";
+import { marksOf, Poster } from "../design/cards";
 import { caption, count } from "../design/format";
 import { Swatch } from "../design/Legend";
 import { useDanceColours } from "../design/useDanceColours";
@@ -20,7 +20,7 @@ const comparison = (link: Link) => `/compare?a=${link.source_recording}&b=${link
 
 export function DanceLabel({ dance, children }: { dance: Dance; children?: ReactNode }) {
   const colourOf = useDanceColours();
-  const note = caption(placeOf(dance), dance.first_known, count(dance.recordings, "recording"));
+  const note = caption(placeOf(dance), dance.first_known, count(dance.performances, "performance"));
   return (
     <Exhibit recording={dance.example} title={dance.name} colour={colourOf(dance.id)} note={note}>
       {children}
@@ -83,5 +83,5 @@ export function Pair({ link, dances }: { link: Link; dances: Map<string, Dance> 
 
 function Example({ id }: { id: string }) {
   const { data } = api.useQuery("get", "/api/v1/recordings/{id}", { params: { path: { id } } });
-  return <Poster url={posterUrl(id)} synthetic={data?.synthetic} />;
+  return <Poster url={posterUrl(id)} {...marksOf(data)} />;
 }

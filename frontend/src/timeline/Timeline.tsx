@@ -4,7 +4,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { Link } from "wouter";
 import { api, type Schemas } from "../api/client";
-import { Poster } from "../design/cards";
+import { marksOf, Poster, provenanceOf } from "../design/cards";
 import { Check, Tabs } from "../design/controls";
 import { caption } from "../design/format";
 import { Legend } from "../design/Legend";
@@ -158,8 +158,8 @@ function Lineage({ lineage, view, setView }: RoomProps) {
               : "Each row is a dance, and its bar covers the years in which it may first have been known; it is dotted where that has no known limit. Long empty stretches of time are shortened. "}
             The heavier a line, the more alike the two dances. Dates that overlap, or are unknown, never make a parent.
             {onMap &&
-              dances.some((dance) => dance.example.synthetic) &&
-              " A hollow dot is a dance shown by synthetic studies."}
+              dances.some((dance) => provenanceOf(dance.example)) &&
+              " A hollow dot is a dance shown by a synthetic study or an estimate from video."}
             {onMap &&
               homeless.length > 0 &&
               ` Not on the map, for want of a country: ${homeless.map(({ name }) => name).join(", ")}.`}
@@ -267,7 +267,7 @@ function Openings({ dances, onChoose }: { dances: Dance[]; onChoose: (id: string
       <ul className="cards film-openings">
         {dances.map(({ id, name, first_known, country, example }) => (
           <li key={id} className="card">
-            <Poster url={example.poster_url} synthetic={example.synthetic} />
+            <Poster url={(example.group ?? example).poster_url} {...marksOf(example.group ?? example)} />
             <button type="button" className="card-title" onClick={() => onChoose(id)}>
               {name}
             </button>

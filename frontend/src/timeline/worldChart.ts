@@ -87,7 +87,7 @@ export function worldChart({ land, dances: all, links, colourOf }: World, size: 
       }
 
       for (const [row, { id, example }] of dances.entries()) {
-        picture.dot(places[row], dot, colourOf(id), example.synthetic);
+        picture.dot(places[row], dot, colourOf(id), example.synthetic || example.estimated);
         picture.spots.push({ key: id, ...places[row], radius: dot });
         picture.reserve(places[row], dot);
         if (id === chosen) picture.encircle(places[row], dot + 4);

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, useState } from "react";
 import { api } from "../api/client";
-import { SyntheticMark } from "../design/cards";
+import { ProvenanceMark } from "../design/cards";
 import { Field, useDraft } from "../design/controls";
-import type { Exhibits } from "./exhibits";
+import { type Exhibits, leafOf, originAt } from "./exhibits";
 
 const ASKED = 40;
 const SHOWN = 8;
@@ -27,15 +27,17 @@ export function Finder({ label, among, onFind }: FinderProps) {
   );
   const typed = text.trim().toLowerCase();
   const answered = typed !== "" && text === asked;
-  const { ids, titles, synthetic } = among;
+  const { ids, titles } = among;
   const byTitle = (typed ? [...titles.keys()] : [])
     .filter((row) => titles[row].toLowerCase().includes(typed))
     .sort((one, other) => titles[one].length - titles[other].length);
-  const bySearch = (answered && data ? data.items : []).map(({ id }) => ids.indexOf(id)).filter((row) => row >= 0);
+  const bySearch = (answered && data ? data.items : [])
+    .map(({ id }) => ids.indexOf(leafOf(among, id)))
+    .filter((row) => row >= 0);
   const found = [...new Set([...byTitle, ...bySearch])].map((row) => ({
     id: ids[row],
     title: titles[row],
-    synthetic: synthetic[row],
+    origin: originAt(among, row),
   }));
 
   function choose(id: string) {
@@ -72,11 +74,11 @@ export function Finder({ label, among, onFind }: FinderProps) {
       </Field>
       {found.length > 0 && (
         <ul className="gallery-list" aria-label="Matches">
-          {found.slice(0, SHOWN).map(({ id, title, synthetic }) => (
+          {found.slice(0, SHOWN).map(({ id, title, origin }) => (
             <li key={id}>
               <button type="button" onClick={() => choose(id)}>
                 <span>
-                  {title} {synthetic && <SyntheticMark />}
+                  {title} <ProvenanceMark of={origin} />
                 </span>
               </button>
             </li>

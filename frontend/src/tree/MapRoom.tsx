@@ -4,7 +4,7 @@ import type { Schemas } from "../api/client";
 import { count } from "../design/format";
 import type { Size } from "./chart/camera";
 import { downloadSvg } from "./download";
-import { tally } from "./exhibits";
+import { tally, uncaptured } from "./exhibits";
 import { mapChart } from "./mapChart";
 import { RecordingLabel } from "./Panel";
 import { Room, useColouring } from "./Room";
@@ -12,8 +12,8 @@ import { ASPECTS, TABS, type TreeState } from "./view";
 
 const KEYS = "The arrow keys go from dot to dot, and Enter opens a recording.";
 const READINGS = {
-  mds: "Multidimensional scaling lays the recordings on a plane so that all of their distances are kept as well as a plane allows: near is alike, and far is unlike. The directions mean nothing.",
-  tsne: "t-SNE keeps each recording beside its nearest relatives, so families show as islands. The sizes of the islands, and the gaps between them, mean little.",
+  mds: "Multidimensional scaling lays the performances on a plane so that all of their distances are kept as well as a plane allows: near is alike, and far is unlike. The directions mean nothing.",
+  tsne: "t-SNE keeps each performance beside its nearest relatives, so families show as islands. The sizes of the islands, and the gaps between them, mean little.",
 };
 
 export function MapRoom({
@@ -28,8 +28,8 @@ export function MapRoom({
     (size: Size, printed = false) => mapChart(data, colouring, printed, size),
     [data, colouring],
   );
-  const title = `${TABS[method]} map of ${count(exhibits.ids.length, "recording")}`;
-  const hollow = exhibits.synthetic.includes(true) ? " Hollow dots are synthetic studies." : "";
+  const title = `${TABS[method]} map of ${count(exhibits.ids.length, "performance")}`;
+  const hollow = uncaptured(exhibits) && ` Hollow dots mark ${uncaptured(exhibits)}.`;
   const save = () =>
     downloadSvg(
       chartFor({ width: 1200, height: 1000 }, true),

@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { count } from "../design/format";
 import { Swatch } from "../design/Legend";
+import { provenanceOf } from "../design/provenance";
 import type { Branching } from "./branching";
 import { cameraText, WHOLE } from "./chart/camera";
 import { Exhibit } from "./chart/Exhibit";
-import { type Colouring, type Exhibits, exhibitAt, prevailingColour, tally } from "./exhibits";
+import { type Colouring, type Exhibits, exhibitAt, originAt, prevailingColour, tally, uncaptured } from "./exhibits";
 import { describeBranch } from "./treeChart";
 import type { TreeState } from "./view";
 
@@ -25,8 +26,8 @@ export function RecordingLabel({ exhibits, colouring, id, linked, children }: Re
   if (row < 0) {
     return (
       <p className="note">
-        That is not in this picture. A recording is left out while it is unpublished, not yet analysed, or too short to
-        compare.
+        That is not in this picture. A recording is left out while it is unpublished, not yet analysed, or too short or
+        too uncertain to compare. So is a record with no capture.
       </p>
     );
   }
@@ -57,7 +58,7 @@ export function BranchLabel({ tree, colouring, fork, children }: TreeProps & { f
   const [first, size] = [tree.rows[fork], tree.sizeOf(fork)];
   const within = tree.nameAround(fork);
   const members = tally(colouring, first, first + size);
-  const studies = tree.view.recordings.synthetic.slice(first, first + size).filter(Boolean).length;
+  const hollow = uncaptured(tree.view.recordings, first, first + size);
   return (
     <div className="exhibit-label">
       <p className="exhibit-title">
@@ -65,7 +66,7 @@ export function BranchLabel({ tree, colouring, fork, children }: TreeProps & { f
       </p>
       <p className="note">
         {describeBranch(tree, fork)}
-        {studies > 0 && ` · ${count(studies, "synthetic study", "synthetic studies")}`}
+        {hollow && ` · ${hollow}`}
       </p>
       <p className="note tree-members">
         {members.slice(0, 5).map((member) => (
@@ -114,7 +115,8 @@ export function Separation({
   to,
   setView,
 }: { tree: Branching; from: number; to: number } & Pick<TreeState, "setView">) {
-  const { titles, synthetic } = tree.view.recordings;
+  const { titles } = tree.view.recordings;
+  const mark = provenanceOf(originAt(tree.view.recordings, tree.rows[to]));
   const fork = tree.commonFork(from, to);
   const name = tree.view.names[fork];
   return (
@@ -122,8 +124,8 @@ export function Separation({
       <p className="exhibit-title">{count(tree.edgesBetween(from, to).length, "degree")} of separation</p>
       <p className="note">
         The marked path leads to <Link href={`/recordings/${tree.keyOf(to)}`}>{titles[tree.rows[to]]}</Link>
-        {synthetic[tree.rows[to]] && ", a synthetic study"}. The smallest branch that holds both{name && `, ${name},`}{" "}
-        has {count(tree.sizeOf(fork), "recording")}.
+        {mark && ` (${mark.toLowerCase()})`}. The smallest branch that holds both{name && `, ${name},`} has{" "}
+        {count(tree.sizeOf(fork), "performance")}.
       </p>
       <div className="row">
         <Link className="button small" href={`/compare?a=${tree.keyOf(from)}&b=${tree.keyOf(to)}`}>

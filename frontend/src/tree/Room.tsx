@@ -3,7 +3,7 @@ import { count } from "../design/format";
 import { Legend } from "../design/Legend";
 import { useDanceColours } from "../design/useDanceColours";
 import { Viewer } from "./chart/Viewer";
-import { type Colouring, colouringOf, type Exhibits } from "./exhibits";
+import { type Colouring, colouringOf, type Exhibits, leafOf, uncaptured } from "./exhibits";
 import { Finder } from "./Finder";
 import { type TreeState, useTreeView } from "./view";
 
@@ -43,7 +43,7 @@ export function Room({
   ...viewer
 }: RoomProps) {
   const { view, setView } = useTreeView();
-  const studies = exhibits.synthetic.filter(Boolean).length;
+  const hollow = uncaptured(exhibits);
 
   function choose(focus: string, at: string) {
     if (!(at && intercept?.(focus))) setView({ focus, to: "", at }, { replace: !at && view.focus !== "" });
@@ -63,7 +63,7 @@ export function Room({
       <aside className="stack" aria-label="Look closer">
         <Finder label="Find a recording" among={exhibits} onFind={(focus) => setView({ focus, to: "", at: "" })} />
         <div className="stack gallery-chosen" aria-live="polite">
-          {view.focus && label(view.focus, true)}
+          {view.focus && label(leafOf(exhibits, view.focus), true)}
           {remark}
         </div>
         {children}
@@ -71,10 +71,10 @@ export function Room({
       <div>
         <Legend items={colouring.categories.filter((each) => each.count)}>
           {reading}
-          {studies > 0 &&
-            ` Hollow dots and dashed rims mark ${count(studies, "synthetic study", "synthetic studies")}, made by a program.`}
+          {Object.keys(exhibits.groups).length > 0 && " A group is placed by its most typical dancer."}
+          {hollow && ` Hollow dots and dashed rims mark ${hollow}, made by a program.`}
           {exhibits.left_out > 0 &&
-            ` Left out, as too short to compare or not yet analysed: ${count(exhibits.left_out, "recording")}.`}
+            ` Left out, as too short or too uncertain to compare, or not yet analysed: ${count(exhibits.left_out, "recording")}.`}
         </Legend>
         <details className="note gallery-keys">
           <summary>Mouse, touch and keyboard</summary>

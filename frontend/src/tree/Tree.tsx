@@ -6,7 +6,7 @@ import { count } from "../design/format";
 import { Page } from "../design/Page";
 import { Empty, Loaded } from "../design/states";
 import { Choice } from "./chart/Choice";
-import { type Exhibits, FIELDS } from "./exhibits";
+import { type Exhibits, FIELDS, leafOf } from "./exhibits";
 import { MapRoom } from "./MapRoom";
 import { TreeRoom } from "./TreeRoom";
 import type { TreeOptions } from "./treeChart";
@@ -30,7 +30,7 @@ export default function Tree() {
   const isQuartets = (tab: string) => tab === "radial" || tab === "rectangular";
   return (
     <div className="gallery">
-      <Page title="The tree of dances" lede="Every recording, branching by how it is danced and by nothing else.">
+      <Page title="The tree of dances" lede="Every performance, branching by how it is danced and by nothing else.">
         <div className="gallery-bar">
           <Tabs
             label="View"
@@ -63,27 +63,51 @@ export default function Tree() {
   );
 }
 
+/** An address may name any dancer of a group. */
+const atLeaves = (view: TreeState["view"], exhibits: Exhibits) => ({
+  ...view,
+  focus: leafOf(exhibits, view.focus),
+  to: leafOf(exhibits, view.to),
+});
+
 function Branches(props: TreeState & Pick<TreeOptions, "layout">) {
   const method = props.layout === "dendrogram" ? "dendrogram" : "quartets";
   const query = api.useQuery(
     "get",
     "/api/v1/tree",
-    { params: { query: { aspect: props.view.aspect, method } } },
+    { params: { query: { aspect: props.view.aspect, method, leaves: "performances" } } },
     polling,
   );
   return (
     <Loaded query={query}>
-      {(data) => (data.parents.length ? <TreeRoom {...props} data={data} /> : <Bare exhibits={data.recordings} />)}
+      {(data) =>
+        data.parents.length ? (
+          <TreeRoom {...props} view={atLeaves(props.view, data.recordings)} data={data} />
+        ) : (
+          <Bare exhibits={data.recordings} />
+        )
+      }
     </Loaded>
   );
 }
 
 function Plane(props: TreeState & { method: "mds" | "tsne" }) {
   const { method, view } = props;
-  const query = api.useQuery("get", "/api/v1/map", { params: { query: { aspect: view.aspect, method } } }, polling);
+  const query = api.useQuery(
+    "get",
+    "/api/v1/map",
+    { params: { query: { aspect: view.aspect, method, leaves: "performances" } } },
+    polling,
+  );
   return (
     <Loaded query={query}>
-      {(data) => (data.x.length ? <MapRoom {...props} data={data} /> : <Bare exhibits={data.recordings} />)}
+      {(data) =>
+        data.x.length ? (
+          <MapRoom {...props} view={atLeaves(view, data.recordings)} data={data} />
+        ) : (
+          <Bare exhibits={data.recordings} />
+        )
+      }
     </Loaded>
   );
 }
@@ -94,7 +118,7 @@ function Bare({ exhibits: { left_out } }: { exhibits: Exhibits }) {
       {left_out ? (
         <>
           <Link href="/collection">The collection</Link> has {count(left_out, "recording")}, still being analysed or too
-          short to compare.
+          short or too uncertain to compare.
         </>
       ) : (
         "It grows with each recording that is published."

@@ -15,9 +15,9 @@ import { ASPECTS, type TreeState } from "./view";
 const KEYS =
   "Up and down go from leaf to leaf, left towards the root and right away from it. Enter opens a recording, or folds a branch.";
 const READINGS = {
-  quartets: `Each leaf is a recording, and those on one branch are danced alike: the fewer forks between two, the closer they are. Movement alone made the tree; names and colours were added afterwards. It was built from quartets, sets of four recordings that fall clearly into two pairs, and an edge is dotted where under ${WEAK_SUPPORT * 100}% of them agree with it.`,
+  quartets: `Each leaf is a performance, and those on one branch are danced alike: the fewer forks between two, the closer they are. Movement alone made the tree; names and colours were added afterwards. It was built from quartets, sets of four that fall clearly into two pairs, and an edge is dotted where under ${WEAK_SUPPORT * 100}% of them agree with it.`,
   dendrogram:
-    "The closest recordings are joined first, then the closest groups. The ruler gives the mean distance between the two sides of each fork: 0 is the same movement, and about 1 is unrelated movement.",
+    "The closest performances are joined first, then the closest groups. The ruler gives the mean distance between the two sides of each fork: 0 is the same movement, and about 1 is unrelated movement.",
 };
 
 export function TreeRoom({
@@ -100,7 +100,7 @@ export function TreeRoom({
   }
 
   const method = layout === "dendrogram" ? layout : "quartets";
-  const title = `${layout === "dendrogram" ? "Dendrogram" : "Tree"} of ${count(exhibits.ids.length, "recording")}`;
+  const title = `${layout === "dendrogram" ? "Dendrogram" : "Tree"} of ${count(exhibits.ids.length, "performance")}`;
   const save = () =>
     downloadSvg(
       chartFor(sheetFor(layout, slots.tips.length, exhibits.titles), true),
@@ -133,7 +133,7 @@ export function TreeRoom({
         </button>
         <a
           className="button small quiet"
-          href={`/api/v1/tree.nwk?aspect=${view.aspect}&method=${method}`}
+          href={`/api/v1/tree.nwk?aspect=${view.aspect}&method=${method}&leaves=performances`}
           download="dance-tree.nwk"
         >
           Download Newick

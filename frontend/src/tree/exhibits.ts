@@ -1,5 +1,5 @@
 import type { Schemas } from "../api/client";
-import { capitalised, caption } from "../design/format";
+import { capitalised, caption, count } from "../design/format";
 import { categoryColours, UNKNOWN_COLOUR } from "../design/palette";
 
 export type Exhibits = Schemas["Exhibits"];
@@ -57,10 +57,41 @@ export function prevailingColour(colouring: Colouring, first: number, size: numb
   return commonest.count > size / 2 ? commonest.colour : MIXED;
 }
 
+/** A group's dancers share the leaf of the one who stands for them. */
+export const leafOf = ({ partners }: Exhibits, id: string) => (Object.hasOwn(partners, id) ? partners[id] : id);
+
+export const originAt = ({ synthetic, estimated }: Exhibits, row: number) => ({
+  synthetic: synthetic[row],
+  estimated: estimated[row],
+});
+
+/** How a leaf is drawn: hollow unless it was captured, and with its group's poster if it has one. */
+export const lookAt = (exhibits: Exhibits, row: number) => ({
+  hollow: exhibits.synthetic[row] || exhibits.estimated[row],
+  poster: exhibits.groups[exhibits.ids[row]]?.poster_url,
+});
+
+/** Counts what was not captured, among a run of recordings. It is empty if all were. */
+export function uncaptured({ synthetic, estimated }: Exhibits, first = 0, end = synthetic.length): string {
+  let [studies, estimates] = [0, 0];
+  for (let row = first; row < end; row++) {
+    if (synthetic[row]) studies++;
+    else if (estimated[row]) estimates++;
+  }
+  return [
+    studies && count(studies, "synthetic study", "synthetic studies"),
+    estimates && count(estimates, "estimate from video", "estimates from video"),
+  ]
+    .filter(Boolean)
+    .join(" and ");
+}
+
 export function exhibitAt(exhibits: Exhibits, row: number) {
   const labelOf = (field: FieldName) => exhibits[field].choices[exhibits[field].codes[row]]?.label;
+  const id = exhibits.ids[row];
+  const group = exhibits.groups[id];
   return {
-    recording: { id: exhibits.ids[row], title: exhibits.titles[row], synthetic: exhibits.synthetic[row] },
-    note: caption(labelOf("dance"), labelOf("country"), labelOf("performer")),
+    recording: { id, title: exhibits.titles[row], ...originAt(exhibits, row), group },
+    note: caption(labelOf("dance"), labelOf("country"), group ? count(group.dancers, "dancer") : labelOf("performer")),
   };
 }

@@ -2,7 +2,7 @@ import type { Schemas } from "../api/client";
 import { clamp } from "../player/vectors";
 import { inSight, type Point, projector, type Size } from "./chart/camera";
 import { type Chart, nextToward, Picture, type Spot, shortened } from "./chart/picture";
-import type { Colouring } from "./exhibits";
+import { type Colouring, lookAt } from "./exhibits";
 
 /** With at most this many dots in sight, they have titles; with fewer still, posters. */
 const MOST_TITLED = 45;
@@ -12,7 +12,7 @@ const MARGIN = 48;
 
 /** The recordings on a plane, with one scale for both axes. */
 export function mapChart(view: Schemas["MapView"], colouring: Colouring, printed: boolean, size: Size): Chart {
-  const { ids, titles, synthetic } = view.recordings;
+  const { ids, titles } = view.recordings;
   const points = view.x.map((x, row) => ({ x, y: view.y[row] }));
   const extent = (values: number[]) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0.5);
   const unit = Math.min((size.width / 2 - MARGIN / 2) / extent(view.x), (size.height / 2 - MARGIN) / extent(view.y));
@@ -47,8 +47,9 @@ export function mapChart(view: Schemas["MapView"], colouring: Colouring, printed
         const roomy =
           !printed && seen.length <= MOST_POSTERS && seen.every((other) => other === at || apart(at, other) > 46);
         const spot = { ...at, key: ids[row], radius: roomy ? 22 : radius };
-        if (roomy) picture.medallions.push({ ...spot, colour, synthetic: synthetic[row] });
-        else picture.dot(at, radius, colour, synthetic[row]);
+        const look = lookAt(view.recordings, row);
+        if (roomy) picture.medallions.push({ ...spot, colour, ...look });
+        else picture.dot(at, radius, colour, look.hollow);
         picture.spots.push(spot);
         if (spot.key === chosen) picture.encircle(at, spot.radius + 4);
         if (spot.key === chosen) titled.unshift(spot);

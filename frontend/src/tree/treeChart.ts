@@ -3,7 +3,7 @@ import { count } from "../design/format";
 import { type Branching, leadingCodes, type Slots } from "./branching";
 import { inSight, type Size } from "./chart/camera";
 import { type Chart, type Direction, Picture, pair } from "./chart/picture";
-import { type Colouring, MIXED, prevailingColour } from "./exhibits";
+import { type Colouring, lookAt, MIXED, prevailingColour } from "./exhibits";
 import { depthByLevel, type Frame, medallionRadius, radial, rectangular } from "./shapes";
 
 /** An edge is dashed when a smaller share of its quartets than this agree with it. */
@@ -15,7 +15,7 @@ export interface TreeOptions {
   layout: "radial" | "rectangular" | "dendrogram";
   /** Write each fork's quartet support beside it. */
   support?: boolean;
-  /** For a file that stands alone: no posters, and synthetic studies marked in words. */
+  /** For a file that stands alone: no posters, and studies and estimates marked in words. */
   printed?: boolean;
 }
 
@@ -133,7 +133,7 @@ function drawBranches(scene: Scene): number[] {
 
 function drawTip(scene: Scene, node: number) {
   const { tree, slots, frame, picture, medallion } = scene;
-  const { titles, synthetic } = tree.view.recordings;
+  const exhibits = tree.view.recordings;
   const [slot, row, colour] = [slots.middles[node], tree.rows[node], scene.colourOf(node)];
   const at = frame.at(slot, 0);
   if (!inSight(at, picture.size, 60)) return;
@@ -141,16 +141,18 @@ function drawTip(scene: Scene, node: number) {
   const radius = medallion || Math.min(5, Math.max(2, Math.round(frame.pitch * 0.9) / 2));
   // A bundle too fine to part stands for its first tip.
   const key = tree.keyOf(slots.tips[slots.starts[node]]);
-  let text = titles[row] + (scene.printed && synthetic[row] ? " (synthetic)" : "");
+  const look = lookAt(exhibits, row);
+  const mark = exhibits.synthetic[row] ? " (synthetic)" : " (estimated)";
+  let text = exhibits.titles[row] + (scene.printed && look.hollow ? mark : "");
   if (folded) {
     const [half, length] = [Math.min(Math.max(frame.pitch * 0.42, 4), 11) / frame.pitch, Math.max(radius, 9)];
     const corners = [frame.at(slot, length), frame.at(slot - half, -length), frame.at(slot + half, -length)];
     picture.trace({ kind: "wedge", colour, fill: colour, width: 1 }, `M${corners.map(pair).join("L")}Z`);
     text = `${tree.view.names[node] ?? "Branch"} (${tree.sizeOf(node).toLocaleString("en")})`;
   } else if (medallion) {
-    picture.medallions.push({ key, ...at, radius, colour, synthetic: synthetic[row] });
+    picture.medallions.push({ key, ...at, radius, colour, ...look });
   } else {
-    picture.dot(at, radius, colour, synthetic[row]);
+    picture.dot(at, radius, colour, look.hollow);
   }
   picture.spots.push({ key, ...at, radius });
   if (frame.titled) {
@@ -255,5 +257,5 @@ function drawRuler({ frame, picture, medallion }: Scene, highest: number, reach:
 export function describeBranch(tree: Branching, fork: number): string {
   const support = tree.view.support[fork];
   const agreement = support === null ? "" : ` · ${Math.round(support * 100)}% quartet support`;
-  return count(tree.sizeOf(fork), "recording") + agreement;
+  return count(tree.sizeOf(fork), "performance") + agreement;
 }

@@ -9,7 +9,7 @@ from dance_museum.organize.arrangement import Arrangement
 from dance_museum.organize.tree import Tree, branch_names
 from dance_museum.server.caching import kept
 from dance_museum.server.catalogue.facets import FACETS, for_each_facet
-from dance_museum.server.catalogue.views import RecordingSummary, View
+from dance_museum.server.catalogue.views import Group, RecordingSummary, View
 from dance_museum.server.errors import NotFound
 from dance_museum.server.galleries.arranging import arrangement
 from dance_museum.server.galleries.collection import Collection, Weighting, collection_version
@@ -38,6 +38,7 @@ class Exhibits(for_each_facet(Column)):  # type: ignore[misc]
     titles: list[str]
     synthetic: list[bool]
     estimated: list[bool]
+    groups: dict[str, Group] = Field(description="For each of `ids` that stands for a group, that group")
     partners: dict[str, str] = Field(description="For each dancer of a group who is not in `ids`, the one who is")
     placed: list[bool] = Field(description="Put beside its nearest neighbour, until the next full build")
     left_out: int = Field(description="How many public captures are too short or weak to compare, or not yet analysed")
@@ -82,11 +83,14 @@ def _exhibits(collection: Collection, ids: list[str], placed: np.ndarray, leaves
         )
     for choice in columns["dance"].choices:
         choice.other_names = collection.other_names.get(choice.value, [])
+    groups = {each.id: each.group for each in shown if each.group and leaves == "performances"}
+    whole: list[Group | RecordingSummary] = [groups.get(each.id, each) for each in shown]
     return Exhibits(
         ids=ids,
-        titles=[recording.title for recording in shown],
-        synthetic=[recording.synthetic for recording in shown],
-        estimated=[recording.estimated for recording in shown],
+        titles=[each.title for each in whole],
+        synthetic=[each.synthetic for each in whole],
+        estimated=[each.estimated for each in whole],
+        groups=groups,
         partners=collection.partners if leaves == "performances" else {},
         placed=placed.tolist(),
         left_out=len(collection.shown) - len(collection.ids) - len(collection.partners),

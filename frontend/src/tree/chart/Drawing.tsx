@@ -29,11 +29,11 @@ export function Drawing({ picture }: { picture: Picture }) {
           <circle cx={0.5} cy={0.5} r={0.5} />
         </clipPath>
       )}
-      {picture.medallions.map(({ key, x, y, radius, colour, synthetic }) => (
+      {picture.medallions.map(({ key, x, y, radius, colour, hollow, poster }) => (
         <g key={key} className="chart-medallion" transform={`translate(${x} ${y})`}>
           <circle r={radius} fill="var(--stage)" />
           <image
-            href={posterUrl(key)}
+            href={poster ?? posterUrl(key)}
             x={-radius}
             y={-radius}
             width={2 * radius}
@@ -41,13 +41,7 @@ export function Drawing({ picture }: { picture: Picture }) {
             preserveAspectRatio="xMidYMid slice"
             clipPath={`url(#${id})`}
           />
-          <circle
-            r={radius}
-            fill="none"
-            stroke={colour}
-            strokeWidth={3}
-            strokeDasharray={synthetic ? "5 3" : undefined}
-          />
+          <circle r={radius} fill="none" stroke={colour} strokeWidth={3} strokeDasharray={hollow ? "5 3" : undefined} />
         </g>
       ))}
       {picture.labels.map((label, index) => (

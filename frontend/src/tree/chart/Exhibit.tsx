@@ -1,9 +1,11 @@
 import "./chart.css";
 import { type ReactNode, useEffect, useState } from "react";
-import { api } from "../../api/client";
-import { Poster, SyntheticMark } from "../../design/cards";
+import { api, type Schemas } from "../../api/client";
+import { Poster, ProvenanceMark } from "../../design/cards";
 import { Swatch } from "../../design/Legend";
+import type { Origin } from "../../design/provenance";
 import { Terms } from "../../design/Terms";
+import { castOf, staging } from "../../pages/recording/staging";
 import { Preview } from "../../player/Preview";
 import { posterUrl } from "./Drawing";
 
@@ -11,21 +13,17 @@ import { posterUrl } from "./Drawing";
 const LINGER_MILLISECONDS = 200;
 
 interface ExhibitProps {
-  recording: { id: string; title: string; synthetic: boolean };
+  recording: Origin & { id: string; title: string; group?: Schemas["Group"] | null };
   title?: ReactNode;
   colour?: string;
   note: string;
   children?: ReactNode;
 }
 
-/** A recording's poster, which starts to dance, with its label. */
-export function Exhibit({
-  recording: { id, title: name, synthetic },
-  title = name,
-  colour,
-  note,
-  children,
-}: ExhibitProps) {
+/** The poster of a recording or its group, which starts to dance, with its label. */
+export function Exhibit({ recording, title, colour, note, children }: ExhibitProps) {
+  const { id, group } = recording;
+  const [whole, poster] = [group ?? recording, group?.poster_url ?? posterUrl(id)];
   const [lingered, setLingered] = useState("");
   useEffect(() => {
     const timer = setTimeout(() => setLingered(id), LINGER_MILLISECONDS);
@@ -39,18 +37,20 @@ export function Exhibit({
   );
   return (
     <div className="exhibit">
-      {lingered === id ? (
-        <Preview sources={[`/api/v1/recordings/${id}/motion`]} label={name} poster={posterUrl(id)} trails />
+      {lingered === id && !group ? (
+        <Preview sources={[`/api/v1/recordings/${id}/motion`]} label={whole.title} poster={poster} trails />
+      ) : data ? (
+        <Preview {...staging(data)} trails />
       ) : (
-        <Poster url={posterUrl(id)} />
+        <Poster url={poster} />
       )}
       <div className="exhibit-label">
-        <p className="exhibit-title">{title}</p>
+        <p className="exhibit-title">{title ?? whole.title}</p>
         <p className="note">
           {colour && <Swatch colour={colour} />}
-          {note} {synthetic && <SyntheticMark />}
+          {note} <ProvenanceMark of={whole} />
         </p>
-        {data && <Terms dancers={[data]} />}
+        {data && <Terms dancers={group ? castOf(data) : [data]} />}
         {children}
       </div>
     </div>

@@ -55,7 +55,10 @@ export interface Spot extends Point {
 
 interface Medallion extends Spot {
   colour: string;
-  synthetic: boolean;
+  /** The rim is dashed. */
+  hollow: boolean;
+  /** By default, that of the recording which `key` names. */
+  poster?: string;
 }
 
 export const FONT_SIZES = { title: 12, name: 15, figure: 10.5 };
@@ -99,11 +102,11 @@ export class Picture {
     else this.paths.set(key, { ...ink, path });
   }
 
-  /** A synthetic study's dot is hollow. */
-  dot(at: Point, radius: number, colour: string, synthetic = false) {
+  /** The dot of motion that was not captured is hollow. */
+  dot(at: Point, radius: number, colour: string, hollow = false) {
     const path = `M${pair(at)}h0`;
     this.trace({ kind: "dot", colour, width: 2 * radius }, path);
-    if (synthetic) this.trace({ kind: "hollow", colour: "var(--paper)", width: 1.1 * radius }, path);
+    if (hollow) this.trace({ kind: "hollow", colour: "var(--paper)", width: 1.1 * radius }, path);
   }
 
   encircle(at: Point, radius: number) {

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from dance_museum.organize.motion_graph import Join
+from dance_museum.server.catalogue.provenance import mark_of
 from dance_museum.server.catalogue.views import API, RecordingSummary, View
 from dance_museum.server.galleries.films.casting import Cast, Order
 from dance_museum.server.galleries.lineage import CAVEAT
@@ -66,7 +67,7 @@ def _caption(recording: RecordingSummary) -> str:
     assert dance
     place = ", ".join(filter(None, (dance.region, dance.country)))
     return " · ".join(
-        filter(None, (dance.name, place, dance.first_known, "synthetic study" if recording.synthetic else ""))
+        filter(None, (dance.name, place, dance.first_known, mark.label.lower() if (mark := mark_of(recording)) else ""))
     )
 
 
