@@ -13,7 +13,6 @@ from dance_museum.motion import Body, CaptureError, read_dancers
 from dance_museum.similarity import phrases
 from dance_museum.similarity.hands import hand_words
 from dance_museum.similarity.model import Model
-from dance_museum.similarity.words import poses
 from tests.support.real_data import SHARED
 
 PHRASES, PHRASE_FRAMES = 200, 72
@@ -39,17 +38,13 @@ def _phrase(body: Body, random: np.random.Generator) -> Body:
     return body.at(random.integers(body.frames - PHRASE_FRAMES) + np.arange(PHRASE_FRAMES))
 
 
-def _words(model: Model, body: Body) -> np.ndarray:
-    return model.motion_words(poses(body))
-
-
 def _ranked(model: Model, phrase: Body, words: list[np.ndarray], hands: list) -> list[phrases.Match]:
-    return phrases.best_matches(_words(model, phrase), words, hand_words(phrase), hands)
+    return phrases.best_matches(model.motion_words(phrase), words, hand_words(phrase), hands)
 
 
 def twins(model: Model, real: list[Body], random: np.random.Generator) -> str:
     """Each real capture is there twice, with its fingers and without, and is searched for phrases of the others."""
-    words, hands, ratios = [_words(model, body) for body in real], [hand_words(body) for body in real], []
+    words, hands, ratios = [model.motion_words(body) for body in real], [hand_words(body) for body in real], []
     for own in np.arange(PHRASES) % len(real):
         others = np.delete(np.arange(len(real)), own)
         both = [words[other] for other in others] * 2, [hands[other] for other in others] + [None] * len(others)
@@ -67,7 +62,7 @@ def measure(model: Model, street: list[Body], labels: list[dict[str, str]], real
     yield twins(model, real, random)
 
     basic = [row for row, label in enumerate(labels) if label["kind"] == "basic"]
-    street, words = [street[row] for row in basic], [_words(model, street[row]) for row in basic]
+    street, words = [street[row] for row in basic], [model.motion_words(street[row]) for row in basic]
     step, dancer, music = (np.array([labels[row][key] for row in basic]) for key in ("choreography", "dancer", "music"))
     tracks = [body.hands for body in real if body.hands is not None]
 

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select, update
 
 from dance_museum.choreography import dance_bvh
-from dance_museum.server import database, settings, storage
+from dance_museum.server import database, jobs, settings, storage
 from dance_museum.server.discovery import generations
 from dance_museum.server.discovery import jobs as building
 from dance_museum.server.discovery.tables import Generation, Signature, Training
@@ -167,6 +167,17 @@ def test_a_model_of_another_format_is_never_loaded_and_is_replaced(museum):
     [second] = signed(museum, "salsa")
     assert similar(museum, first) == [second]
     assert len(stored(Generation.id)) == 1
+
+
+def test_after_an_upgrade_the_old_model_serves_until_its_successor_is_trained_unasked(museum):
+    first, second = signed(museum, "waltz", "salsa")
+    old = model(museum)["current"]["generation"]
+    with database.open_session() as session, session.begin():
+        session.execute(update(Generation).values(format=generations.OLDEST_FORMAT))
+        jobs.emit(session, jobs.Event.START)
+    assert (similar(museum, first), model(museum)["current"]["generation"]) == ([second], old)
+    museum.work(*MODELLING)
+    assert (similar(museum, first), stored(Generation.format)) == ([second], [generations.FORMAT])
 
 
 def test_the_papers_preset_ranks_by_emd(museum, monkeypatch):

@@ -71,6 +71,7 @@ def test_one_motionless_word_is_enough_to_train_on(preset):
 def test_training_reads_only_a_sample_of_a_large_collection(monkeypatch):
     monkeypatch.setattr(sampling, "MOST_PERFORMANCES", 4)
     monkeypatch.setattr(sampling, "MOST_WORDS", 20)
+    monkeypatch.setattr(training, "_FILMED_WORDS", 0)
     frames, shares = [], []
     monkeypatch.setattr(training, "poses", lambda body: frames.append(body.frames) or poses(body))
     train(BODIES * 1000, progress=shares.append)
@@ -125,17 +126,18 @@ def test_real_dances_are_told_apart_on_any_skeleton(real_captures):
         )[0].body
         for row in rows
     }
+    jumps = ["cmu-jumps.c3d", "cmu-jumps.fbx"]
+    bodies |= {name: read_dancers((real_captures("formats") / name).read_bytes())[0].body for name in jumps}
     model = train([body.clip(0, 10) for body in bodies.values()])
-    recordings = signed(model, bodies.values())
+    recordings, names = signed(model, bodies.values()), list(bodies)
     order = ranking.distances(model, recordings, recordings).argsort(axis=1)[:, 1:4]
-    nearest = {
-        name: [rows[other]["identifier"] for other in others] for name, others in zip(bodies, order, strict=True)
-    }
-    assert all(other.split("-")[0] == name.split("-")[0] for name, others in nearest.items() for other in others)
-    assert (nearest["modern-20"][0], nearest["modern-20-other-rig"][0]) == ("modern-20-other-rig", "modern-20")
+    nearest = {name: [names[other] for other in others] for name, others in zip(names, order, strict=True)}
+    assert all(other.split("-")[0] == name.split("-")[0] for name in names[:-2] for other in nearest[name])
+    for one, other in (("modern-20", "modern-20-other-rig"), jumps):
+        assert (nearest[one][0], nearest[other][0]) == (other, one)
     same_take = [
         name
         for name, others in nearest.items()
         if any(takes.align(poses(bodies[name]), poses(bodies[other])).same_take for other in others)
     ]
-    assert same_take == ["modern-20", "modern-20-other-rig"]
+    assert same_take == ["modern-20", "modern-20-other-rig", *jumps]

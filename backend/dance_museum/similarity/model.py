@@ -8,6 +8,7 @@ import numpy as np
 
 from dance_museum.motion.body import Body
 from dance_museum.similarity.coordination import limb_covariance
+from dance_museum.similarity.correction import Correction, Words, gathered
 from dance_museum.similarity.encoder import Encoder, Layer, PoseScale
 from dance_museum.similarity.kinship import Kinship
 from dance_museum.similarity.laban import style_words
@@ -15,10 +16,10 @@ from dance_museum.similarity.motifs import NO_MOTIF, Vocabulary
 from dance_museum.similarity.projection import Projection, unit_rows
 from dance_museum.similarity.recipes import ASPECTS, Aspect, Recipe
 from dance_museum.similarity.style import DiscriminantStyle, ScaledStyle, StyleScale
-from dance_museum.similarity.words import poses, sound_stretches, sound_words
+from dance_museum.similarity.words import is_estimate, poses, sound_stretches, sound_words
 
 #: Raised whenever a model saved earlier should be trained again.
-FORMAT = 1
+FORMAT = 2
 #: Models from this format on still load and sign as they did, and so can serve until they are replaced.
 OLDEST_FORMAT = 1
 
@@ -77,6 +78,7 @@ class Model:
     coordination_placement: Projection
     motion: Signer
     style: Signer
+    correction: Correction | None = None
 
     def signer(self, aspect: Aspect) -> Signer:
         return self.motion if aspect == "motion" else self.style
@@ -97,16 +99,22 @@ class Model:
         weights /= weights.sum(axis=-1, keepdims=True)
         return weights
 
-    def motion_words(self, channels: np.ndarray) -> np.ndarray:
-        """(frames, 52) poses as (words, 64) unit vectors. A word and its mirror image have the same."""
-        return self.motion_placement(self.encoder(channels))
+    def words(self, channels: np.ndarray, measured: np.ndarray, estimated: bool = False) -> Words:
+        """A stretch's (frames, 52) poses and (words, 114) measurements as embedded words."""
+        motion, style = self.motion_placement(self.encoder(channels)), self.style_placement(measured)
+        words = Words(motion, style.reshape(-1, len(motion), style.shape[1]))
+        return self.correction(words) if estimated and self.correction else words
+
+    def motion_words(self, body: Body) -> np.ndarray:
+        """(words, 64) unit vectors, of a dance without weak stretches. A word and its mirror image have the same."""
+        return self.words(poses(body), style_words(body), is_estimate(body)).motion
 
     def sign(self, body: Body) -> Signed:
         """Raises `IncomparableError` for a dance that is shorter than one word, or weak nearly throughout."""
         sound, stretches = sound_words(body), sound_stretches(body)
         channels = [poses(stretch) for stretch in stretches]
-        motion = np.vstack([self.motion_words(own) for own in channels])
-        style = self.style_placement(np.vstack([style_words(stretch) for stretch in stretches]))
+        read = zip(channels, map(style_words, stretches), strict=True)
+        motion, style = gathered([self.words(own, measured, is_estimate(body)) for own, measured in read])
         coordination = self.coordination_placement(limb_covariance([self.encoder.scale(own) for own in channels]))
         return {
             "motion": self.motion(sound, motion, COORDINATION_WEIGHT**0.5 * coordination),
@@ -131,12 +139,14 @@ def joined_fingerprints(signed: Signed) -> np.ndarray:
 
 
 _PLACEMENTS = (Encoder, Layer, PoseScale, StyleScale, Projection, DiscriminantStyle, ScaledStyle)
-_PARTS: dict[str, Any] = {part.__name__: part for part in (Model, Recipe, Signer, Vocabulary, Kinship, *_PLACEMENTS)}
+_PARTS: dict[str, Any] = {
+    part.__name__: part for part in (Model, Recipe, Signer, Vocabulary, Kinship, Correction, *_PLACEMENTS)
+}
 
 
 def _flattened(value: Any, path: str) -> dict[str, Any]:
     if is_dataclass(value):
-        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        parts = {field.name: part for field in fields(value) if (part := getattr(value, field.name)) is not None}
     elif isinstance(value, tuple):
         parts = {str(position): part for position, part in enumerate(value)}
     else:

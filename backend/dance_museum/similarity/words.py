@@ -71,6 +71,11 @@ def windows(series: np.ndarray, length: int = WORD_FRAMES, stride: int = WORD_ST
     return np.moveaxis(sliding_window_view(series, length, axis=0)[::stride], -1, 1)
 
 
+def is_estimate(body: Body) -> bool:
+    """Only a source that guesses at the joints says how sure it is of them."""
+    return body.confidence is not None
+
+
 def sound_words(body: Body) -> np.ndarray:
     """Whether each word is clear of weak stretches, (words,). A doubt that is over within a stride is no stretch."""
     if body.confidence is None or body.frames < WORD_FRAMES:

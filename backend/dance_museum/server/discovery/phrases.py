@@ -107,7 +107,7 @@ def find_moments(session: Session, index: Index, clip: Body, among: np.ndarray, 
     if not len(among):
         return []
     channels, hands = poses(clip), hand_words(clip)
-    phrase = index.model.motion_words(channels)
+    phrase = index.model.motion_words(clip)
     shortlist = _shortlist(index, among, phrase, hands, _SHORTLIST + limit)
     rows = session.execute(
         select(Signature.recording_id, Signature.body_hash, Signature.words, Signature.hands)
