@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy import ndimage
 from dance_museum.choreography import dance_bvh
 from dance_museum.figure.formation import Track, share_a_space, telling_moment
 from dance_museum.figure.group_poster import group_poster
+from dance_museum.motion import read_dancers
 from dance_museum.motion.body import Placement
 from dance_museum.server import storage
 from dance_museum.server.catalogue import groups
@@ -140,6 +142,17 @@ def walker(x, seconds=10, pace=0.1, **changes):
 )
 def test_a_space_is_shared_only_where_the_files_bear_it_out(tracks, shared):
     assert share_a_space(tracks) == share_a_space(tracks[::-1]) == shared
+
+
+def test_real_couples_share_a_space_and_strangers_hardly_ever(real_captures):
+    tracks = {}
+    for path in sorted(real_captures("cmu").glob("*.bvh")):
+        body = read_dancers(path.read_bytes())[0].body
+        tracks[path.stem] = Track(body.root, body.placement, take=path, span=(0, body.duration))
+    sharing = {(one, other) for one, other in combinations(tracks, 2) if share_a_space([tracks[one], tracks[other]])}
+    couples = {(name, f"{name[:-1]}b") for name in tracks if name.startswith("salsa") and name.endswith("a")}
+    assert len(couples & sharing) == 6
+    assert len(sharing - couples) <= 2
 
 
 def test_the_moment_of_a_poster_has_everybody_on_stage():
