@@ -34,7 +34,7 @@ def test_facets_and_search_narrow_the_collection_and_back_undoes_them(page, demo
     page.get_by_role("searchbox").fill("ΚΑΛΑΜΑΤΙΑΝΟΣ")
     expect(page.get_by_text("Nothing found")).to_be_visible()
     page.go_back()
-    expect(titles(page)).to_have_count(2)
+    expect(titles(page)).to_have_count(1)
     expect(page.get_by_role("searchbox")).to_have_value("")
     page.go_back()
     expect(titles(page)).to_have_count(31)
@@ -99,7 +99,7 @@ def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still, demo_si
     page.goto(f"{demo_site.url}/collection")
     expect(titles(page)).to_have_count(20)
     titles(page).last.scroll_into_view_if_needed()
-    expect(titles(page)).to_have_count(32)
+    expect(titles(page)).to_have_count(31)
     titles(page).nth(27).click()
     expect(page.get_by_role("slider", name="Moment")).to_be_in_viewport()
     page.go_back()
@@ -108,7 +108,7 @@ def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still, demo_si
 
 def test_a_museum_on_this_computer_works_without_a_network_and_says_when_it_has_stopped(still, demo_site):
     still.goto(f"{demo_site.url}/collection")
-    expect(titles(still)).to_have_count(32)
+    expect(titles(still)).to_have_count(31)
     still.evaluate("dispatchEvent(new Event('offline'))")
     still.get_by_role("button", name="Dances", exact=True).click()
     expect(titles(still)).to_have_count(len(DANCES))

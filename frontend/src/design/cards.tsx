@@ -21,8 +21,6 @@ export function ProvenanceMark({ of }: { of?: Origin }) {
   );
 }
 
-export const SyntheticMark = () => <ProvenanceMark of={{ synthetic: true }} />;
-
 /** Not every list of recordings gives a status: those that do not hold published ones only. */
 export type Marked = Origin & Partial<Pick<Schemas["RecordingSummary"], "status">>;
 

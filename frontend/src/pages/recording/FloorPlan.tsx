@@ -159,12 +159,13 @@ const Ground = memo(({ floor, traced, colour }: { floor: Floor; traced: number; 
 
 function Moment(props: { floor: Floor; members: Member[]; time: number; playhead: Playhead }) {
   const { floor, members, time, playhead } = props;
+  const moment = clock(time, floor.dancers[0].motion.duration < 10 ? 1 : 0);
   function show() {
     playhead.pause();
     playhead.seek(time);
   }
   return (
-    <button type="button" aria-label={`Show the formation at ${clock(time, 1)}`} onClick={show}>
+    <button type="button" aria-label={`Show the formation at ${moment}`} onClick={show}>
       <svg className="on-stage" viewBox={`0 0 ${SIDE} ${SIDE}`} aria-hidden="true">
         {members.map(({ id, colour }, index) => {
           const [x, y] = drawn(floor, placeOf(floor.dancers[index], time));
@@ -172,7 +173,7 @@ function Moment(props: { floor: Floor; members: Member[]; time: number; playhead
           return floor.dancers[index].isOnStage(time) && <circle key={id} cx={x} cy={y} r={radius} fill={colour} />;
         })}
       </svg>
-      {clock(time, floor.dancers[0].motion.duration < 10 ? 1 : 0)}
+      {moment}
     </button>
   );
 }
