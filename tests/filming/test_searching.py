@@ -1,6 +1,7 @@
 """A visitor's search with a film of their own."""
 
 import base64
+import sys
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -24,10 +25,11 @@ def search(museum, content=None, **query):
 def test_a_film_finds_its_dance_is_not_kept_and_need_not_be_sent_again(demo, watcher, monkeypatch, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    before = everything_stored(), storage.keys("")
+    watcher.meanwhile = lambda: sys.platform == "linux" and in_a_folder.extend(scratch.iterdir())
+    in_a_folder, before = [], (everything_stored(), storage.keys(""))
     found = search(demo, style_weight=0).raise_for_status().json()
     assert "Twist" in [each["dance"]["name"] for each in found["items"][:3]]
-    assert (everything_stored(), storage.keys(""), list(scratch.iterdir())) == (*before, [])
+    assert (everything_stored(), storage.keys(""), [*in_a_folder, *scratch.iterdir()]) == (*before, [])
 
     again = {"json": {"estimate": found["estimate"]}}
     assert demo.visitor.post("/search/estimate?style_weight=0", **again).json()["items"] == found["items"]

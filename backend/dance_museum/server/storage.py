@@ -129,10 +129,18 @@ def on_disk(key: str) -> Iterator[Path]:
         if isinstance(system, LocalFileSystem):
             yield Path(path)
             return
-        with tempfile.NamedTemporaryFile() as fetched:
-            shutil.copyfileobj(stream, fetched)
-            fetched.flush()
-            yield Path(fetched.name)
+        with scratch_file(stream) as fetched:
+            yield fetched
+
+
+@contextlib.contextmanager
+def scratch_file(content: IO[bytes] | None = None) -> Iterator[Path]:
+    """A temporary file that a child process can open. On Linux it is in no folder, so even a kill leaves nothing."""
+    open_files = Path(f"/proc/{os.getpid()}/fd")
+    with (tempfile.TemporaryFile if open_files.is_dir() else tempfile.NamedTemporaryFile)() as file:
+        shutil.copyfileobj(content or io.BytesIO(), file)
+        file.flush()
+        yield open_files / str(file.fileno()) if open_files.is_dir() else Path(file.name)
 
 
 def chunks(key: str, start: int, end: int) -> Iterator[bytes]:

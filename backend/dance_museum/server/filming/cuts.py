@@ -1,6 +1,5 @@
 """The part of a film that goes with a recording. It holds no other shot, and nothing that was trimmed away."""
 
-import tempfile
 from pathlib import Path
 
 from pydantic import Field, ValidationError
@@ -68,8 +67,7 @@ def copy_film(session: Session, running: jobs.Running) -> None:
     if not storage.exists(footage.key(sha256, _COPY)) and (viewing := load_viewing(sha256)):
         try:
             progress = progress_of(running, "Making the film playable")
-            with storage.on_disk(storage.original_key(sha256)) as original, tempfile.TemporaryDirectory() as folder:
-                target = Path(folder, _COPY)
+            with storage.on_disk(storage.original_key(sha256)) as original, storage.scratch_file() as target:
                 for second in isolation.stream(write_copy, original, target, seconds=_SECONDS, memory=_MEMORY):
                     progress(min(1, second / max(viewing.duration, 1)))
                 _store(footage.key(sha256, _COPY), target)
@@ -98,8 +96,7 @@ def _cut(recording: Recording, viewing: video.Viewing, copy: Path) -> None:
         storage.write(str(cut_key(recording, "pose")), points)
         clearest = min(max((shot.clearest_time - start) / pace, 0), recording.duration)
         about = {"pace": pace, "pose": pose, "pose_bytes": len(points), "clearest": clearest}
-    with tempfile.TemporaryDirectory() as folder:
-        target = Path(folder, "cut.mp4")
+    with storage.scratch_file() as target:
         if (begins := write_cut(copy, start, end, target)) is not None:
             cut = Cut(**about, offset=start - begins, film_bytes=_store(str(cut_key(recording, "mp4")), target))
             storage.write(str(cut_key(recording, "json")), cut.model_dump_json().encode())

@@ -106,21 +106,21 @@ def estimate(session: Session, running: jobs.Running) -> None:
     sha256, basis = running.subject, depth.basis(session)
     if not is_wanted(sha256):
         return
-    if outdated := session.scalar(select(EstimatedFilm.basis).filter_by(sha256=sha256)) != basis or not _is_stored(
-        sha256
-    ):
+    made_on, has_dancers = session.scalar(select(EstimatedFilm.basis).filter_by(sha256=sha256)), False
+    if outdated := made_on != basis or not _is_stored(sha256):
         if (viewing := load_viewing(sha256)) is None:
             jobs.enqueue(session, "watch", sha256)
             return
         running.report(0, "Estimating the motion")
         _store_estimate(session, sha256, viewing)
+        has_dancers = bool(viewing.shots)
     changes.lock(session)
     session.merge(EstimatedFilm(sha256=sha256, basis=basis))
     # A lesson that came meanwhile may not have known of this film.
     if basis != depth.basis(session):
         jobs.enqueue(session, "estimate", sha256)
     for recording in session.scalars(select(Recording).where(Recording.sha256 == sha256)):
-        if outdated or recording.reading_state in ("pending", "failed"):
+        if has_dancers or (outdated and recording.body_hash) or recording.reading_state in ("pending", "failed"):
             editing.read_again(session, recording)
 
 

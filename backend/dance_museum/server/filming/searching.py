@@ -4,11 +4,8 @@ import asyncio
 import base64
 import binascii
 import logging
-import shutil
-import tempfile
 import time
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, Annotated
 
 import numpy as np
@@ -19,6 +16,7 @@ from starlette.datastructures import UploadFile
 
 from dance_museum import video
 from dance_museum.motion import FRAME_RATE, JOINTS, Body, find_dancers, quaternions
+from dance_museum.server import storage
 from dance_museum.server.catalogue.views import View
 from dance_museum.server.database import open_session
 from dance_museum.server.discovery.phrases import Phrase, PhraseMatches
@@ -100,10 +98,8 @@ def _watch(sent: IO[bytes]) -> _Watched:
         if time.monotonic() > deadline:
             raise Refusal("This film takes too long to watch. Try a smaller one, or try again later.")
 
-    with tempfile.NamedTemporaryFile() as file:
-        shutil.copyfileobj(sent, file)
-        file.flush()
-        viewing = video.watch(Path(file.name), video.VISITOR_LIMITS, settings().pose_models, hurry)
+    with storage.scratch_file(sent) as path:
+        viewing = video.watch(path, video.VISITOR_LIMITS, settings().pose_models, hurry)
     with open_session() as session:
         depth = current_depth(session)
     capture = video.estimate(viewing, depth)

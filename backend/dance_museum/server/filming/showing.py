@@ -75,7 +75,7 @@ def _shown(recording: Recording, cut: Cut, viewer: Viewer) -> ShownFilm:
 def get_source_film(session: Database, recording: SeenRecord, viewer: CurrentViewer) -> ShownFilm | None:
     """The film from which a recording was estimated. Null unless there is one and a curator has made it public."""
     cut = _seen_cut(session, recording, curator=False)
-    return cut and _shown(recording, cut, viewer)
+    return _shown(recording, cut, viewer) if cut else None
 
 
 @router.get("/recordings/{id}/film.mp4", **ranged("video/mp4"))
