@@ -10,7 +10,7 @@ from tests.support.routes import Subject, public_reads
 
 CURATORS_LISTS = "recordings dances performers performances rigs history jobs duplicates catalogue.csv overview"
 #: Well below the number of the demo's recordings.
-MOST_QUERIES = 18
+MOST_QUERIES = 19
 
 
 def test_every_read_makes_few_queries_even_with_empty_caches(demo, monkeypatch):

@@ -1,6 +1,6 @@
 """Posters for records with no capture: a picture of their own, or else an emblem of their kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -14,7 +14,7 @@ _RADIUS = 132
 #: Emblems are drawn this many times larger, for smooth edges.
 _SAMPLES = 3
 
-_Line = list[tuple[float, float]]
+_Line = Sequence[tuple[float, float]]
 
 
 def matted(picture: Image.Image) -> bytes:

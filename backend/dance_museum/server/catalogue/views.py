@@ -215,7 +215,7 @@ def group_view(dancers: Sequence[groups.Member]) -> Group:
 
 def _groups(session: Session, performances: set[str]) -> dict[str, Group]:
     """By the id of each dancer."""
-    found = {}
+    found: dict[str, Group] = {}
     for dancers in groups.members(session, performances).values() if performances else ():
         if len(dancers) > 1:
             found |= dict.fromkeys((dancer.id for dancer in dancers), group_view(dancers))

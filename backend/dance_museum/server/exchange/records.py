@@ -133,7 +133,7 @@ class PublicRecord:
     @property
     def performance(self) -> str | None:
         """The address of its performance, if it is one of several dancers there."""
-        return self.summary.group and address(f"/performances/{self.summary.group.id}")
+        return address(f"/performances/{self.summary.group.id}") if self.summary.group else None
 
     @property
     def related(self) -> list[str]:
