@@ -1,8 +1,7 @@
 """What a museum's captures teach about depth: how bodies lie in space when they look as this one does.
 
 A moment is a pose together with those just before and after it. The captured moments that look most like a dancer's
-give a normal distribution for the dancer's bones. This is done for the whole body, which finds a step that the museum
-holds, and for its upper and lower halves apart, which finds the like of one that it does not.
+give a normal distribution for the dancer's bones.
 """
 
 import io
@@ -18,31 +17,31 @@ from dance_museum.video import bones
 #: Frames between the poses of a moment, and how much each of them counts.
 _STEP = 4
 _WEIGHTS = np.array([0.7, 1, 0.7], np.float32)
+_MIDDLE = len(_WEIGHTS) // 2
 #: Poses are kept in runs of this many, so that thinning a large collection leaves its moments whole.
 _RUN = 12
 _MOST_POSES, _MOST_OF_A_BODY, _FEWEST_POSES = 100_000, 720, 120
-_SHORTLIST, _NEIGHBOURS = 100, 30
+_SHORTLIST, _NEIGHBOURS = 80, 40
 #: How much a miss along the line of sight counts against one across it.
-_DEPTH_WEIGHT = 0.3
-#: A neighbour's weight falls with this power of its squared distance.
-_SHARPNESS = 3.0
+_DEPTH_WEIGHT = 0.08
 #: Every bone is doubted by these metres, and by this share of the neighbours' squared distance.
-_SLACK, _SLACK_SHARE = 0.015, 1.0
-_POWER = 1.0
-_TORSO = [bones.HIP_LINE, bones.TRUNK, bones.SHOULDER_LINE]
-_PARTS = [list(range(bones.COUNT)), _TORSO + bones.UPPER_ARMS + bones.FOREARMS, _TORSO + bones.THIGHS + bones.SHINS]
-_SHARES = np.array([1.0, 0.5, 0.5])
+_SLACK, _SLACK_SHARE = 0.012, 0.3
+#: Kinship is a half where the nearest moment's bones lie these metres from the dancer's, and soon falls to nothing.
+_UNLIKE = 0.05
+#: With no kinship and with all: the power of the squared distance by which a neighbour's weight falls, and how much the
+#: neighbours count. So captures of another kind of dance give only a faint and broad expectation.
+_SHARPNESS, _SAY = (1.5, 9.5), (0.1, 0.9)
 _BATCH = 24
 
 
 @dataclass(frozen=True, eq=False)
 class Expectation:
-    """A normal distribution for each frame's bones, in the form in which several can be added."""
+    """A normal distribution for each frame's bones."""
 
+    #: (frames, 33).
+    mean: np.ndarray
     #: (frames, 33, 33), the inverse of the covariance.
     precision: np.ndarray
-    #: (frames, 33), the precision times the mean.
-    pull: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +67,18 @@ class Depth:
 
     def recall(self, poses: np.ndarray) -> "Recollection":
         """The moments that are roughly like those of bones (frames, 11, 3), after any turn about the vertical."""
-        known, asked = self._moments, _around(poses)[::_EVERY]
+        known, asked = self._moments, _around(poses)[::2]
         count, lists = min(_SHORTLIST, 2 * len(known.flat)), []
-        for start in range(0, len(asked), _BATCH):
-            batch = asked[start : start + _BATCH]
+        for batch in np.array_split(asked, len(asked) // _BATCH + 1):
             own = _Moments.of(np.stack([batch, bones.mirrored(batch)], axis=1).reshape(-1, *batch.shape[1:]))
-            likeness = [own.likeness(known, part).reshape(len(batch), -1) for part in _PARTS]
-            lists.append([np.argpartition(each, -count)[:, -count:].copy() for each in likeness])
-        return Recollection(known, np.concatenate(lists, axis=1))
-
-
-_EVERY = 2
+            lists.append(np.argpartition(own.likeness(known).reshape(len(batch), -1), -count)[:, -count:].copy())
+        is_mirrored, numbers = np.divmod(
+            np.concatenate(lists).repeat(2, axis=0)[: len(poses), :, None], len(known.flat)
+        )
+        which = np.where(is_mirrored, bones.TWINS, np.arange(bones.COUNT))
+        signs = np.where(is_mirrored, bones.MIRROR_SIGNS, 1).astype(np.float32)[..., None]
+        flat, height = known.flat[numbers, which], known.height[numbers, which]
+        return Recollection(_Moments(signs * np.where(is_mirrored[..., None], -flat.conj(), flat), signs * height))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,47 +95,41 @@ class _Moments:
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        return (np.abs(self.flat) ** 2 + self.height**2).sum(axis=2)
+        return (np.abs(self.flat) ** 2 + self.height**2).sum(axis=(1, 2))
 
-    def likeness(self, others: "_Moments", part: list[int]) -> np.ndarray:
-        """(moments, others): a constant for each row, less half the squared distance in those bones."""
-        mask = np.isin(np.arange(bones.COUNT), part).astype(np.float32)
-        flat, height = ((each * mask[:, None]).reshape(len(each), -1) for each in (self.flat, self.height))
-        likeness = np.abs(flat.conj() @ others.flat.reshape(len(others.flat), -1).T)
-        likeness += height @ others.height.reshape(len(others.flat), -1).T
-        likeness -= others.sizes @ mask / 2
+    def likeness(self, others: "_Moments") -> np.ndarray:
+        """(moments, others): a constant for each row, less half the squared distance after the best turn."""
+        likeness = np.abs(np.tensordot(self.flat.conj(), others.flat, ((1, 2), (1, 2))))
+        likeness += np.tensordot(self.height, others.height, ((1, 2), (1, 2)))
+        likeness -= others.sizes / 2
         return likeness
 
 
 @dataclass(frozen=True, eq=False)
 class Recollection:
-    _known: _Moments
-    #: (parts, every other frame, moments). Mirror images are numbered after all the others.
-    _shortlists: np.ndarray
+    #: A shortlist for each frame.
+    _listed: _Moments
 
     def expect(self, poses: np.ndarray, sight_lines: np.ndarray) -> Expectation:
-        """From the moments that look most like `poses` along `sight_lines`, (frames, 3)."""
-        frames, size = len(poses), 3 * bones.COUNT
-        expected = Expectation(np.zeros((frames, size, size)), np.zeros((frames, size)))
-        asked, lines = _Moments.of(_around(poses)), (sight_lines[:, 0] + 1j * sight_lines[:, 2]).astype(np.complex64)
-        for part, share, shortlist in zip(_PARTS, _SHARES, self._shortlists, strict=True):
-            if not share:
-                continue
-            places = (3 * np.array(part)[:, None] + np.arange(3)).ravel()
-            for batch in np.array_split(np.arange(frames), frames // 64 + 1):
-                own = _Moments(asked.flat[batch][:, part], asked.height[batch][:, part])
-                mean, covariance = _neighbourhood(own, self._listed(shortlist[batch // _EVERY], part), lines[batch])
-                precision = share * np.linalg.inv(covariance)
-                expected.precision[np.ix_(batch, places, places)] += precision
-                expected.pull[np.ix_(batch, places)] += (precision @ mean[..., None])[..., 0]
-        return expected
+        """From the listed moments that look most like `poses` along `sight_lines`, (frames, 3), turned as they are."""
+        own, listed = _Moments.of(_around(poses)), self._listed
+        turns = np.einsum("fkbp,fbp->fk", listed.flat.conj(), own.flat)
+        flat = listed.flat * (turns / (np.abs(turns) + 1e-9))[..., None, None]
+        back = (sight_lines[:, 0] - 1j * sight_lines[:, 2]).astype(np.complex64)
+        misses = (flat - own.flat[:, None]) * back[:, None, None, None]
+        squares = _DEPTH_WEIGHT * misses.real**2 + misses.imag**2 + (listed.height - own.height[:, None]) ** 2
+        costs = squares.mean(axis=(2, 3)) + 1e-5
 
-    def _listed(self, listed: np.ndarray, part: list[int]) -> _Moments:
-        is_mirrored, numbers = np.divmod(listed[..., None], len(self._known.flat))
-        which = np.where(is_mirrored, bones.TWINS[part], part)
-        signs = np.where(is_mirrored, bones.MIRROR_SIGNS[part], 1).astype(np.float32)[..., None]
-        flat, height = self._known.flat[numbers, which], self._known.height[numbers, which]
-        return _Moments(signs * np.where(is_mirrored[..., None], -flat.conj(), flat), signs * height)
+        best = np.arange(len(costs))[:, None], np.argsort(costs)[:, :_NEIGHBOURS]
+        costs, flat, height = costs[best], flat[best][..., _MIDDLE], listed.height[best][..., _MIDDLE]
+        found = np.stack([flat.real, height, flat.imag], axis=-1).reshape(*costs.shape, -1)
+        kinship = 1 / (1 + (bones.smoothed(costs[:, :1, None], FRAME_RATE) / _UNLIKE**2) ** 3)
+        weights = (costs[:, :1] / costs).astype(float)[..., None] ** np.interp(kinship, (0, 1), _SHARPNESS)
+        weights /= weights.sum(axis=1, keepdims=True)
+        mean, cost = (weights * found).sum(axis=1), (weights[..., 0] * costs).sum(axis=1)
+        spread, slack = found - mean[:, None], _SLACK**2 + _SLACK_SHARE * cost
+        covariance = (weights * spread).swapaxes(1, 2) @ spread + slack[:, None, None] * np.eye(mean.shape[1])
+        return Expectation(mean, np.interp(kinship, (0, 1), _SAY) * np.linalg.inv(covariance))
 
 
 def learn_depth(bodies: Iterable[Body]) -> Depth | None:
@@ -155,23 +149,5 @@ def learn_depth(bodies: Iterable[Body]) -> Depth | None:
 
 
 def _around(poses: np.ndarray) -> np.ndarray:
-    offsets = _STEP * (np.arange(len(_WEIGHTS)) - len(_WEIGHTS) // 2)
+    offsets = _STEP * (np.arange(len(_WEIGHTS)) - _MIDDLE)
     return poses[(np.arange(len(poses))[:, None] + offsets).clip(0, len(poses) - 1)]
-
-
-def _neighbourhood(own: _Moments, listed: _Moments, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and covariance of the middle poses of each frame's nearest listed moments, turned as the dancer is."""
-    turns = np.einsum("fkbp,fbp->fk", listed.flat.conj(), own.flat)
-    flat = listed.flat * (turns / (np.abs(turns) + 1e-9))[..., None, None]
-    misses = (flat - own.flat[:, None]) * lines.conj()[:, None, None, None]
-    squares = _DEPTH_WEIGHT * misses.real**2 + misses.imag**2 + (listed.height - own.height[:, None]) ** 2
-    costs = squares.mean(axis=(2, 3)) + 1e-5
-    frames, best = np.arange(len(costs))[:, None], np.argsort(costs)[:, :_NEIGHBOURS]
-    costs, flat, height = (each[frames, best] for each in (costs, flat, listed.height))
-    poses = np.stack([flat.real, height, flat.imag], axis=-1)[:, :, :, len(_WEIGHTS) // 2].reshape(*best.shape, -1)
-    weights = (costs[:, :1] / costs).astype(float) ** _SHARPNESS
-    weights /= weights.sum(axis=1, keepdims=True)
-    mean = (weights[..., None] * poses).sum(axis=1)
-    spread = poses - mean[:, None]
-    slack = _SLACK**2 + _SLACK_SHARE * 0.004 * ((weights * costs).sum(axis=1) / 0.004) ** _POWER
-    return mean, (weights[..., None] * spread).swapaxes(1, 2) @ spread + slack[:, None, None] * np.eye(mean.shape[1])

@@ -139,7 +139,7 @@ class _Fit:
         curvature, right = own.swapaxes(1, 2) @ own + damping, own.swapaxes(1, 2) @ columns
         if expected:
             curvature += expected.precision
-            right[..., -1:] += expected.precision @ pose[..., None] - expected.pull[..., None]
+            right[..., -1:] += expected.precision @ (pose - expected.mean)[..., None]
         solved = np.linalg.solve(curvature, right)
         flat, right = columns.reshape(-1, _SHARED + 1), right.reshape(-1, _SHARED + 1)
         reduced = (flat.T @ flat - right.T @ solved.reshape(-1, _SHARED + 1))[:-1] / _ALIKE_FRAMES
