@@ -3,8 +3,10 @@
 import pytest
 
 from dance_museum.server import storage
+from dance_museum.server.database import open_session
+from dance_museum.server.preservation import fixity
 from tests.support import media
-from tests.support.importing import FILES, exported, outcomes, send
+from tests.support.importing import FILES, exported, outcomes, send, two_dancers
 from tests.support.museums import both_databases, everything_stored
 
 HOLDINGS = {
@@ -134,3 +136,29 @@ def test_a_folder_gives_records_for_captures_and_films_alone(museum):
     report = send(museum, files=FILES | films | {"line.jpg": HOLDINGS["line.jpg"]}, dry_run=True)
     assert [row["file"] for row in report["rows"]] == ["feast.mp4", "polka.bvh", "salsa.bvh", "waltz.bvh"]
     assert "line.jpg, waltz.mp4" in report["notes"][0]
+
+
+def test_a_row_that_lists_another_records_picture_later_is_a_new_draft(museum):
+    imported(museum, "title,image,status\nThe turn,turn.jpg,published")
+    assert imported(museum, "title,image\nThe line,line.jpg; turn.jpg")[0] == ["added"]
+    assert on_show(museum) == {"The turn"}
+
+
+@pytest.mark.parametrize("cells", ["new,line.jpg,", "new,turn.jpg,", "kept,line.jpg,steps.pdf", "kept,turn.jpg,"])
+def test_no_row_brings_back_any_picture_of_an_erased_record(museum, cells):
+    museum.publish(identifier="kept")
+    _, [id], _ = imported(museum, "title,image,private_files\nThe line,line.jpg; turn.jpg,turn.jpg")
+    museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
+    [row] = imported(museum, f"identifier,image,notation\n{cells}")[2]
+    assert (row["outcome"], "erased for withdrawn consent" in row["message"]) == ("failed", True)
+    museum.work("remove_unused_file")
+    assert len(list(storage.keys("originals"))) == 1
+
+
+def test_posters_are_no_orphans(museum):
+    imported(museum, publish=True)
+    museum.publish_couple(two_dancers(FILES["waltz.bvh"]))
+    museum.work("remove_metadata", "draw_groups")
+    assert sum(key.endswith(".jpg") and "bodies" not in key for key in storage.keys("derived")) > 2
+    with open_session() as session:
+        assert fixity.check(session) == []

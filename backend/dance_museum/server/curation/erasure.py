@@ -1,5 +1,6 @@
 """For withdrawn consent: removing recordings and performers with their history, and having the model forget them."""
 
+import mimetypes
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
 from dance_museum.server.catalogue.changes import chunked, lock
-from dance_museum.server.catalogue.tables import Performance, Performer, Record, Recording
+from dance_museum.server.catalogue.tables import Attachment, Performance, Performer, Record, Recording
 from dance_museum.server.curation import editing, history, sources, traces
 from dance_museum.server.curation.removal import delete_recording
 from dance_museum.server.curation.tables import FormerFile, FormerPerformance, HistoryEntry, Overruled, Removal
@@ -70,6 +71,9 @@ def _erase(session: Session, ids: set[str], author: str) -> None:
     for performance in _any(session, select(Performance), Performance.id, performances):
         session.delete(performance)
     attachments = _any(session, select(Removal.record_id), Removal.owner_id, ids)
+    for sha256 in _likenesses(session, attachments):
+        sources.register(session, sha256, 0)
+        sources.mark(session, sha256, erased=True, size=None)
     _forget(session, ids | _with_duplicates(session, performances) | attachments)
     _unname(session, files)
     for sha256 in sorted(files):
@@ -89,6 +93,15 @@ def _with_duplicates(session: Session, ids: set[str]) -> set[str]:
 
 def _former_files(session: Session, ids: set[str]) -> set[str]:
     return _any(session, select(FormerFile.sha256), FormerFile.record_id, ids)
+
+
+def _likenesses(session: Session, attachments: set[str]) -> set[str]:
+    """The films and pictures among these deleted attachments that no other record has. Music is not the dancer's."""
+    files = _any(session, select(FormerFile), FormerFile.record_id, attachments)
+    shown = {f.sha256 for f in files if (mimetypes.guess_type(f.file_name)[0] or "").startswith(("image/", "video/"))}
+    for column in (Attachment.sha256, Recording.sha256, Recording.media_sha256):
+        shown -= _any(session, select(column), column, shown)
+    return shown
 
 
 def _performances(session: Session, ids: set[str]) -> set[str]:

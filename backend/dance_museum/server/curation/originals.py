@@ -73,6 +73,7 @@ class Incoming:
     def claim(self, session: Session) -> None:
         """Keep a file that was `stored_ahead`, for an attachment of this transaction."""
         jobs.cancel(session, self.sha256, "remove_unused_file")
+        sources.mark(session, self.sha256, erased=False)
         self.claimed = True
 
     def claim_as_source(self, session: Session) -> None:

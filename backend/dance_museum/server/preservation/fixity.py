@@ -9,8 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs, storage
-from dance_museum.server.catalogue import changes
-from dance_museum.server.catalogue.attachments import copy_key
+from dance_museum.server.catalogue import changes, groups
+from dance_museum.server.catalogue.attachments import copy_key, still_key
 from dance_museum.server.catalogue.bodies import body_key
 from dance_museum.server.catalogue.tables import CleanCopy, Recording
 from dance_museum.server.curation import ownership
@@ -56,8 +56,12 @@ def check(session: Session, report: Callable[[float], None] = lambda fraction: N
     changes.lock(session)
     owners = select(Recording.id).union(select(Recording.sha256), jobs.subjects())
     still_expected, in_use = _expected(session), set(session.scalars(owners))
+    # These belong here, but one that is missing is no damage.
+    posters = {still_key(*copy) for copy in session.execute(select(CleanCopy.sha256, CleanCopy.medium))}
+    posters.update(map(groups.poster_key, groups.public_groups(session).values()))
     session.rollback()
-    orphans = [key for key in stored - expected.keys() - still_expected.keys() if in_use.isdisjoint(key.split("/")[1:])]
+    unnamed = (key for key in stored - expected.keys() - still_expected.keys() if key not in posters)
+    orphans = [key for key in unnamed if in_use.isdisjoint(key.split("/")[1:])]
     return sorted(
         [
             *(found for found in findings if found.key in still_expected),

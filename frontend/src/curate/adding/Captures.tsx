@@ -110,7 +110,8 @@ export function Captures() {
           )}
           {chosen.some(isExtra) && (
             <p className="note">
-              A picture, a sound or a notation is a record with no capture. Visitors get it once you publish the record.
+              A picture, a sound or a notation is a record with no capture. Visitors get it once you publish the record,
+              and notation only if they may download it.
             </p>
           )}
           {controls(NAMED)}

@@ -44,7 +44,7 @@ export const RIGHTS = group("Rights", {
   licence: { label: "Licence or rights statement", offered: LICENCES },
   credit: prose("Credit"),
   community_notice: prose("Community’s notice", "In the community’s own words. It is shown apart from the licence."),
-  downloadable: check("Visitors may download the motion", "Otherwise they can only watch it."),
+  downloadable: check("Visitors may download the motion and notation", "Otherwise they can only watch."),
   synthetic: check(
     "A program generated this dance",
     "It is then marked as a synthetic study, as is every other dancer of its file.",

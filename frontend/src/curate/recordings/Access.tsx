@@ -55,9 +55,9 @@ export function Access({ recording }: { recording: Recording }) {
           act={() => client.POST("/api/v1/curation/recordings/{id}/erase", byId(id)).then(leave)}
         >
           <p>
-            Every recording made from this file goes, other dancers’ too, with all files, analyses and history. Only the
-            file’s checksum stays, so that no import brings it back. The performer’s own record stays: erase that on its
-            page.
+            Every recording made from this file goes, other dancers’ and takes’ too, with all files, analyses and
+            history. Only the file’s checksum stays, so that no import brings it back. The performer’s own record stays:
+            erase that on its page.
           </p>
         </Erase>
       </div>

@@ -111,7 +111,7 @@ function Audience({ recording, attachment }: Attached) {
   if (attachment.state === "failed") return say("Not shown", "failed", attachment.failure);
   if (attachment.state === "pending") return say("Being prepared", "pending", "A copy without metadata is being made.");
   if (!["audio", "video", "image"].includes(attachment.kind) && !recording.downloadable) {
-    return say("Not shown", "draft", "Visitors get it only if they may download the motion.");
+    return say("Not shown", "draft", "Visitors get it only if the record lets them download the motion and notation.");
   }
   const when = recording.status === "published" ? "" : " once the recording is published, and in its preview";
   return say("Public", "published", `Visitors get it${when}.`);

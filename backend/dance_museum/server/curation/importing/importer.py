@@ -111,9 +111,10 @@ class _Importer:
     def take(self, entries: list[Entry]) -> list[RowReport]:
         if self.dry_run:
             return self._apply(entries)
-        sent = select(Source.sha256).where(Source.sha256.in_([each for entry in entries for each in entry.hashes]))
+        files = [file for entry in entries for file in entry.files]
+        sent = select(Source.sha256).where(Source.sha256.in_([file.sha256 for file in files]))
         erased = set(self.session.scalars(sent.where(Source.erased)))
-        with stored_ahead(self.session, (file for e in entries if erased.isdisjoint(e.hashes) for file in e.files)):
+        with stored_ahead(self.session, (file for file in files if file.sha256 not in erased)):
             # Others may have changed anything since the last batch.
             self.session.expunge_all()
             self.known = Known(self.session)

@@ -74,6 +74,7 @@ class Known:
         files = {*(sha256 for entry in entries for sha256 in entry.hashes), *(each.sha256 for each in recordings)}
         recordings += self._load(Recording.sha256, files)
         recordings += self._load(Recording.media_sha256, files)
+        files |= {file.sha256 for entry in entries for file in entry.files}
         self.sources |= {source.sha256: source for source in self._where(select(Source), Source.sha256, files)}
         ids = [recording.id for recording in recordings]
         loaded = [*recordings, *self._load(Attachment.recording_id, ids)]
@@ -133,8 +134,17 @@ class Known:
 
     def same_capture(self, entry: Entry) -> list[Recording]:
         """A film is the same whether it was given under `file` or stood for a record with no capture."""
-        made = (self.having(Recording, key, sha256) for sha256 in entry.hashes for key in ("sha256", "media_sha256"))
-        return list({each: None for found in made for each in found if (each.take, each.dancer) == entry.place})
+        if not entry.hashes:
+            return []
+        first, *later = entry.hashes
+        found = [*self.having(Recording, "sha256", first), *self.having(Recording, "media_sha256", first)]
+        # The cell may only have been put in another order.
+        by_later = (each for sha256 in later for each in self.having(Recording, "media_sha256", sha256))
+        found = found or [each for each in by_later if first in self.attached_to(each)]
+        return [each for each in dict.fromkeys(found) if (each.take, each.dancer) == entry.place]
+
+    def attached_to(self, recording: Recording | None) -> set[str]:
+        return {each.sha256 for each in self.having(Attachment, "recording_id", recording.id if recording else None)}
 
     def sources_of(self, entry: Entry) -> list[Source]:
         return [self.sources[sha256] for sha256 in entry.hashes if sha256 in self.sources]

@@ -26,6 +26,7 @@ class Plan:
     def __init__(self, row: Statement, publish: bool, agreement: Agreement | None) -> None:
         self.row, self.known, self.entry, self.recording = row, row.known, row.entry, row.recording
         self.remarks, self.in_bulk = row.remarks, agreement is not None
+        self._refuse_erased()
         self._refuse_strangers()
         self.own = self._own(publish)
         self.links = {link: step for link in LINKS if (step := Linking(row, link, agreement).step())}
@@ -90,9 +91,6 @@ class Plan:
         entry = self.entry
         if not entry.hashes:
             raise Refusal(_no_file(entry))
-        if self.in_bulk and any(source.erased for source in self.known.sources_of(entry)):
-            what = "capture" if entry.file else "file"
-            raise Refusal(f"This {what} was erased for withdrawn consent. If that has changed, upload it singly.")
         if self.recording and self.recording.sha256 and not self._is_same_recording(self.recording):
             raise Refusal(
                 f"The identifier “{self.recording.identifier}” belongs to “{label(self.recording)}”, which has another "
@@ -119,14 +117,23 @@ class Plan:
         same_file_name = _is_named(self.entry.written_file, recording.file_name)
         return False not in (title, performer, dance) and [same_file_name, title, performer].count(True) > 1
 
+    def _refuse_erased(self) -> None:
+        attached = self.known.attached_to(self.recording)
+        for file in self.entry.files if self.in_bulk else ():
+            source = self.known.sources.get(file.sha256)
+            if source and source.erased and (file is self.entry.file or file.sha256 not in attached):
+                what = "This capture" if file is self.entry.file else file.name
+                raise Refusal(f"{what} was erased for withdrawn consent. If that has changed, upload it singly.")
+
     def _refuse_strangers(self) -> None:
         """The same for a row that comes without its file."""
         recording, entry = self.recording, self.entry
         if recording is None or entry.file or entry.id == recording.id or self.row.stamp:
             return
         if (agrees := self._agreement(recording)).count(False) > 1 and True not in agrees:
+            key = f"The identifier “{recording.identifier}”" if recording.identifier else entry.shown_name
             raise Refusal(
-                f"The identifier “{recording.identifier}” belongs to “{label(recording)}”, with which the row has "
+                f"{key} belongs to “{label(recording)}”, with which the row has "
                 f"nothing else in common. To change that recording, put {recording.id} under “id”."
             )
 
