@@ -13,7 +13,7 @@ LIMITS = {"seconds": 30, "memory": 100_000_000}
 def program(tmp_path):
     def write(*lines):
         path = tmp_path / "program.py"
-        path.write_text("import ctypes, itertools, os, re\ndef main(*given):\n    " + "\n    ".join(lines))
+        path.write_text("import ctypes, itertools, os, re, signal\ndef main(*given):\n    " + "\n    ".join(lines))
         return path
 
     return write
@@ -34,11 +34,14 @@ def test_a_function_raises_its_own_error():
     [
         ("ctypes.string_at(0)", 30, isolation.Crashed),
         ("os._exit(0)", 30, isolation.Crashed),
+        ("os.kill(os.getpid(), signal.SIGKILL)", 30, isolation.Killed),
+        ("os.kill(os.getpid(), signal.SIGSTOP)", 0.2, isolation.OutOfTime),
         ("re.match('(a+)+$', 'a' * 99 + 'b')", 0.2, isolation.OutOfTime),
         ("bytearray(300_000_000)", 30, isolation.OutOfMemory),
     ],
 )
-def test_a_failure_is_named_and_comes_after_the_items_before_it(program, line, seconds, failure):
+def test_a_failure_is_named_and_comes_after_the_items_before_it(program, monkeypatch, line, seconds, failure):
+    monkeypatch.setattr(isolation, "_GRACE", 0.5)
     items = isolation.stream(program("yield 1", line), **LIMITS | {"seconds": seconds})
     assert next(items) == 1
     with pytest.raises(isolation.Crashed) as raised:

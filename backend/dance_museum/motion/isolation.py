@@ -8,11 +8,14 @@ import os
 import pickle
 import re
 import sys
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
 from importlib.machinery import SourceFileLoader
 from types import GeneratorType, ModuleType
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 #: A function at the top of a module, or a Python file with a `main`. A file starts sooner, because the packages around
 #: it are not imported.
@@ -29,6 +32,8 @@ _ENVIRONMENT = {
 }
 _LAST_WORDS_BYTES = 20_000
 _SECONDS_TO_START = 120
+#: A process that has been paused cannot keep its own time limit. Its parent ends it this many seconds later.
+_GRACE = 5
 
 
 class Crashed(Exception):
@@ -41,6 +46,10 @@ class OutOfTime(Crashed):
 
 class OutOfMemory(Crashed):
     pass
+
+
+class Killed(Crashed):
+    """Something else ended it, as the system does when the whole machine runs out of memory."""
 
 
 def run(work: Work, *arguments: object, seconds: float, memory: int) -> Any:
@@ -68,15 +77,18 @@ def stream(work: Work, *arguments: object, seconds: float, memory: int) -> Gener
             command, stdin=pipe, stdout=pipe, stderr=printed, env=os.environ | _ENVIRONMENT, process_group=group
         ) as child,
     ):
-        assert child.stdin and child.stdout
+        assert child.stdin
         try:
-            with suppress(BrokenPipeError), child.stdin:
-                pickle.dump((sys.path, seconds, memory), child.stdin)
-                pickle.dump((work if callable(work) else os.fspath(work), arguments), child.stdin)
-            kind, value = _receive(child.stdout, printed)
-            while kind == "item":
-                yield value
-                kind, value = _receive(child.stdout, printed)
+            with _deadline(child, _SECONDS_TO_START):
+                with suppress(BrokenPipeError), child.stdin:
+                    pickle.dump((sys.path, seconds, memory), child.stdin)
+                    pickle.dump((work if callable(work) else os.fspath(work), arguments), child.stdin)
+                kind, value = _receive(child, printed)
+            while kind in ("started", "item"):
+                if kind == "item":
+                    yield value
+                with _deadline(child, seconds):
+                    kind, value = _receive(child, printed)
         finally:
             if group is not None:
                 with suppress(OSError):
@@ -86,14 +98,43 @@ def stream(work: Work, *arguments: object, seconds: float, memory: int) -> Gener
         raise OutOfMemory if isinstance(value, MemoryError) else value
 
 
-def _receive(answers: IO[bytes], printed: IO[bytes]) -> tuple[str, Any]:
+@contextmanager
+def _deadline(child: "Popen[bytes]", seconds: float) -> Iterator[None]:
+    import threading
+
+    passed = threading.Event()
+
+    def end() -> None:
+        passed.set()
+        child.kill()
+
+    timer = threading.Timer(seconds + _GRACE, end)
+    timer.daemon = True
+    timer.start()
     try:
-        return pickle.load(answers)
+        yield
+    except Killed:
+        if passed.is_set():
+            raise OutOfTime from None
+        raise
+    finally:
+        timer.cancel()
+
+
+def _receive(child: "Popen[bytes]", printed: IO[bytes]) -> tuple[str, Any]:
+    import signal
+
+    assert child.stdout
+    try:
+        return pickle.load(child.stdout)
     except (EOFError, pickle.UnpicklingError):
+        status = child.wait()
         printed.seek(max(printed.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES, 0))
         words = printed.read().decode(errors="replace")
     if re.search(r"^Timeout \(", words, re.MULTILINE):
         raise OutOfTime(words)
+    if sys.platform != "win32" and -status in (signal.SIGKILL, signal.SIGTERM):
+        raise Killed(words)
     raise OutOfMemory(words) if re.search(r"MemoryError|memory allocation|bad_alloc", words) else Crashed(words)
 
 
@@ -116,6 +157,7 @@ def _serve() -> None:
             SourceFileLoader("program", work).exec_module(program := ModuleType("program"))
             work = program.main
         _limit_memory(memory)
+        send("started", None)
         faulthandler.dump_traceback_later(seconds, exit=True)
         result = work(*arguments)
         for item in result if isinstance(result, GeneratorType) else [result]:

@@ -33,13 +33,18 @@ def read_takes(data: bytes) -> list[Take]:
             f"The FBX file cannot be unpacked within the limit of {limit} for a file of its size. "
             "Unless it is damaged, export fewer or shorter takes in each file."
         ) from error
+    except isolation.Killed as error:
+        raise CaptureError(
+            "The reading of the FBX file was stopped from outside, perhaps because the machine ran out of memory. "
+            "Try again."
+        ) from error
     except isolation.Crashed as error:
         raise CaptureError(f"The FBX file is damaged. {_ADVICE}") from error
     except CaptureError:
         raise
     except ValueError as error:
         raise CaptureError(
-            f"The FBX file is {'cut short' if 'Truncated' in str(error) else 'damaged'}. {_ADVICE}"
+            f"The FBX file is {'cut short' if 'Truncated' in str(error) else 'damaged or cut short'}. {_ADVICE}"
         ) from None
     keyed = [clip for clip in clips if clip.curves]
     # Several takes may each play a part of one timeline. A single take's span is often just the editor's view, and
