@@ -53,6 +53,25 @@ def test_smpl_poses_may_come_in_parts():
     np.testing.assert_array_equal(parted.body.positions, whole.body.positions)
 
 
+@pytest.mark.parametrize(
+    ("name", "columns", "value"), [("poses", slice(3), np.nan), ("poses", slice(None), 0), ("trans", 1, np.inf)]
+)
+def test_a_lost_smpl_frame_is_filled_in_and_reported(name, columns, value):
+    arrays = smpl_arrays(BODY)
+    damaged = arrays | {name: arrays[name].copy()}
+    damaged[name][30, columns] = value
+    [whole], [take] = (read_capture(write_npz(each)).takes for each in (arrays, damaged))
+    assert np.flatnonzero(take.gaps).tolist() == [30]
+    np.testing.assert_allclose(take.skeletons[0].world_positions(), whole.skeletons[0].world_positions(), atol=0.03)
+
+
+def test_the_travel_of_aist_is_brought_to_metres():
+    arrays = smpl_arrays(BODY, 24)
+    aist = {"smpl_poses": arrays["poses"], "smpl_trans": 93 * arrays["trans"], "smpl_scaling": [93], "fps": 30}
+    [expected], [reading] = (read_dancers(write_npz(each)) for each in (arrays, aist))
+    np.testing.assert_allclose(reading.body.root, expected.body.root, atol=1e-4)
+
+
 def test_a_pickle_in_an_npz_is_never_loaded(tmp_path):
     class Trap:
         def __reduce__(self):

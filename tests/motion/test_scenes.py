@@ -1,5 +1,6 @@
 """FBX and glTF, on scenes whose joints are known from a product of matrices."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -76,6 +77,14 @@ def test_scales_put_every_joint_where_the_scene_does(write, scale, of_arm):
     assert_placed(only_skeleton(write([stage, *things], {"": clip})), [stage, *things], clip)
 
 
+@pytest.mark.parametrize("share", [0.66, 0.5])
+def test_a_collar_does_not_make_up_for_a_short_upper_arm(share):
+    things, clip = figure(BODY)
+    things[INDEX["left_elbow"]].translation = share * things[INDEX["left_elbow"]].translation
+    [reading] = read_dancers(write_glb(things, {"": clip}))
+    assert reading.joints["left_shoulder"] == "left_shoulder"
+
+
 def test_fbx_pre_and_post_rotations_and_orders_are_followed():
     things, clip = figure(BODY)
     random = np.random.default_rng(0)
@@ -131,13 +140,64 @@ def test_dancers_under_one_root_are_told_apart_from_each_other_and_from_props(wr
 
 
 @pytest.mark.parametrize(
-    ("frames", "takes"), [(BODY.frames, [("Lead, Follow", 2)]), (40, [("Lead", 1), ("Follow", 1)])]
+    ("frames", "takes"),
+    [
+        (slice(None), [("Lead, Follow", 2)]),
+        (slice(1, -2), [("Lead, Follow", 2)]),
+        (slice(40), [("Lead", 1), ("Follow", 1)]),
+    ],
 )
-def test_a_clip_for_each_dancer_on_the_same_frames_is_one_take(frames, takes):
+def test_a_clip_for_each_dancer_on_nearly_the_same_frames_is_one_take(frames, takes):
     (one, lead), (other, follow) = figure(BODY), figure(BODY)
-    follow = {key: (times[:frames], values[:frames]) for key, (times, values) in follow.items()}
+    follow = {key: (times[frames], values[frames]) for key, (times, values) in follow.items()}
     capture = read_capture(write_glb(one + other, {"Lead": lead, "Follow": follow}))
     assert [(take.name, len(take.skeletons)) for take in capture.takes] == takes
+    assert capture.takes[0].frames == BODY.frames
+
+
+@BOTH
+def test_a_stiff_figure_that_is_carried_about_is_a_take_only_if_there_is_no_other(write):
+    armature = Thing("armature", kind="empty")
+    things, clip = figure(BODY, armature)
+    sliding = {"Camera move": {(armature, "translation"): (TIMES, BODY.root * 9)}}
+    for clips, names in ((sliding | {"Dance": clip}, ["Dance"]), (sliding, ["Camera move"])):
+        assert [take.name for take in read_capture(write([armature, *things], clips)).takes] == names
+
+
+@pytest.mark.parametrize("write", [write_glb, meshopt_glb])
+@pytest.mark.parametrize(
+    ("joint", "part", "value"),
+    [("pelvis", "translation", np.inf), ("pelvis", "rotation", np.nan), ("left_knee", "rotation", 0)],
+)
+def test_a_gltf_key_that_is_no_number_costs_its_frame_only(write, joint, part, value):
+    things, clip = figure(BODY)
+    target = things[INDEX[joint]], part
+    values = clip[target][1].copy()
+    values[30] = value
+    [take] = read_capture(write(things, {"": clip | {target: (TIMES, values)}})).takes
+    assert np.flatnonzero(take.gaps).tolist() == [30]
+    assert_placed(take.skeletons[0], things, clip, 0.02)
+
+
+@pytest.mark.parametrize("word", [b"nan", b"-1.#IND", b"1.#INF"])
+@pytest.mark.parametrize("curve", [0, -1])
+def test_an_fbx_key_that_is_no_number_costs_its_moment_only(word, curve):
+    things, clip = figure(BODY)
+    data = write_fbx(things, {"": clip}, binary=False)
+    start, end = list(re.finditer(rb"KeyValueFloat: \*\d+ {\na: (?:[^,]+,){30}([^,]+)", data))[curve].span(1)
+    [take] = read_capture(data[:start] + word + data[end:]).takes
+    assert {30} <= set(np.flatnonzero(take.gaps)) <= {29, 30, 31}
+    assert_placed(take.skeletons[0], things, clip, 0.04)
+
+
+def test_a_joint_with_no_usable_key_stays_at_rest_but_a_whole_such_figure_is_refused():
+    things, clip = figure(BODY)
+    lost = {key: (times, values * np.nan) for key, (times, values) in clip.items()}
+    head = things[INDEX["head"]], "rotation"
+    [reading] = read_dancers(write_glb(things, {"": clip | {head: lost[head]}}))
+    assert [(finding.kind, finding.start) for finding in reading.findings] == [("gap", 0)]
+    with pytest.raises(CaptureError, match="not usable numbers"):
+        read_capture(write_glb(things, {"": lost}))
 
 
 def test_an_fbx_take_at_the_time_of_day_is_read_without_its_pose_at_zero():

@@ -32,6 +32,8 @@ _MAX_LIMBS = 150
 _MAX_PAIRS = 40
 _MAX_NAMESAKES = 6
 _PINNED = -100.0
+#: Oddness enough for the names to be asked or, failing them, the curator.
+_OUT_OF_STEP = 7.0
 
 
 @dataclass(frozen=True)
@@ -128,8 +130,15 @@ def find_limbs(skeleton: Skeleton, positions: np.ndarray, pinned: Mapping[int, s
             if cost < lowest:
                 oddness = proportions + _deviation(arm.length / leg.length, _ARM)
                 oddness += 0 if stretches else leg.lopsidedness + arm.lopsidedness
+                oddness += 0 if pinned else _OUT_OF_STEP * sum(_is_out_of_step(skeleton, pair) for pair in (leg, arm))
                 best, lowest = Build(leg, arm, oddness), cost
     return best
+
+
+def _is_out_of_step(skeleton: Skeleton, pair: Pair) -> bool:
+    """Whether a limb begins nearer to the trunk than its twin, as when a collar makes up for a short upper arm."""
+    one, other = ([len(skeleton.lineages[joint]) for joint in limb.joints] for limb in pair.limbs)
+    return one[0] != other[0] and one[-1] == other[-1]
 
 
 def _proportions(legs: Pair, arms: Pair) -> float:

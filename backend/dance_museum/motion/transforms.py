@@ -89,6 +89,23 @@ def check_numbers(*arrays: np.ndarray) -> None:
         raise CaptureError("The motion holds values that are not usable numbers.")
 
 
+def unusable(values: np.ndarray) -> np.ndarray:
+    """For each of the places (keys, 3) or quaternions (keys, 4), whether it is none."""
+    squares = np.einsum("fk,fk->f", values, values)
+    return ~(squares <= MAX_MAGNITUDE**2) | ((squares == 0) & (values.shape[1] == 4))
+
+
+def filled(times: np.ndarray, values: np.ndarray, lost: np.ndarray) -> np.ndarray:
+    """Places or quaternions with the `lost` ones blended from either side, the shortest way. Not all may be lost."""
+    if not lost.any():
+        return values
+    is_rotation, values = values.shape[1] == 4, values.copy()
+    known = quaternions.continuous(quaternions.normalized(values[~lost])) if is_rotation else values[~lost]
+    blended = np.column_stack([np.interp(times[lost], times[~lost], column) for column in known.T])
+    values[lost] = quaternions.normalized(blended) if is_rotation else blended
+    return values
+
+
 def unit_quaternions(rotations: np.ndarray) -> np.ndarray:
     if not magnitude(rotations).all():
         raise CaptureError("The motion holds rotations that are all zeros.")

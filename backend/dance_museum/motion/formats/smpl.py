@@ -17,7 +17,7 @@ from dance_museum.motion import quaternions
 from dance_museum.motion.capture import Take
 from dance_museum.motion.limits import Allowance, CaptureError, frame_limit
 from dance_museum.motion.skeleton import Node
-from dance_museum.motion.transforms import check_numbers, skeleton_from_series
+from dance_museum.motion.transforms import filled, skeleton_from_series, unusable
 from dance_museum.motion.vectors import magnitude
 
 #: Name, parent, place on the parent, and the number of its turn in a pose. A side's joints are those of the left,
@@ -62,19 +62,23 @@ _SIZES, _SIZE_OF_X = (22, 24, 52, 55), 55
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, RuntimeError, SyntaxError, TokenError)
 
 
+@np.errstate(all="ignore")
 def read_takes(data: bytes) -> list[Take]:
     try:
         arrays = _Arrays(zipfile.ZipFile(io.BytesIO(data)))
         turns = _turns(arrays)
         travel = arrays.first("trans", "transl", "smpl_trans", "root_translation")
-        travel = np.zeros((1, 3), np.float32) if travel is None else travel.reshape(len(turns), 3)
+        travel = np.zeros((len(turns), 3), np.float32) if travel is None else travel.reshape(len(turns), 3)
+        # AIST++ keeps the travel in the units of its cameras.
+        if (scaling := arrays.first("smpl_scaling")) is not None:
+            travel /= scaling.item()
         rate = arrays.first("mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate", "fps")
         frame_rate = 0.0 if rate is None else round(rate.item(), 4)
     except CaptureError:
         raise
     except (*_DAMAGE, OverflowError) as error:
         raise CaptureError("The npz file is damaged or cut short. Copy it again from its source.") from error
-    check_numbers(turns, travel)
+    gaps = _fill_gaps(turns, travel)
     is_x = turns.shape[1] == _SIZE_OF_X
     joints = _TRUNK + [joint for right in (False, True) for joint in _side(turns, right, is_x)]
     numbers = {name: number for number, (name, *_) in enumerate(joints)}
@@ -82,7 +86,27 @@ def read_takes(data: bytes) -> list[Take]:
     places = [np.array([place], np.float32) for _, _, place, _ in joints]
     places[0] = travel + np.array(_PELVIS_OF_X if is_x else _PELVIS, np.float32)
     rotations = [_quaternions(np.zeros((1, 3), np.float32) if turn is None else turns[:, turn]) for *_, turn in joints]
-    return [Take([skeleton_from_series(nodes, len(turns), places, rotations)], frame_rate)]
+    return [Take([skeleton_from_series(nodes, len(turns), places, rotations)], frame_rate, gaps=gaps)]
+
+
+def _fill_gaps(turns: np.ndarray, travel: np.ndarray) -> np.ndarray:
+    """Blends, in place, over values that are missing and over poses of zeros inside the take. Gives those frames."""
+    times, blank = np.arange(len(turns)), ~turns.any(axis=(1, 2))
+    blank &= np.logical_or.accumulate(~blank)
+    gaps = unusable(travel) | (blank & ~travel.any(axis=1))
+    lost = [unusable(turn) | blank for turn in turns.swapaxes(0, 1)]
+    if gaps.all() or sum(missing.all() for missing in lost[:_BODY_TURNS]) > _BODY_TURNS / 2:
+        raise CaptureError("The motion holds values that are not usable numbers.")
+    travel[:] = filled(times, travel, gaps)
+    for number, (turn, missing) in enumerate(zip(turns.swapaxes(0, 1), lost, strict=True)):
+        if missing.all():
+            turn[:] = 0
+        elif missing.any():
+            turn[missing] = _turns_of(filled(times, _quaternions(turn), missing)[missing])
+        # A face or a hand that was never captured is no gap in the dance.
+        if number < _BODY_TURNS or not missing.all():
+            gaps |= missing
+    return gaps
 
 
 def _side(turns: np.ndarray, right: bool, is_x: bool) -> list[_Joint]:
@@ -113,6 +137,11 @@ def _quaternions(turns: np.ndarray) -> np.ndarray:
     return quaternions.about(turns / np.maximum(angles, 1e-12)[:, None], angles)
 
 
+def _turns_of(rotations: np.ndarray) -> np.ndarray:
+    sines = magnitude(rotations[:, :3])
+    return rotations[:, :3] * (2 * np.arctan2(sines, rotations[:, 3]) / np.maximum(sines, 1e-12))[:, None]
+
+
 class _Arrays:
     """An npz's arrays of numbers. Any other is never unpacked, so a pickle cannot run."""
 
@@ -139,8 +168,7 @@ class _Arrays:
             self._allowance.spend(count)
             member.seek(header.tell())
             values = np.frombuffer(member.read(count * kind.itemsize), kind, count)
-        with np.errstate(all="ignore"):
-            return values.reshape(shape, order="F" if by_columns else "C").astype(np.float32)
+        return values.reshape(shape, order="F" if by_columns else "C").astype(np.float32)
 
 
 def _turns(arrays: _Arrays) -> np.ndarray:

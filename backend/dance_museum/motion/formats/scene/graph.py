@@ -34,6 +34,8 @@ class Curve:
     stepped: bool = False
     #: For a cubic Hermite spline, the slopes into and out of each key, per second: (keys, 2, 3 or 4).
     slopes: np.ndarray | None = None
+    #: (keys,), true where the file had no usable number and the key has been filled in.
+    lost: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)
