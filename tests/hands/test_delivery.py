@@ -12,9 +12,9 @@ from scipy.spatial import KDTree
 from dance_museum.figure.gltf import animated_glb
 from dance_museum.figure.stream import encode, unpack
 from dance_museum.motion import read_dancers, write_bvh
-from dance_museum.motion.hands.standard import RELAXED, SIDED
+from dance_museum.motion.hands.standard import RELAXED, SIDED, from_angles
 from tests.figure.test_gltf import play
-from tests.hands.rigs import hands_in_world, points_named, signing
+from tests.hands.rigs import FIST, FLAT, between, hands_in_world, points_named, signing
 from tests.support.site_decoder import shown_joints
 
 #: Of a hand's points, the wrist and those that are joints.
@@ -54,6 +54,14 @@ def test_a_hand_that_is_lost_goes_slack_without_a_jerk():
 def test_fingers_at_most_double_a_stream():
     with_fingers, without = (len(gzip.compress(encode(body))) for body in (signing(), replace(signing(), hands=None)))
     assert with_fingers < 2 * without
+
+
+def test_a_thumb_held_across_the_palm_does_not_turn_the_hand_over():
+    bends = between(FLAT, FIST)
+    bends[:, 0] = (30, 10, 10)
+    hands = from_angles([-35, 6, 0, -4, -9], bends)[:, None] * SIDED
+    [reading] = read_dancers(write_bvh(replace(signing(), hands=hands)))
+    np.testing.assert_allclose(reading.body.hands, hands, atol=0.002)
 
 
 def test_other_readers_and_our_own_find_the_fingers_in_a_bvh(tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 from dance_museum.motion import names
 from dance_museum.motion.hands.standard import BASES, LENGTHS, PALM_LENGTH
 from dance_museum.motion.skeleton import Skeleton
-from dance_museum.motion.vectors import Z, dot, length, unit
+from dance_museum.motion.vectors import Z, across, dot, length, unit
 
 #: Metres on the standard body: nodes that are nearer are one place, and the least and most that a digit reaches.
 _TOGETHER, _SHORTEST, _LONGEST = 0.004, 0.05, 0.32
@@ -18,6 +18,8 @@ _KNUCKLE_SHARE = 0.4
 _ASTRAY = 0.6
 #: And of that at which a last joint was exported the wrong way round.
 _DOUBLED_BACK = -0.6
+#: How much more a thumb's base counts than its knuckle, which tells its side only where the base lies in the wrist.
+_BASE_WEIGHT = 4
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def find_digits(skeleton: Skeleton, wrist: int, pose: np.ndarray, scale: float) 
         thumb = thumb[1:]
 
     edges = max(combinations(fingers, 2), key=lambda two: apart(two[0][0], two[1][0]), default=fingers)
-    index = min(edges, key=lambda chain: apart(chain[0], thumb[0]) + apart(chain[0], thumb[1]))[0]
+    index = _on_thumbs_side(pose[:, 3], wrist, thumb, edges[0][0], edges[-1][0])
     fingers.sort(key=lambda chain: apart(chain[0], index))
     leaders: tuple[int, ...] = (0, 1, 2, 3)
     if len(fingers) < 4:
@@ -96,6 +98,13 @@ def find_digits(skeleton: Skeleton, wrist: int, pose: np.ndarray, scale: float) 
         leaders = tuple(np.abs(BASES[1, Z] - BASES[1:, Z, None] - places).argmin(axis=1).tolist())
     first, *others = (_digit(skeleton, chain[:4], pose) for chain in (thumb, *fingers))
     return Digits(wrist, first, tuple(others), leaders)
+
+
+def _on_thumbs_side(places: np.ndarray, wrist: int, thumb: list[int], first: int, last: int) -> int:
+    """Which of two knuckles it is. A thumb may be folded right across the palm, but its base stays on its own side."""
+    one, other, base, knuckle = places[[first, last, *thumb[:2]]] - places[wrist]
+    aside = across(one - other, unit(one + other))
+    return first if dot(_BASE_WEIGHT * base + knuckle, aside).mean() >= 0 else last
 
 
 def _chains(skeleton: Skeleton, wrist: int, spans: dict[int, float]) -> list[list[int]]:
