@@ -226,6 +226,41 @@ def test_a_mapping_wins_over_labels_and_one_that_repeats_them_changes_nothing(tr
     assert errors(reading.body, danced()).mean() < 3.5
 
 
+@pytest.mark.parametrize("prepare", [lambda tracks: (tracks, POINTED), numbered])
+def test_a_lopsided_body_is_read_once_a_curator_has_confirmed_its_markers(tracks, prepare):
+    shift = 0.4 * (tracks["LSHO"] - tracks["LELB"])
+    tracks |= {label: tracks[label] + shift for label in ("LELB", "LFRM", "LWRA", "LWRB", "LFIN")}
+    with pytest.raises(UnnamedMarkers, match="one upper arm"):
+        read(tracks)
+    tracks, joints = prepare(tracks)
+    assert errors(read(tracks, joints=joints)[0].body, danced()).mean() < 3.5
+
+
+def test_shoulder_markers_may_come_together_as_they_do_under_raised_arms(tracks):
+    inward = 0.18 * (tracks["RSHO"] - tracks["LSHO"]) * np.linspace(-2, 3, len(tracks["C7"])).clip(0, 1)[:, None]
+    for side, sign in (("L", 1), ("R", -1)):
+        for place in ("SHO", "UPA", "ELB", "FRM", "WRA", "WRB", "FIN"):
+            tracks[side + place] += sign * inward
+    assert errors(read(tracks)[0].body, danced()).mean() < 4
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"FWT": "F*Hip", "BWT": "B*Hip", "FHD": "*F_Head", "BHD": "Back*Head"},
+        {"KNE": "*LEK", "ANK": "*LM", "ELB": "*LEE", "WRA": "*LW", "WRB": "*MW"},
+    ],
+)
+def test_other_labs_names_for_the_same_places(tracks, clean, labels):
+    renamed = {labels.get(label[1:], f"*{label[1:]}").replace("*", label[0]): track for label, track in tracks.items()}
+    assert errors(read(renamed)[0].body, clean).max() < 0.01
+
+
+def test_computed_points_are_left_out_after_any_prefix(tracks):
+    tracks["HEDO"] = tracks["LFHD"] + np.where(np.arange(len(tracks["C7"])) < 30, np.nan, 1)[:, None]
+    assert read({f"Anna_{label}": track for label, track in tracks.items()})[0].findings == []
+
+
 def test_fingers_are_kept_where_and_while_every_joint_of_them_is_seen(tracks):
     shape = standard.from_angles([30, 5, 0, -3, -8], [(20, 10, 10), (0, 0, 0), *[(60, 70, 30)] * 3])
     wrist = INDEX["left_wrist"]

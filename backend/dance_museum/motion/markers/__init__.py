@@ -40,7 +40,8 @@ def solve_markers(take: Take, joints: Mapping[str, str], frame_rate: float) -> T
     subjects = find_subjects(markers.labels, seen.tolist())
     if len(subjects) > MAX_DANCERS:
         raise CaptureError(f"The file has more people than the limit of {MAX_DANCERS}.")
-    subjects, pointed = _with_pointed(subjects, pointed_markers(markers.labels, joints))
+    given = pointed_markers(markers.labels, joints)
+    subjects, pointed = _with_pointed(subjects, given)
     limit, too_long = frame_limit(3 * len(POINTS) * len(subjects))
     if take.frames > limit:
         raise too_long
@@ -48,7 +49,7 @@ def solve_markers(take: Take, joints: Mapping[str, str], frame_rate: float) -> T
     refusals: list[tuple[Subject, CaptureError]] = []
     for subject in subjects:
         try:
-            dancers.append(_solve(markers, subject, subjects, subject is pointed, frame_rate, len(dancers)))
+            dancers.append(_solve(markers, subject, subjects, subject is pointed, given, frame_rate, len(dancers)))
         except CaptureError as error:
             if subject is pointed:
                 raise
@@ -79,7 +80,13 @@ def _with_pointed(subjects: list[Subject], pointed: dict[str, int]) -> tuple[lis
 
 
 def _solve(
-    markers: Markers, subject: Subject, subjects: list[Subject], pointed: bool, frame_rate: float, number: int
+    markers: Markers,
+    subject: Subject,
+    subjects: list[Subject],
+    pointed: bool,
+    given: dict[str, int],
+    frame_rate: float,
+    number: int,
 ) -> Dancer:
     standing = joint_markers(subject.places)
     if missing := [joint.replace("_", " ") for joint in _LIMBS if joint not in standing]:
@@ -94,8 +101,9 @@ def _solve(
     theirs = {m for other in subjects if other is not subject for found in other.places.values() for m in found}
     theirs |= {marker for marker, label in enumerate(markers.labels) if is_computed(label)}
     spare = [m for m, label in enumerate(markers.labels) if m not in theirs and label.rpartition(":")[0] == owner]
+    confirmed = all(given.get(joint) == standing[joint] for joint in _LIMBS)
     try:
-        return solve_dancer(markers, subject.places, spare, pointed, frame_rate, number)
+        return solve_dancer(markers, subject.places, spare, pointed, confirmed, frame_rate, number)
     except MisfitError as error:
         source = "The markers that were pointed out" if pointed else "The markers, as they are labelled,"
         raise UnnamedMarkers(f"{source} do not make a person: {error}.") from error

@@ -54,11 +54,11 @@ class Dancer:
 
 
 def solve_dancer(
-    markers: Markers, places: Places, spare: list[int], pointed: bool, frame_rate: float, number: int
+    markers: Markers, places: Places, spare: list[int], pointed: bool, confirmed: bool, frame_rate: float, number: int
 ) -> Dancer:
     """`places` has a marker for each joint of the limbs, and any of the `spare` markers may be on the same person.
 
-    Raises `MisfitError`.
+    They are `confirmed` if a curator has given all of those. Raises `MisfitError`.
     """
     labelled, places = places, fingers.without_fingers(places)
     standing = joint_markers(places)
@@ -71,7 +71,7 @@ def solve_dancer(
         raise MisfitError("the markers of the trunk and legs are not seen apart from each other")
     sampled /= scale
     joints = {joint: sampled[marker] for joint, marker in standing.items()}
-    if cause := misfit(joints, _MARKERS_GIVE):
+    if cause := misfit(joints, _MARKERS_GIVE, confirmed):
         raise MisfitError(cause)
     places = without_strays(places, sampled)
     for side, (joint, beside) in product(SIDES, (("ankle", ("heel", "toe")), ("wrist", ("hand", "wrist_inner")))):
@@ -90,7 +90,7 @@ def solve_dancer(
         suit = replace(suit, places=exchanged(suit.places), parts=exchanged(suit.parts))
     points, axes = anatomy.solve(suit)
     joints = {joint: points[INDEX[joint]][:, suit.frames] for joint in standing}
-    if cause := misfit(joints, _JOINTS_GIVE) or misturned(axes[..., suit.frames]):
+    if cause := misfit(joints, _JOINTS_GIVE, confirmed) or misturned(axes[..., suit.frames]):
         raise MisfitError(cause)
     hands = fingers.hands(markers.positions, exchanged(labelled) if mirrored else labelled, scale, points, axes)
     guessed = report.guessed_joints(mended, suit.places, frame_rate)

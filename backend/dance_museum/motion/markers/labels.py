@@ -13,13 +13,15 @@ from dance_museum.motion.body import SIDES
 
 #: A joint's own name is its outer landmark. `_inner` faces that across the joint, and `_centre` is a computed centre.
 _SIDED = {
-    "waist_front": "fwt asi asis ias waist*front fwaist frontwaist waistfront fronthip hipfront pelvisfront eias",
-    "waist_back": "bwt psi psis ips waist*back bwaist backwaist waistback backhip hipback pelvisback sips eips",
-    "hip": "hip ftc gtr gt tro troc troch trochanter greatertrochanter gtroc",
+    "waist_front": "fwt asi asis ias waist*front fwaist frontwaist waistfront fronthip hipfront pelvisfront eias "
+    "f*hip front*hip",
+    "waist_back": "bwt psi psis ips waist*back bwaist backwaist waistback backhip hipback pelvisback sips eips "
+    "b*hip back*hip",
+    "hip": "hip ftc gtr gt tro troc troch trochanter greatertrochanter gtroc gtro",
     "hip_centre": "hjc hipjc",
-    "knee": "kne knee kneeout outknee kneelat kneelateral latknee lateralknee lknee fle lfc lfe kneelatepicondyle",
+    "knee": "kne knee kneeout outknee kneelat kneelateral latknee lateralknee lknee fle lfc lfe kneelatepicondyle lek",
     "knee_inner": "kni knm knem knein kneein inknee kneemed kneemedial medknee medialknee mkne mknee fme mfc mfe "
-    "kneemedepicondyle",
+    "kneemedepicondyle mek",
     "knee_centre": "kjc kneejc",
     "ankle": "ank ankle ankleout outankle anklelat anklelateral latankle lateralankle lankle fal lm lma lmal latmal "
     "latmalleolus",
@@ -31,22 +33,22 @@ _SIDED = {
     "toe_inner": "mt1 mth1 fm1 fmh toein toemed bigtoe forefoot1 forefootin meta1 firstmetatarsal",
     "toe_outer": "mt5 mth5 fm5 vmh toeout toelat pinkytoe smalltoe forefoot5 forefootout meta5 5meta fifthmetatarsal",
     "shoulder": "sho shoulder shouldertop topshoulder ac acr acro acrom acromion acromium caj sae sat shld",
-    "shoulder_front": "fsh fsho fshoulder frontshoulder shoulderfront",
+    "shoulder_front": "fsh fsho fshoulder frontshoulder shoulderfront f*shoulder front*shoulder",
     "shoulder_back": "bsh bsho bshoulder backshoulder shoulderback rearshoulder",
     "shoulder_centre": "sjc shoulderjc",
     "elbow": "elb elbow elbowout outelbow outerelbow elbowlat elbowlateral latelbow lateralelbow lelbow hle lel "
-    "armlatepicondyle",
+    "armlatepicondyle lee",
     "elbow_inner": "iel ilb elbin elbm elbowin inelbow innerelbow elbowmed elbowmedial medelbow medialelbow melb "
-    "melbow hme mel mep armmedepicondyle",
+    "melbow hme mel mep armmedepicondyle mee",
     "elbow_centre": "ejc elbowjc",
     "wrist": "wrb owr wrist wristout outwrist outerwrist wristmed wristmedial mwrist wristpinky usp ulna uln "
-    "ulnarstyloid wristulna",
+    "ulnarstyloid wristulna mw",
     "wrist_inner": "wra iwr wristin inwrist innerwrist wristlat wristlateral lwrist wristthumb rsp radius rad "
-    "radialstyloid wristradius",
+    "radialstyloid wristradius lw",
     "wrist_centre": "wjc wristjc",
     "hand": "fin hand hnd hand2 handin handout ihand ohand hm2 hm3 hm5 hl5 mc2 mc3 mc5 topofhand",
-    "forehead": "fhd ah fhead fronthead headfront head*front",
-    "hindhead": "bhd ph bhead backhead headback head*back",
+    "forehead": "fhd ah fhead fronthead headfront head*front f*head front*head",
+    "hindhead": "bhd ph bhead backhead headback head*back b*head back*head",
     "temple": "head ear temple auricularis",
 }
 #: A digit's joints are numbered from the knuckle to the tip. The thumb's first, in the heel of the hand, has no marker.
@@ -58,8 +60,8 @@ _DIGITS = {"thumb_2": "tmp thumbmcp", "thumb_3": "tpip tpipi tpipo thumbip", "th
 FINGER_PLACES = tuple(_DIGITS)
 _UNSIDED = {
     "sacrum": "sacr sacrum sacral vsacral waistback waistcback midpsis",
-    "crown": "head headtop tophead topofhead ariel vertex headside",
-    "brow": "headfront fronthead forehead sgl glabella nose",
+    "crown": "head headtop thead tophead topofhead ariel vertex headside",
+    "brow": "fhead headfront fronthead forehead sgl glabella nose",
     "occiput": "headback backhead rearhead headrear backofhead",
 }
 _LONGEST_NAME = 32
@@ -137,7 +139,7 @@ def without_subject(label: str) -> str:
 
 
 def is_computed(label: str) -> bool:
-    return bool(_COMPUTED.fullmatch(without_subject(label)))
+    return bool(_COMPUTED.fullmatch(without_subject(label).rpartition("_")[2]))
 
 
 def _readings(label: str) -> Iterator[tuple[str, str, str]]:

@@ -29,7 +29,8 @@ _SPANS = {
     "forearm": ("elbow", "wrist", 0.15, 0.48),
     "trunk": ("hip", "shoulder", 0.28, 0.72),
 }
-_WIDTHS = {"hip": (0.05, 0.52), "shoulder": (0.18, 0.58)}
+#: The least and the most width, and by how much it may vary. Raised arms bring the shoulders' markers together.
+_WIDTHS = {"hip": (0.05, 0.52, 0.06), "shoulder": (0.18, 0.58, 0.15)}
 #: The joint by which each further landmark lies, and the most metres from that joint's marker.
 _BESIDE = {
     place: (joint, reach)
@@ -66,8 +67,11 @@ def size(joints: Mapping[str, np.ndarray]) -> float:
     return float(np.sum(spans)) / (2 * _STATURE)
 
 
-def misfit(joints: Mapping[str, np.ndarray], give: float) -> str | None:
-    """Why the tracks of the joints cannot be one person's, if they cannot. A bone's length may vary by `give`."""
+def misfit(joints: Mapping[str, np.ndarray], give: float, confirmed: bool) -> str | None:
+    """Why the tracks of the joints cannot be one person's, if they cannot. A bone's length may vary by `give`.
+
+    A body that a curator has `confirmed` may be lopsided.
+    """
     for part, (top, end, least, most) in _SPANS.items():
         spans = np.array([length(joints[f"{side}_{top}"] - joints[f"{side}_{end}"]) for side in SIDES])
         usual = quantile(spans)
@@ -76,12 +80,12 @@ def misfit(joints: Mapping[str, np.ndarray], give: float) -> str | None:
                 return f"the {side} {part} would be far too {'short' if span <= least else 'long'} for the body"
             if stray > (0.16 if part == "trunk" else give):
                 return f"the {side} {part} would keep changing its length"
-        if np.ptp(usual) > 0.04 + 1.5 * give:
+        if not confirmed and np.ptp(usual) > 0.04 + 1.5 * give:
             return f"one {part} would be far longer than the other"
     across = {joint: joints[f"left_{joint}"] - joints[f"right_{joint}"] for joint in STANDING_FOR}
-    for joint, (least, most) in _WIDTHS.items():
+    for joint, (least, most, play) in _WIDTHS.items():
         width = length(across[joint])
-        if not least < quantile(width) < most or spread(width) > 0.06:
+        if not least < quantile(width) < most or spread(width) > play:
             return f"the {joint}s would not keep a person's width"
     for joint, above in (("shoulder", "hip"), ("knee", "hip"), ("elbow", "shoulder")):
         if quantile(dot(unit(across[joint]), unit(across[above]))) < -0.4:
