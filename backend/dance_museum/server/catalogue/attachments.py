@@ -56,6 +56,11 @@ class Served:
         return str(self.attachment.medium) if self.in_place else self.attachment.kind
 
     @property
+    def format(self) -> str:
+        """The media type by which others are told of it. A download is sent as plain bytes, whatever it is."""
+        return self.media_type if self.attachment.medium else mimetypes.types_map.get(self.ending, self.media_type)
+
+    @property
     def ending(self) -> str:
         """For the name of a download. What follows the last full stop of "Notes J.Smith" is no ending."""
         if self.attachment.medium:

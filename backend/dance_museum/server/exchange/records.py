@@ -113,7 +113,7 @@ class PublicRecord:
             return [File(self.download(name), media_type, "motion") for name, media_type in motion.items()]
         given = [file for file in self.attachments if file.in_place or self.downloadable]
         given.sort(key=lambda file: file.held != self.holding)
-        return [File(self.download(f"attachments/{each.attachment.id}"), each.media_type, each.held) for each in given]
+        return [File(self.download(f"attachments/{each.attachment.id}"), each.format, each.held) for each in given]
 
     @property
     def main_file(self) -> File | None:

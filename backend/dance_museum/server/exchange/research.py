@@ -25,9 +25,7 @@ router = APIRouter(tags=["downloads"])
 class AspectSignature(View):
     signature: list[float] = Field(description="The tf-idf weight of each motif. They sum to 1")
     fingerprint: list[float] = Field(description="A unit vector. One minus the product of two is their cosine distance")
-    motifs: list[int] = Field(
-        description="The motif of each word, in order of time; -1 in a weak stretch"
-    )
+    motifs: list[int] = Field(description="The motif of each word, in order of time; -1 in a weak stretch")
 
 
 class Signatures(View):

@@ -12,14 +12,14 @@ import type { Playhead } from "../../player/playhead";
 import { IN_PLACE } from "../../shell/inPlace";
 import { FloorPlan } from "./FloorPlan";
 import { colourOfDancer, usePerformanceView } from "./Performance";
-import { byName, castOf, together } from "./staging";
+import { byTitle, castOf, together } from "./staging";
 
 type Detail = Schemas["RecordingDetail"];
 
-/** The dancers in the stage's order, numbered in that of their names, which does not depend on who is picked. */
+/** The dancers in the stage's order, numbered in that of their titles, which does not depend on who is picked. */
 function membersOf(recording: Detail) {
   const cast = castOf(recording);
-  const sorted = cast.toSorted(byName);
+  const sorted = cast.toSorted(byTitle);
   return cast.map((dancer, index) => {
     const number = sorted.indexOf(dancer) + 1;
     const isUnique = cast.every((other) => other === dancer || dancerName(other) !== dancerName(dancer));

@@ -10,10 +10,11 @@ export const COUPLE = 2;
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
-export const byName = (a: Summary, b: Summary) =>
-  inOrder(dancerName(a), dancerName(b)) || inOrder(a.title, b.title) || inOrder(a.id, b.id);
+/** By title first, as the further dancers of a file are numbered there. */
+export const byTitle = (a: Summary, b: Summary) =>
+  inOrder(a.title, b.title) || inOrder(dancerName(a), dancerName(b)) || inOrder(a.id, b.id);
 
-export const castOf = (recording: Detail) => [recording, ...recording.partners.toSorted(byName)];
+export const castOf = (recording: Detail) => [recording, ...recording.partners.toSorted(byTitle)];
 
 /** A page is marked if any of its dancers is. */
 export const marksOfPage = (recording: Detail) => ({
