@@ -11,6 +11,7 @@ from PIL import ImageEnhance
 from dance_museum import video
 from dance_museum.choreography import dance
 from dance_museum.motion import find_dancers, space
+from dance_museum.motion.body import pair
 from dance_museum.video.landmarks import HIPS, MAIN
 from tests.video.projections import limb_error, projected
 from tests.video.studio import SHIRTS, Camera, Dancer, scene, write_film
@@ -131,3 +132,10 @@ def test_a_caller_stops_the_work_by_raising(solo):
 def test_a_folder_without_the_model_says_what_to_put_there(solo, tmp_path):
     with pytest.raises(video.ModelsMissing, match="Unpack the npm package @mediapipe/pose"):
         video.watch(solo[0], models=tmp_path)
+
+
+def test_the_legs_of_a_real_dancer_in_a_whirling_skirt_are_doubted_throughout(real_captures):
+    film = real_captures("video") / "field/long-skirt-feet-out-of-frame.mp4"
+    (reading,) = video.read_video(film, limits=video.Limits(first_seconds=3))
+    assert {"skirt", "feet_out_of_frame"} <= {finding.kind for finding in reading.findings}
+    assert reading.body.confidence[:, pair("knee")].max() < 0.5

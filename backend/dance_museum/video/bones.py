@@ -52,6 +52,12 @@ def directions(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
+def calmed(series: np.ndarray, frames: float) -> np.ndarray:
+    """Smoothed, with the smoothed remainder put back (Tukey's twicing), which spares the peaks of slower movement."""
+    once = smoothed(series, frames)
+    return once + smoothed(series - once, frames)
+
+
 def smoothed(series: np.ndarray, frames: float) -> np.ndarray:
     """Blurred along the first axis by a Gaussian whose deviation is so many frames."""
     return scipy.ndimage.gaussian_filter1d(series, frames, axis=0, mode="nearest")

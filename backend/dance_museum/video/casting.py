@@ -36,7 +36,7 @@ class _Candidate:
 
     @cached_property
     def inside(self) -> np.ndarray:
-        return ((self.rows["points"] >= 0) & (self.rows["points"] <= self.size)).all(axis=2)
+        return np.abs(self.rows["points"] / self.size - 0.5).max(axis=2) <= 0.5
 
     @cached_property
     def seconds(self) -> float:

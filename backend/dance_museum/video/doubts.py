@@ -40,14 +40,12 @@ def doubts(viewing: Viewing, shot: Shot, number: int, lifted: Lifted) -> tuple[l
     person = shot.people[number]
     seen, hidden, pixels = person.seen, Hidden.of(viewing, person), pixels_to_a_metre(viewing, person)
     outside, jitter = hidden.outside, _jitter(viewing, person, pixels)
-    upper_outside = outside[:, [0, *SHOULDERS, *HIPS]].any(axis=1) | (
-        outside[:, marks("elbow", "wrist")].sum(axis=1) > 1
-    )
+    upper_outside = outside[:, [0, *SHOULDERS, *HIPS]].sum(axis=1) + outside[:, marks("elbow", "wrist")].sum(axis=1) / 2
     misfit = (lifted.misses * ~outside[:, MAIN]).mean(axis=1)
     causes = [
         ("unseen", ~seen, _EVERYTHING, 0.0),
-        ("feet_out_of_frame", lasting(outside[:, marks("ankle")].any(axis=1)), _LEGS, 0.15),
-        ("body_out_of_frame", lasting(upper_outside), _ARMS, 0.3),
+        ("feet_out_of_frame", lasting(outside[:, marks("ankle")].max(axis=1)), _LEGS, 0.15),
+        ("body_out_of_frame", lasting(upper_outside >= 1), _ARMS, 0.3),
         ("skirt", lasting(hidden.feet_covered), _LEGS, 0.35),
         ("wide_clothing", lasting(hidden.skirt & ~hidden.feet_covered), _LEGS, 0.55),
         ("overlap", lasting(person.overlap > _OVERLAP), _EVERYTHING, 0.3),

@@ -75,7 +75,7 @@ def save_estimate(capture: Capture) -> bytes:
         for dancer, skeleton in enumerate(take.skeletons):
             arrays[f"{number}.{dancer}"] = np.frombuffer(_body(skeleton).to_bytes(), np.uint8)
     stream = io.BytesIO()
-    np.savez(stream, takes=json.dumps(takes), **arrays)
+    np.savez(stream, allow_pickle=False, takes=json.dumps(takes), **arrays)
     return stream.getvalue()
 
 

@@ -19,11 +19,14 @@ _CLEARANCE[_ANKLES], _CLEARANCE[_BALLS], _CLEARANCE[pair("toe_tip") + pair("hand
 _LONGEST_FLIGHT, _LOWEST_FLIGHT = 19, 0.04
 #: A planted foot is lower than these metres, and moves in the picture by fewer metres a second than this.
 _PLANTED_HEIGHT, _PLANTED_SPEED = 0.15, 0.45
+#: Feet that part in depth by more metres a second than this are not both planted.
 _PARTING_SPEED = 0.4
 #: A foot that would have to be held back by more metres than these, across the view or along it, is gliding.
 _GLIDE = (0.12, 0.25)
 #: How much the camera's word on the dancer's place counts against a planted foot's, across the view and along it.
 _ACROSS, _ALONG = 0.1, 0.01
+#: Frames of smoothing, which bring the estimate's accelerations down to those of a capture.
+_CALM = 1.3
 
 
 def place(sight: Sight, lifted: Lifted) -> Body:
@@ -43,9 +46,10 @@ def place(sight: Sight, lifted: Lifted) -> Body:
 
     shifts = np.stack([_hold(points[:, _BALLS[side]] + path, planted[:, side]) for side in range(2)], axis=1)
     soles = np.minimum(*((points[..., 1] - _CLEARANCE)[:, joints] for joints in (_ANKLES, _BALLS))) + path[:, 1:2]
-    shifts[..., 1] = -soles * np.maximum(smoothed(planted.astype(float), 1), planted)
+    shifts[..., 1] = -soles * smoothed(planted.astype(float), 1.5)
     poses, drop = _reach(lifted.bones, shifts)
     path[:, 1] -= drop
+    poses, path = (bones.calmed(each, _CALM) for each in (poses, path))
     turns = posing.rotations(poses, ends)
     turns[:, _ANKLES + _BALLS] = free[:, _ANKLES + _BALLS]
     return Body((path + _about_hips(turns)[:, 0]).astype(np.float32), turns)

@@ -26,13 +26,13 @@ class Hidden:
 
     @classmethod
     def of(cls, viewing: Viewing, person: Person) -> "Hidden":
-        outside = ((person.points < -0.01) | (person.points > 1.01)).any(axis=2)
+        outside = np.abs(person.points - 0.5).max(axis=2) > 0.51
         # Clothes do not change from one second to the next.
         skirt = person.seen & (_while_seen(person, person.cloth, 4) > _SKIRT)
         clearness = _while_seen(person, person.visibility[:, _ANKLES].mean(axis=1), 2)
         room = (1 - person.points[:, HIPS, 1].mean(axis=1)) * viewing.height / pixels_to_a_metre(viewing, person)
         # The model would rather find legs in the folds of a skirt than none at all.
-        outside[np.ix_(lasting((room < _LEG_ROOM) & (skirt | (clearness < 0.5))), LEGS)] = True
+        outside[:, LEGS] |= lasting((room < _LEG_ROOM) & (skirt | (clearness < 0.5)))[:, None]
         return cls(outside, skirt, skirt & (clearness < 0.7))
 
 

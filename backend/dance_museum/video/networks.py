@@ -38,7 +38,9 @@ class Crop:
     @classmethod
     def round_person(cls, hips: np.ndarray, top: np.ndarray) -> "Crop":
         across, down = (top - hips).tolist()
-        return cls(*hips.tolist(), max(_MARGIN * math.hypot(across, down), 8), math.atan2(across, -down))
+        return cls(
+            float(hips[0]), float(hips[1]), max(_MARGIN * math.hypot(across, down), 8), math.atan2(across, -down)
+        )
 
     @property
     def axes(self) -> np.ndarray:
