@@ -131,11 +131,11 @@ def in_step(estimate: Body, truth: Body) -> Body:
     return truth.clip(lag / FRAME_RATE, lag / FRAME_RATE + estimate.duration)
 
 
-def within(ratios: list[float], wanted: float) -> int:
-    return sum(abs(ratio / wanted - 1) < 0.04 for ratio in ratios)
+def within(ratios: list[float], wanted: float) -> float:
+    return np.mean([abs(ratio / wanted - 1) < 0.04 for ratio in ratios])
 
 
-def compare(pairs: list[tuple[video.Viewing, Body]], depth: video.Depth | None, others: list[dict]) -> dict[str, str]:
+def compare(pairs: list[tuple[video.Viewing, Body]], depth: video.Depth | None, others: list[dict]) -> dict[str, float]:
     agreements, misplaced, tempos = defaultdict(list), defaultdict(list), []
     for viewing, capture in pairs:
         with suppress(CaptureError, NotMeasurableError):
@@ -150,15 +150,12 @@ def compare(pairs: list[tuple[video.Viewing, Body]], depth: video.Depth | None, 
             if "tempo" in found and "tempo" in true:
                 tempos.append(found["tempo"] / true["tempo"])
     return {
-        "films compared": str(len(agreements["energy"])),
-        **{f"over time: {name}": f"{np.nanmedian(values):.2f}" for name, values in agreements.items()},
-        **{
-            f"rank: {each.name}": f"{100 * np.abs(shifts).mean():.0f} ({100 * np.mean(shifts):+.0f})"
-            for each in SCALES
-            if (shifts := misplaced[each.name])
-        },
-        "same tempo": f"{within(tempos, 1)} of {len(tempos)}",
-        "half or double": f"{within(tempos, 0.5) + within(tempos, 2)} of {len(tempos)}",
+        "films compared": len(agreements["energy"]),
+        **{f"agreement over time: {name}": np.nanmedian(values) for name, values in agreements.items()},
+        **{f"percentiles off: {each.name}": 100 * np.abs(misplaced[each.name]).mean() for each in SCALES},
+        "films with both tempos": len(tempos),
+        "share with the same tempo": within(tempos, 1),
+        "share with half the tempo": within(tempos, 0.5),
     }
 
 
@@ -183,9 +180,10 @@ def main(folder: Path, cache: Path) -> None:
             others.append(measures(studio.random_trial(body, seed, SECONDS)[1]))
     depths = {"taught": video.learn_depth(body.resampled(FRAME_RATE) for body in bodies), "untaught": None}
     table = {f"{name}, {lesson}": compare(sets[name], depths[lesson], others) for name in sets for lesson in depths}
-    print("Over time: the median agreement. Rank: mean error in percentiles among the captures (and the mean shift).")
-    for name in ["", *next(iter(table.values()))]:
-        print(f"{name:32}", *(f"{column.get(name, '') if name else title:>20}" for title, column in table.items()))
+    print(" " * 42, *(f"{title:>19}" for title in [*table, "mean"]))
+    for name in next(iter(table.values())):
+        values = [column[name] for column in table.values()]
+        print(f"{name:42}", *(f"{value:19.2f}" for value in [*values, np.mean(values)]))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ def test_unsupported_measures_are_withheld_everywhere_with_their_reasons(museum,
     lab = get(museum, f"/recordings/{id}/qualities")
     assert lab["withheld"].keys() == UNSUPPORTED.keys()
     shown = {each["name"] for each in lab["standings"]}
-    assert shown == {scale.name for scale in SCALES} - UNSUPPORTED.keys() - {"tempo"}
+    assert shown == {scale.name for scale in SCALES} - UNSUPPORTED.keys()
     assert all(value > 0 for value in lab["qualities"]["energy"])
     assert {value for name in ("fluidity", "balance", "origin") for value in lab["qualities"][name]} == {None}
     head = get(museum, f"/recordings/{id}/kinematics?joint=head")

@@ -50,7 +50,7 @@ def test_no_read_of_a_long_recording_takes_more_than_it_reserved(demo, overdraft
     tables = ("frames", "kinematics", "cuts", "events", "summary")
     reads |= {table: f"/api/v1/recordings/{id}/qualities.csv?table={table}" for table in tables}
     # A stored file goes out in pieces, which only this client gathers.
-    del reads["/api/v1/recordings/{id}/original.bvh"], reads["/api/v1/recordings/{id}/motion"]
+    del reads["/api/v1/recordings/{id}/original.{ending}"], reads["/api/v1/recordings/{id}/motion"]
     over = {}
     for name, address in reads.items():
         # The first request also loads modules and fills caches.

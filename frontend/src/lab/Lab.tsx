@@ -39,7 +39,7 @@ const PANELS: Record<string, Panel> = {
   origin: { name: "Origin", View: Origin, draw: originOverlay },
   coordination: { name: "Coordination", View: Coordination },
   phrases: { name: "Phrases", View: Phrases, analysis: "segments" },
-  repetition: { name: "Repetition", View: Repetition },
+  repetition: { name: "Repetition", View: Repetition, analysis: "recurrence" },
   partners: { name: "Synchrony", View: Partners, analysis: "synchrony" },
   profile: { name: "Laban profile", View: Profile },
   annotations: { name: "Annotations", View: Annotations },
@@ -70,10 +70,10 @@ export default function Lab(props: AdditionProps) {
 }
 
 /** The recording in a sentence: its tempo, and where it stands out from the collection. */
-function portrait(standings: Bench["standings"]): string {
-  const tempo = standings.find(({ name }) => name === "tempo");
-  const beat = tempo
-    ? `The body keeps a pulse of about ${Math.round(tempo.value)} a minute.`
+function portrait(standings: Bench["standings"], estimatedPulse?: number | null): string {
+  const pulse = estimatedPulse ?? standings.find(({ name }) => name === "tempo")?.value;
+  const beat = pulse
+    ? `The body keeps a pulse of about ${Math.round(pulse)} a minute${estimatedPulse ? ", or perhaps twice that" : ""}.`
     : "No steady pulse was found.";
   const words = standings
     .filter(({ name }) => ["energy", "fluidity", "balance", "repetition", "travel"].includes(name))
@@ -88,6 +88,9 @@ function Panels({ setOverlay, ...given }: AdditionProps & Pick<Bench, "qualities
     .filter((key) => key !== "partners" || recording.partners.length > 0)
     .filter((key) => !withheld[PANELS[key].analysis ?? key]);
   const weak = useMemo(() => new Set(qualities.weak), [qualities]);
+  const tempo = api.useQuery("get", "/api/v1/recordings/{id}/tempo", about(given, {}), {
+    enabled: "tempo" in withheld,
+  });
   const [view, setView] = useViewState({ lab: "energy" });
   const chosen = offered.includes(view.lab) ? view.lab : "energy";
   const { View, draw } = PANELS[chosen];
@@ -100,7 +103,7 @@ function Panels({ setOverlay, ...given }: AdditionProps & Pick<Bench, "qualities
 
   return (
     <div className="lab">
-      <p className="lede">{portrait(given.standings)}</p>
+      <p className="lede">{!tempo.isLoading && portrait(given.standings, tempo.data?.bpm)}</p>
       <Limits withheld={withheld} weakSeconds={weak.size / qualities.frame_rate} />
       <Tabs
         label="Analysis"

@@ -7,6 +7,7 @@ import { RecordingCard } from "../design/cards";
 import { Button } from "../design/controls";
 import { FileButton, useFileDrop } from "../design/files";
 import { Page, Section } from "../design/Page";
+import { Empty } from "../design/states";
 import { Camera } from "../filming/Camera";
 import { isFilm } from "../filming/recorder";
 import { Unavailable } from "../shell/Unavailable";
@@ -110,7 +111,9 @@ function Invitation({ over, forgotten, onFiles, onCamera }: InvitationProps) {
 
 function Starts() {
   const query = { params: { query: { limit: 8, sort: "-duration" } } };
-  const recordings = api.useQuery("get", "/api/v1/recordings", query).data?.items.filter((each) => !each.too_short);
+  const recordings = api
+    .useQuery("get", "/api/v1/recordings", query)
+    .data?.items.filter((each) => each.has_motion && !each.too_short);
   if (!recordings?.length) return null;
   return (
     <Section
@@ -136,9 +139,16 @@ function RecordingSearch({ id }: { id: string }) {
     <Page
       eyebrow={<Link href="/search">Search by movement</Link>}
       title="Where else is this danced?"
-      lede="Drag the ends of the phrase on the timeline. Matches are found at other tempos, and mirrored too."
+      lede={
+        query.data.has_motion &&
+        "Drag the ends of the phrase on the timeline. Matches are found at other tempos, and mirrored too."
+      }
     >
-      <PhraseOfRecording recording={query.data} preview={preview || undefined} />
+      {query.data.has_motion ? (
+        <PhraseOfRecording recording={query.data} preview={preview || undefined} />
+      ) : (
+        <Empty title="This record has no motion capture">There is no movement in it to search with.</Empty>
+      )}
     </Page>
   );
 }

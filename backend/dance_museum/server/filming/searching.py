@@ -37,6 +37,7 @@ PATIENCE = 45
 #: An estimate is float32 rows of the root, the rotations and the confidence.
 _COLUMNS = np.cumsum([3, 4 * len(JOINTS), len(JOINTS)])
 _MOST_FRAMES, _FARTHEST = round(video.VISITOR_LIMITS.max_seconds * FRAME_RATE), 1000
+_ADVICE = "Step back until the camera sees you from head to toe, and keep it still."
 _FORM = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
 
 log = logging.getLogger(__name__)
@@ -112,7 +113,7 @@ def _watch(sent: IO[bytes]) -> _Watched:
     except Refusal as refusal:
         # The longest findings tell the visitor what to do differently.
         longest = sorted(reading.findings, key=lambda each: (each.start or 0) - (each.end or 0))[:2]
-        raise Refusal(" ".join([str(refusal), *(each.message for each in longest)])) from None
+        raise Refusal(" ".join([str(refusal), *(each.message for each in longest), _ADVICE])) from None
     if len(viewing.shots) > 1:
         warnings.insert(0, "The film has cuts. Its longest shot was searched for.")
     film = OwnFilm(offset=shot.start + reading.start, pose=pose, points=base64.b64encode(points).decode())

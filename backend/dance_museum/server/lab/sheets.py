@@ -45,7 +45,7 @@ def kinematics_csv(analysis: Analysis) -> bytes:
     for start in range(0, analysis.frames, _ROWS_AT_ONCE):
         frames = slice(start, start + _ROWS_AT_ONCE)
         table = np.ma.stack([values[frames] for values in series.values()], axis=2).reshape(len(times[frames]), -1)
-        cells = to_json(rounded(np.ma.column_stack([times[frames], table])))[2:-2]
+        cells = to_json(rounded(np.ma.column_stack([times[frames], table]).shrink_mask()))[2:-2]
         file.write(cells.replace(b"],[", b"\r\n").replace(b"null", b"") + b"\r\n")
     return file.getvalue()
 
@@ -79,7 +79,7 @@ def summary(analysis: Analysis, standings: list[Standing]) -> Rows:
     return named_values(
         {
             "measures": {standing.name: {"value": standing.value, "rank": standing.rank} for standing in standings},
-            "recurrence": {} if "repetition" in analysis.withheld else vars(analysis.quantify_recurrence()),
+            "recurrence": {} if "recurrence" in analysis.withheld else vars(analysis.quantify_recurrence()),
             "coordination": {} if "coordination" in analysis.withheld else coordination(analysis).model_dump(),
             "withheld": {name: each.reason for name, each in UNSUPPORTED.items() if name in analysis.withheld},
         }

@@ -155,7 +155,7 @@ def cuts(analysis: Analysis, level: int, alpha: float, threshold: float) -> list
 
 def plot_of(analysis: Analysis, other: Analysis | None, part: str, start: float) -> Plot:
     """The recurrence plot from `start` on, or the cross-recurrence plot of two dancers."""
-    dancers = [dancer.require("repetition") for dancer in (analysis, other or analysis)]
+    dancers = [dancer.require("recurrence") for dancer in (analysis, other or analysis)]
     first = round(start * FRAME_RATE)
     frames = slice(first, min(analysis.frames, (other or analysis).frames, first + round(LONGEST_PLOT * FRAME_RATE)))
     if frames.stop - first < SHORTEST * FRAME_RATE - 1:
