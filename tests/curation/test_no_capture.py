@@ -162,3 +162,22 @@ def test_posters_are_no_orphans(museum):
     assert sum(key.endswith(".jpg") and "bodies" not in key for key in storage.keys("derived")) > 2
     with open_session() as session:
         assert fixity.check(session) == []
+
+
+@both_databases
+def test_a_record_whose_only_file_is_damaged_is_listed_as_failed(museum):
+    send(museum, "title,video\nWrong,x.mp4\nRight,feast.mp4", HOLDINGS | {"x.mp4": b"not a film"})
+    museum.work("remove_metadata")
+    [row] = museum.curator.get("/curation/recordings?state=failed").json()["items"]
+    assert (row["title"], row["failure"].startswith("x.mp4: ")) == ("Wrong", True)
+    assert museum.curator.get("/curation/overview").json()["state"] == {"failed": 1, "none": 1}
+
+
+def test_erasure_reaches_a_picture_that_was_once_given_as_another_records_capture(museum):
+    other = museum.publish()
+    _, [id], _ = imported(museum, "title,image\nThe line,line.jpg; turn.jpg")
+    for version, content in enumerate((HOLDINGS["turn.jpg"], FILES["waltz.bvh"]), 1):
+        museum.curator.put(f"/curation/recordings/{other}/file?version={version}", files={"file": ("a", content)})
+    museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
+    museum.work("remove_unused_file")
+    assert (len(list(storage.keys("originals"))), list(storage.keys("derived/copies"))) == (2, [])

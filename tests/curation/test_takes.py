@@ -60,13 +60,15 @@ def test_each_take_is_a_draft_in_a_performance_of_its_own(museum):
 
 
 def test_rows_describe_takes_and_the_export_imports_again(museum):
-    sheet, files = "file,take,title\nall,1,One\nall,2,Two\nall.glb,4,None such", {"all.glb": THREE}
+    sheet, files = "file,take,title\nall,1,One\nall,2.0,Two\nall.glb,4,None such", {"all.glb": THREE}
     assert outcomes(send(museum, sheet, files)) == ["added"] * 3
     museum.work("read")
     takes = by_take(museum)
     assert [each["title"] for each in takes] == ["One", "Two", "One (take 3)", "None such"]
     assert (len({each["performance_id"] for each in takes}), "no take 4" in takes[3]["failure"]) == (4, True)
     assert outcomes(send(museum, sheet + "\nall,3,Three", files)) == ["unchanged"] * 3 + ["updated"]
+    moved = send(museum, f"id,take\n{takes[2]['id']},2", {})
+    assert "has a recording already" in moved["rows"][0]["message"]
     assert sorted(row["take"] for row in exported(museum)) == ["1", "2", "3", "4"]
     assert outcomes(send(museum, museum.curator.get("/curation/catalogue.csv").content, files)) == ["unchanged"] * 4
 

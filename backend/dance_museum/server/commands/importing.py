@@ -22,6 +22,7 @@ from dance_museum.server.jobs import embedded, runner
 from dance_museum.server.jobs.tables import Job
 
 _FILM_JOBS = ("watch", "estimate")
+_FILMS_IN_HAND = select(Job.subject).where(Job.kind.in_(_FILM_JOBS), Job.state != "failed")
 #: Their failures are told in the rows.
 _READING = ("read", *_FILM_JOBS)
 
@@ -61,7 +62,7 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
     """
     rows = {row.recording_id: row for row in report.rows if row.recording_id}
     # Reading a file adds its further dancers, who belong to this import too.
-    sent = set[str | None]()
+    sent, films = set[str | None](), set[str]()
     with open_session() as session:
         for ids in chunked(rows):
             sent.update(filter(None, session.scalars(select(Recording.sha256).where(Recording.id.in_(ids)))))
@@ -74,9 +75,8 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
                 runner.sweep(session)
                 unread &= set(session.scalars(select(Recording.sha256).where(Recording.reading_state == "pending")))
                 if alone:
-                    unread -= set(
-                        session.scalars(select(Job.subject).where(Job.kind.in_(_FILM_JOBS), Job.state != "failed"))
-                    )
+                    films.update(session.scalars(_FILMS_IN_HAND))
+                    unread -= films
             progress.update(reading, completed=len(sent) - len(unread))
             counted = time.monotonic()
     with open_session() as session:
@@ -87,7 +87,7 @@ def _read(report: ImportReport, progress: Progress, alone: bool) -> None:
                 row = rows[found.id]
                 if found.reading_state == "failed":
                     row.outcome, row.message = "failed", found.failure
-                elif found.reading_state == "pending" and alone:
+                elif found.reading_state == "pending" and found.sha256 in films:
                     row.message = f"{row.message} Its motion is estimated while the museum runs.".strip()
                 elif row.outcome != "unchanged":
                     findings = [finding["message"] for finding in found.reading.get("findings", ())]

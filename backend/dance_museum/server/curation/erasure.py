@@ -73,7 +73,7 @@ def _erase(session: Session, ids: set[str], author: str) -> None:
     attachments = _any(session, select(Removal.record_id), Removal.owner_id, ids)
     for sha256 in _likenesses(session, attachments):
         sources.register(session, sha256, 0)
-        sources.mark(session, sha256, erased=True, size=None)
+        files.add(sha256)
     _forget(session, ids | _with_duplicates(session, performances) | attachments)
     _unname(session, files)
     for sha256 in sorted(files):

@@ -4,14 +4,27 @@ from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
-from sqlalchemy import func
+from sqlalchemy import and_, case, func, select
 
 from dance_museum.server.catalogue import fields
-from dance_museum.server.catalogue.tables import Recording
+from dance_museum.server.catalogue.tables import Attachment, CleanCopy, Recording
 from dance_museum.server.catalogue.views import View
 
 #: What the workshop calls a recording.
 CURATORS_TITLE = func.coalesce(func.nullif(Recording.title, ""), Recording.file_name)
+#: Why visitors do not get one of a recording's public attachments, or null.
+UNSHOWN = (
+    select(Attachment.file_name + ": " + CleanCopy.failure)
+    .join(CleanCopy, and_(CleanCopy.sha256 == Attachment.sha256, CleanCopy.medium == Attachment.medium))
+    .where(Attachment.recording_id == Recording.id, Attachment.public, CleanCopy.failure != "")
+    .limit(1)
+    .correlate(Recording)
+    .scalar_subquery()
+)
+#: The state under which lists put a recording. One with no capture has failed if a file that it stands on has.
+LISTED_STATE = case(
+    (Recording.reading_state != "none", Recording.reading_state), (UNSHOWN.is_not(None), "failed"), else_="none"
+)
 ReadingState = Literal["pending", "ready", "failed", "none"]
 
 

@@ -1,5 +1,6 @@
 """Checking a row's cells and finding its files, before the catalogue is looked at."""
 
+import re
 from dataclasses import dataclass, field
 
 from dance_museum.server.catalogue.fields import one_line
@@ -77,7 +78,9 @@ def read_entry(row: Row, delivery: Delivery) -> Entry:
     edited = {heading for heading in headings if stamp and not stamp.was(heading, row.cells.get(heading, ""))}
     values = columns.parse(row.cells, headings - edited if stamp else ())
     edits = _edits(stamp, row, values, edited) if stamp else {}
-    numbers = {heading: _counted(heading, row.cells[heading]) for heading in ("take", "dancer") if heading in row.cells}
+    numbers: dict[str, int] = {
+        heading: _counted(heading, row.cells[heading]) for heading in ("take", "dancer") if heading in row.cells
+    }
     try:
         if file := delivery.find(written) if written else None:
             file.columns()
@@ -93,7 +96,7 @@ def read_entry(row: Row, delivery: Delivery) -> Entry:
 
 def _counted(heading: str, text: str) -> int:
     try:
-        number = int(text)
+        number = int(re.sub(r"[.,]0+$", "", text))
     except ValueError:
         raise Refusal(f"{heading} should be a whole number.") from None
     if not 1 <= number <= 1000:

@@ -130,7 +130,9 @@ class Known:
         if sha256 not in self.sources or not self.sources[sha256].replaced:
             return None
         holder = select(Recording.id).join(FormerFile, FormerFile.record_id == Recording.id)
-        return self.session.scalar(holder.where(FormerFile.sha256 == sha256).limit(1))
+        return self.session.scalar(
+            holder.where(FormerFile.sha256 == sha256, Recording.sha256.is_distinct_from(sha256)).limit(1)
+        )
 
     def same_capture(self, entry: Entry) -> list[Recording]:
         """A film is the same whether it was given under `file` or stood for a record with no capture."""
@@ -168,7 +170,8 @@ class Known:
         found = by_identifier or [other for other in same_capture if not (identifier and other.identifier)]
         found = found or [other for other in same_capture if self.had(other, "identifier", identifier)]
         if len(found) > 1:
-            raise Refusal("Several recordings were made from this file. Give the row an identifier.")
+            advice = "Put the one that you mean under “id”" if identifier else "Give the row an identifier"
+            raise Refusal(f"Several recordings were made from this file. {advice}.")
         return found[0] if found else None
 
     def named(self, kind: type[NamedRecord], values: Mapping[str, Any], current: Any) -> list[Any]:

@@ -59,6 +59,12 @@ class Plan:
             values["media_sha256"] = entry.hashes[0]
         numbers = {name: n for name, n in entry.numbers.items() if name in entry.edited or not self.row.stamp}
         values |= self.row.still_true(recording, numbers) if recording else {"take": 1, "dancer": 1} | numbers
+        if (
+            recording
+            and not file
+            and differences(recording, {name: values[name] for name in numbers if name in values})
+        ):
+            self._refuse_taken(recording, values)
         if recording and file and (source := self.known.sources.get(recording.sha256)) and (source.dancers or 1) > 1:
             self.remarks.append("If this file holds several dancers too, the others take it once it has been read.")
         if publish and (recording is None or recording.status == "draft"):
@@ -67,6 +73,12 @@ class Plan:
             self.remarks.append(f"{doubt}, so this comes as a draft.")
             return Step(Recording, None, values | {"status": "draft"}, file, held_back={"status": "published"})
         return Step(Recording, recording, values, file)
+
+    def _refuse_taken(self, recording: Recording, values: dict[str, Any]) -> None:
+        take, dancer = (values.get(name, getattr(recording, name)) for name in ("take", "dancer"))
+        for other in self.known.having(Recording, "sha256", recording.sha256):
+            if (other.take, other.dancer) == (take, dancer):
+                raise Refusal(f"Dancer {dancer} of take {take} has a recording already, “{label(other)}”.")
 
     def _doubt(self) -> str:
         """Why a curator may not want this capture on show once more."""

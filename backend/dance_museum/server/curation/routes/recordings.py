@@ -18,7 +18,14 @@ from dance_museum.server.catalogue.text import fold
 from dance_museum.server.catalogue.views import API, joined, recording_url, shown_title
 from dance_museum.server.curation import editing, erasure, further, removal
 from dance_museum.server.curation.originals import Incoming, stored_ahead
-from dance_museum.server.curation.views import CuratedAttachment, CuratedRecording, ReadingState, RecordingRow
+from dance_museum.server.curation.views import (
+    LISTED_STATE,
+    UNSHOWN,
+    CuratedAttachment,
+    CuratedRecording,
+    ReadingState,
+    RecordingRow,
+)
 from dance_museum.server.errors import Conflict, Refusal
 from dance_museum.server.settings import settings
 from dance_museum.server.web.dependencies import Database
@@ -112,8 +119,10 @@ def list_curated_recordings(
 ) -> Page[RecordingRow]:
     """Every recording, drafts included, newest first."""
     links = {"dance_id": dance_id, "performer_id": performer_id, "performance_id": performance_id, "rig_id": rig_id}
-    chosen = {"status": status, "reading_state": state, **links}
+    chosen = {"status": status, **links}
     query = joined(Recording.id).where(*(getattr(Recording, name) == value for name, value in chosen.items() if value))
+    if state:
+        query = query.where(LISTED_STATE.in_([state]))
     if id:
         named = aliased(Recording)
         together = or_(named.performance_id == Recording.performance_id, named.take != Recording.take)
@@ -128,11 +137,16 @@ def list_curated_recordings(
         ]
         query = query.where(or_(and_(*public_words), *private))
     ids = paging.rows(session, query, [Recording.created_at, Recording.id], descending=True)
-    page = select(Recording).where(Recording.id.in_(ids)).order_by(Recording.created_at.desc(), Recording.id.desc())
-    found = session.scalars(
+    page = (
+        select(Recording, UNSHOWN)
+        .where(Recording.id.in_(ids))
+        .order_by(Recording.created_at.desc(), Recording.id.desc())
+    )
+    found = session.execute(
         page.options(joinedload(Recording.dance), joinedload(Recording.performer), undefer(Recording.reading))
     )
-    return paging.page([RecordingRow(**_columns(recording, RecordingRow)) for recording in found])
+    rows = (_columns(each, RecordingRow) | {"failure": each.failure or unshown or ""} for each, unshown in found)
+    return paging.page([RecordingRow(**row) for row in rows])
 
 
 @router.patch("", status_code=204)

@@ -14,7 +14,7 @@ from dance_museum.server.catalogue.tables import Attachment, Recording
 from dance_museum.server.curation import editing, history
 from dance_museum.server.curation.routes.recordings import Version
 from dance_museum.server.curation.tables import HistoryEntry, Removal
-from dance_museum.server.curation.views import CURATORS_TITLE, Change, JobView, RestorePlan, Undone
+from dance_museum.server.curation.views import CURATORS_TITLE, LISTED_STATE, Change, JobView, RestorePlan, Undone
 from dance_museum.server.jobs.tables import Job
 from dance_museum.server.web.dependencies import Database
 from dance_museum.server.web.paging import Page, Paging
@@ -46,7 +46,7 @@ def get_overview(session: Database) -> Overview:
 
     return Overview(
         status=counts(Recording.status),
-        state=counts(Recording.reading_state),
+        state=counts(select(LISTED_STATE.label("state")).subquery().c.state),
         jobs=counts(Job.kind, Job.state != "failed"),
     )
 
