@@ -3833,6 +3833,13 @@ export interface components {
             /** Estimated */
             estimated: boolean[];
             /**
+             * Groups
+             * @description For each of `ids` that stands for a group, that group
+             */
+            groups: {
+                [key: string]: components["schemas"]["Group"];
+            };
+            /**
              * Partners
              * @description For each dancer of a group who is not in `ids`, the one who is
              */
