@@ -5,6 +5,7 @@
     python -m benchmarks.similarity FOLDER paper     score the paper's preset on the same bodies, for each --seed
     python -m benchmarks.similarity FOLDER parts     score the parts of the current model's fingerprints
     python -m benchmarks.similarity FOLDER hands     hand shape in phrase search, with the current model
+    python -m benchmarks.similarity FOLDER films     estimates from rendered films, with and without their correction
     python -m benchmarks.similarity FOLDER upload    from a one-minute upload until it is found, also while retraining
 
 The captures, their labels and the scorer are looked for in DANCE_MUSEUM_SHARED_DIR.
@@ -31,7 +32,7 @@ import psutil
 from sqlalchemy import select
 from threadpoolctl import threadpool_limits
 
-from benchmarks import similarity_hands
+from benchmarks import similarity_films, similarity_hands
 from dance_museum.choreography import DANCES, dance_bvh
 from dance_museum.organize.maxcut import categorize
 from dance_museum.organize.quartets import DEFAULT, PAPER, Sampling
@@ -174,12 +175,16 @@ def score_parts() -> None:
     print(f"signatures by EMD: strangers at 5 neighbours {100 * np.mean(right):.1f}")
 
 
-def score_hands() -> None:
+def score_sources(task: str) -> None:
     with open_session() as session:
         model, recordings, known = current_index(session).model, street_recordings(), street_labels()
-    bodies = [load_body(each.id, each.body_hash) for each in recordings]
-    labels = [known[str(each.identifier)] for each in recordings]
-    print(*similarity_hands.measure(model, bodies, labels, similarity_hands.with_fingers()), sep="\n")
+    bodies = {str(each.identifier): load_body(each.id, each.body_hash) for each in recordings}
+    if task == "films":
+        lines = similarity_films.measure(model, bodies, known)
+    else:
+        labels = [known[name] for name in bodies]
+        lines = similarity_hands.measure(model, [*bodies.values()], labels, similarity_hands.with_fingers())
+    print(*lines, sep="\n")
 
 
 def report_scores(runs: Iterator[dict]) -> None:
@@ -223,7 +228,7 @@ def time_uploads(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("task", choices=["import", "quality", "paper", "parts", "hands", "upload"])
+    parser.add_argument("task", choices=["import", "quality", "paper", "parts", "hands", "films", "upload"])
     parser.add_argument("--seed", type=int, nargs="+", default=[0, 1, 2])
     asked = parser.parse_args()
     os.environ["DANCE_MUSEUM_DATA_DIR"] = str(asked.folder)
@@ -238,7 +243,7 @@ if __name__ == "__main__":
         report_scores(paper_scores(asked.seed))
     elif asked.task == "parts":
         score_parts()
-    elif asked.task == "hands":
-        score_hands()
+    elif asked.task in ("hands", "films"):
+        score_sources(asked.task)
     else:
         time_uploads(asked.folder)
