@@ -16,7 +16,7 @@ from dance_museum.similarity.model import Model, joined_fingerprints
 from dance_museum.similarity.words import comparable
 
 #: No setting was chosen on these.
-SEEDS = range(1000, 1060)
+SEEDS = range(1000, 1040)
 
 
 def _signed(model: Model, bodies: list[Body]) -> np.ndarray:

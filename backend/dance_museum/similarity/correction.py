@@ -27,7 +27,11 @@ class Words(NamedTuple):
 
 def gathered(stretches: list[Words]) -> tuple[np.ndarray, np.ndarray]:
     """A dance's motion words, and its style words followed by any mirror images, each (words, dimensions)."""
-    return np.vstack([each.motion for each in stretches]), np.vstack(np.hstack([each.style for each in stretches]))
+    return np.vstack([each.motion for each in stretches]), _rows(np.hstack([each.style for each in stretches]))
+
+
+def _rows(ways: np.ndarray) -> np.ndarray:
+    return ways.reshape(-1, ways.shape[2])
 
 
 def _joined(words: Words) -> np.ndarray:
@@ -50,7 +54,7 @@ class Correction:
         """From the same stretches as filmed and as captured."""
         gram, moments, count = np.zeros(()), np.zeros(()), 0
         for filmed, true in pairs:
-            evidence, errors = np.vstack(_evidence(_joined(filmed))), np.vstack(_joined(true) - _joined(filmed))
+            evidence, errors = _rows(_evidence(_joined(filmed))), _rows(_joined(true) - _joined(filmed))
             gram, moments, count = gram + evidence.T @ evidence, moments + evidence.T @ errors, count + len(errors)
         ridge = _PRIOR_WORDS * np.trace(gram) / len(gram) / count + 1e-6
         return cls(np.linalg.solve(gram + ridge * np.eye(len(gram)), moments).astype(np.float32))

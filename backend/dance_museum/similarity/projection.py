@@ -29,7 +29,7 @@ def smallest(values: np.ndarray, count: int) -> np.ndarray:
 
 def smallest_apart(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """As `smallest`, but only the smallest of each group counts. `groups` numbers each value's group, from 0."""
-    order = smallest(values, count + len(groups) - np.count_nonzero(np.bincount(groups)))
+    order = smallest(values, count + len(groups) - int(np.count_nonzero(np.bincount(groups))))
     return order[np.sort(np.unique(groups[order], return_index=True)[1])[:count]]
 
 

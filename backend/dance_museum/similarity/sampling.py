@@ -39,10 +39,13 @@ def sample(
         dancers: list[list[Body]] = []
         for position in random.permutation(listed[place]).tolist():
             try:
-                # What short performances leave of their share goes to the long ones.
-                dancers.append(_excerpt(sound_stretches(bodies[position]), fair_share + spare, random.random()))
+                stretches = sound_stretches(bodies[position])
             except IncomparableError as error:
                 obstacle = error if isinstance(error, TooWeakError) else obstacle
+                continue
+            # What short performances leave of their share goes to the long ones.
+            words = min(_words(stretches), fair_share + spare)
+            dancers.append(_excerpt(stretches, int(random.integers(_words(stretches) - words + 1)), words))
             if len(dancers) == _MOST_DANCERS:
                 break
         if dancers:
@@ -66,13 +69,13 @@ def _in_turn(dancers: list[list[Body]]) -> list[Body]:
     dancers = sorted(dancers, key=_words, reverse=True)
     words = _words(dancers[0])
     dancers = dancers[: max(1, words // _LEAST_TURN)]
-    turns = zip(dancers, np.linspace(0, 1, len(dancers)), strict=True)
-    return [stretch for dancer, place in turns for stretch in _excerpt(dancer, words // len(dancers), place)]
+    turn = words // len(dancers)
+    firsts = (max(0, min(number * turn, _words(dancer) - turn)) for number, dancer in enumerate(dancers))
+    return [part for dancer, first in zip(dancers, firsts, strict=True) for part in _excerpt(dancer, first, turn)]
 
 
-def _excerpt(stretches: list[Body], words: int, place: float) -> list[Body]:
-    """At most so many words in a row, from the beginning at `place` 0 and from the end at 1."""
-    first = round(place * max(0, _words(stretches) - words))
+def _excerpt(stretches: list[Body], first: int, words: int) -> list[Body]:
+    """At most so many words in a row, counting through the stretches."""
     excerpt, end = [], first + words
     for stretch in stretches:
         count = word_count(stretch.frames)

@@ -82,7 +82,7 @@ def sound_words(body: Body) -> np.ndarray:
         return np.ones(word_count(body.frames), bool)
     weak = np.any([body.confidence[:, part].mean(axis=1) < _SURE for part in _PARTS], axis=0)
     lasting = np.convolve(windows(weak, WORD_STRIDE, 1).all(axis=1), np.ones(WORD_STRIDE))
-    return ~windows(lasting).any(axis=1)
+    return windows(lasting).max(axis=1) == 0
 
 
 def comparable(body: Body) -> bool:

@@ -47,6 +47,15 @@ export default function Neighbours() {
   if (!centre) return <Unavailable query={recording} />;
 
   const watch = `/recordings/${centre.id}${preview ? `?${new URLSearchParams({ preview })}` : ""}`;
+  if (!centre.has_motion) {
+    return (
+      <Page title={`Around ${centre.title}`}>
+        <Empty title="No motion to compare">
+          <Link href={watch}>This record</Link> has no motion capture.
+        </Empty>
+      </Page>
+    );
+  }
   return (
     <div className="gallery">
       <Page
