@@ -212,6 +212,15 @@ def test_pointing_that_cannot_hold_is_refused_with_the_cause(tracks, change, mes
         read(tracks, joints=change(joints))
 
 
+@pytest.mark.parametrize("sides", ["LR", "RL"])
+def test_a_marker_on_the_forefoot_is_no_ankle_and_the_heel_is_named_instead(sides):
+    tracks = {label: track for label, track in marked(danced("charleston")).items() if label[1:] != "ANK"}
+    exchange = dict(zip("LR", sides, strict=True))
+    joints = {joint: exchange[label[0]] + label[1:].replace("ANK", "TOE") for joint, label in POINTED.items()}
+    with pytest.raises(UnnamedMarkers, match=f"left ankle would be at the front of its foot. Choose {sides[0]}HEE,"):
+        read(tracks, joints=joints)
+
+
 def test_a_rigs_mapping_holds_for_another_subject(tracks):
     tracks, joints = numbered(tracks)
     joints = {joint: f"Monday:{label}" for joint, label in joints.items()}

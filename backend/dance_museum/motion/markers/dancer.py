@@ -10,7 +10,7 @@ from dance_museum.motion.body import INDEX, SIDES
 from dance_museum.motion.capture import Markers, Remark
 from dance_museum.motion.markers import anatomy, fingers, report
 from dance_museum.motion.markers.mending import Mended, mend
-from dance_museum.motion.markers.pointing import inferred_places
+from dance_museum.motion.markers.pointing import inferred_places, missed_heel
 from dance_museum.motion.markers.poses import as_skeleton
 from dance_museum.motion.markers.rigidity import quantile, sample
 from dance_museum.motion.markers.suit import (
@@ -81,6 +81,11 @@ def solve_dancer(
     unnamed = set(spare).difference(*labelled.values())
     parts = _parts(sampled, joints, sorted(landmarks | unnamed), landmarks)
     if pointed:
+        for side in SIDES:
+            if (heel := missed_heel(sampled, places, parts[f"{side}_foot"], side)) is not None:
+                raise MisfitError(
+                    f"the {side} ankle would be at the front of its foot. Choose {markers.labels[heel]}, on the heel"
+                )
         places = inferred_places(sampled, places, parts)
     worn = sorted({marker for group in (places, parts) for found in group.values() for marker in found})
     mended = mend(markers.positions[worn] / np.float32(scale), frames, frame_rate)

@@ -9,13 +9,15 @@ from dance_museum.motion.limits import CaptureError
 from dance_museum.motion.markers.labels import without_subject
 from dance_museum.motion.markers.rigidity import quantile, spread
 from dance_museum.motion.markers.suit import STANDING_FOR, Places
-from dance_museum.motion.vectors import dot, length, unit
+from dance_museum.motion.vectors import across, dot, length, unit
 
 #: The standard joints at which a marker must be pointed out. One at each toe may be.
 ASKED = ("head", *(f"{side}_{joint}" for side in SIDES for joint in STANDING_FOR))
 _USED = (*ASKED, *(f"{side}_toe" for side in SIDES))
 #: A marker that is more metres than this from the toes is on the heel.
 _LONGEST_FROM_ANKLE = 0.18
+#: The sine of a bend of the knee that no placing of markers could feign.
+_CLEARLY_BENT = 0.55
 
 
 class UnnamedMarkers(CaptureError):
@@ -47,6 +49,20 @@ def pointed_markers(labels: Sequence[str], given: Mapping[str, str]) -> dict[str
 
 def as_places(joints: Mapping[str, int]) -> dict[str, list[int]]:
     return {"crown" if joint == "head" else joint: [marker] for joint, marker in joints.items()}
+
+
+def missed_heel(tracks: np.ndarray, places: Places, foot: list[int], side: str) -> int | None:
+    """The marker on the heel, if the one that was pointed out as the ankle is at the other end of the foot.
+
+    A knee bends one way only, so it shows which end is the back, whichever side has been called left.
+    """
+    hip, knee, ankle = (tracks[places[f"{side}_{joint}"][0]] for joint in ("hip", "knee", "ankle"))
+    if not foot or not (reach := quantile(length((tracks[foot] - ankle).swapaxes(0, 1)))).max() > 0.1:
+        return None
+    far = foot[int(reach.argmax())]
+    forward = across(unit(knee - hip), unit((ankle + tracks[far]) / 2 - knee))
+    bent = length(forward) > _CLEARLY_BENT
+    return far if bent.sum() > 2 and quantile(dot(unit(tracks[far] - ankle), unit(forward))[bent]) < -0.5 else None
 
 
 def inferred_places(tracks: np.ndarray, places: Places, parts: Mapping[str, list[int]]) -> dict[str, list[int]]:

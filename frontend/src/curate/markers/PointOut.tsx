@@ -20,7 +20,7 @@ const HINTS: Record<string, string> = {
   head: "Any marker on the head will do.",
   shoulder: "Choose the one on top of it.",
   hip: "Choose the one at the front or side of the waist.",
-  ankle: "If there is none, choose the heel.",
+  ankle: "If there is none, choose the heel, not the top of the foot.",
 };
 
 const otherSide = (joint: string) => joint.replace(/^(left|right)/, (side) => (side === "left" ? "right" : "left"));
