@@ -89,8 +89,8 @@ def named_limbs(skeleton: Skeleton, positions: np.ndarray, chosen: Mapping[str, 
     """The limbs by their names, where those fit rigid bones. An animator's rig may hang its feet from the root."""
     named: dict[str, list[int]] = {joint: [] for joint in LIMB_JOINTS}
     for index, node in enumerate(skeleton.nodes):
-        if not node.is_end and (side := names.side(node.name)):
-            named.get(f"{SIDES[side < 0]}_{names.role(node.name)}", []).append(index)
+        if not node.is_end and (sign := names.side(node.name)):
+            named.get(f"{SIDES[sign < 0]}_{names.role(node.name)}", []).append(index)
     named |= {joint: [node] for joint, node in chosen.items()}
     nodes: dict[str, int] = {}
     for side, kind in product(SIDES, (LEG, ARM)):
