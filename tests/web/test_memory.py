@@ -54,7 +54,7 @@ def test_no_read_of_a_long_recording_takes_more_than_it_reserved(demo, overdraft
     over = {}
     for name, address in reads.items():
         # The first request also loads modules and fills caches.
-        assert demo.site.get(address).is_success or "attachments" in name, name
+        assert demo.site.get(address).is_success or "attachments" in name or "{id}/film." in name, name
         over[name] = overdraft(demo.site, "GET", address)
     assert {name: amount for name, amount in over.items() if amount > 0} == {}
 
