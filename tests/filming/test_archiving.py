@@ -6,7 +6,7 @@ import io
 import av
 import numpy as np
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from dance_museum.choreography import dance_bvh
 from dance_museum.server import database, settings, storage
@@ -116,6 +116,21 @@ def test_a_film_is_withheld_for_the_sake_of_anybody_in_it(museum):
     assert seen_by_visitors(museum, second)
     museum.edit(museum.record(first)["performer_id"], "performers", pseudonym="Dancer A")
     assert not seen_by_visitors(museum, second)
+    for part_with in (replace, delete):
+        part_with(museum, first)
+        assert "pseudonym" in museum.curator.get(f"/curation/recordings/{second}/film").json()["withheld"]
+        assert not seen_by_visitors(museum, second)
+
+
+def test_a_dancer_of_one_shot_may_be_in_the_others(museum):
+    first = archive(museum, film(2), film_public="yes")
+    (second,) = museum.further_dancers(first)
+    change(museum, second, status="published")
+    with database.open_session() as session, session.begin():
+        session.execute(update(Recording).filter_by(id=second).values(take=2, dancer=1))
+    assert seen_by_visitors(museum, first)
+    museum.edit(second, status="withdrawn")
+    assert not seen_by_visitors(museum, first)
 
 
 def test_a_film_with_no_dancer_is_a_record_with_its_film_attached(museum):

@@ -1,22 +1,27 @@
 """Whether visitors may see the film that a recording was made from."""
 
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from dance_museum.server import jobs
 from dance_museum.server.catalogue import changes, footage
-from dance_museum.server.catalogue.tables import Attachment, Recording
+from dance_museum.server.catalogue.tables import Attachment, Performer, Recording
 from dance_museum.server.curation import editing
+from dance_museum.server.curation.tables import FormerFile, Removal
 
 
 def film_withheld(session: Session, recording: Recording) -> str | None:
-    """A film shows the face of everybody in its shot, whichever of them a page is about."""
-    in_it = session.scalars(select(Recording).filter_by(sha256=recording.sha256, take=recording.take)).all()
-    if any(each.performer and each.performer.pseudonym for each in in_it):
+    """Whoever ever had a recording made from a film is still in it, and may be in any of its shots."""
+    former = select(FormerFile.record_id).filter_by(sha256=recording.sha256)
+    in_it = or_(Recording.sha256 == recording.sha256, Recording.id.in_(former))
+    of_deleted = select(Removal.owner_id).where(Removal.record_id.in_(former))
+    performers = select(Recording.performer_id).where(in_it).union(of_deleted)
+    if session.scalar(select(Performer.id).where(Performer.id.in_(performers), Performer.pseudonym != "").limit(1)):
         return "The film shows a performer who has a pseudonym."
-    others_left = recording.source and recording.source.withdrawn and recording.reading.get("dancers", 1) > 1
-    if others_left or any(each.status == "withdrawn" and each.dancer != recording.dancer for each in in_it):
-        return "The film shows another dancer, whose recording was withdrawn."
+    source, others = recording.source, select(Recording.id).where(in_it, Recording.id != recording.id)
+    one_was_deleted = source and source.withdrawn and max(source.dancers or 1, source.takes or 1) > 1
+    if one_was_deleted or session.scalar(others.where(Recording.status == "withdrawn").limit(1)):
+        return "Another recording that was made from the film has been withdrawn."
     return None
 
 
