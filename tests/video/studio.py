@@ -76,13 +76,13 @@ def room(camera, wall=(205, 200, 190)):
     """A floor of boards, and posts round it, by which a moving camera can be told."""
     picture = Image.new("RGB", camera.size, (150, 125, 100))
     pen = ImageDraw.Draw(picture)
-    turns = np.linspace(0, 2 * np.pi, 41)
+    turns, up = np.linspace(0, 2 * np.pi, 41), np.array([0, 1, 0])
     ring = np.stack([7 * np.sin(turns), 0 * turns, 7 * np.cos(turns)], axis=-1)
     for number, ends in enumerate(np.stack([ring[:-1], ring[1:]], axis=1)):
         for corners, shade in (
             ([*ends, (0, 0, 0)], (150 + 9 * (number % 2), 125, 100)),
-            ([*ends, *(ends[::-1] + (0, 20, 0))], wall),
-            ([*ends, *(ends[::-1] + (0, 1 + number * 7 % 5 / 2, 0))], [part - 14 * (number * 3 % 4) for part in wall]),
+            ([*ends, *(ends[::-1] + 20 * up)], wall),
+            ([*ends, *(ends[::-1] + (1 + number * 7 % 5 / 2) * up)], [part - 14 * (number * 3 % 4) for part in wall]),
         ):
             seen = camera.project(np.array(corners, float))
             if seen[:, 2].min() > 1:
