@@ -181,3 +181,13 @@ def test_erasure_reaches_a_picture_that_was_once_given_as_another_records_captur
     museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
     museum.work("remove_unused_file")
     assert (len(list(storage.keys("originals"))), list(storage.keys("derived/copies"))) == (2, [])
+
+
+def test_erasure_takes_a_records_film_off_the_records_that_attach_it(museum):
+    other = museum.publish()
+    museum.attach(other, "same.mp4", HOLDINGS["feast.mp4"], kind="video")
+    _, [id], _ = imported(museum, "title,video\nAt the feast,feast.mp4")
+    museum.curator.post(f"/curation/recordings/{id}/erase").raise_for_status()
+    museum.work("remove_unused_file")
+    assert (museum.record(other)["attachments"], len(list(storage.keys("originals")))) == ([], 1)
+    assert "same.mp4" not in everything_stored()

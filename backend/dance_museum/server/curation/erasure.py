@@ -11,7 +11,7 @@ from dance_museum.server import jobs
 from dance_museum.server.catalogue.changes import chunked, lock
 from dance_museum.server.catalogue.tables import Attachment, Performance, Performer, Record, Recording
 from dance_museum.server.curation import editing, history, sources, traces
-from dance_museum.server.curation.removal import delete_recording
+from dance_museum.server.curation.removal import delete_attachment, delete_recording
 from dance_museum.server.curation.tables import FormerFile, FormerPerformance, HistoryEntry, Overruled, Removal
 from dance_museum.server.curation.traces import noun
 from dance_museum.server.errors import Conflict
@@ -59,6 +59,10 @@ def _erase(session: Session, ids: set[str], author: str) -> None:
     for recording in doomed:
         ids.add(recording.id)
         delete_recording(session, recording, author)
+    # The same film or picture may be attached to somebody else's record.
+    elsewhere = _any(session, select(Attachment).where(Attachment.kind != "audio"), Attachment.sha256, current)
+    for attachment in elsewhere:
+        delete_attachment(session, attachment, author)
     files = _former_files(session, ids)
     for column in (Recording.sha256, Recording.media_sha256):
         files -= _any(session, select(column), column, files)
@@ -70,7 +74,7 @@ def _erase(session: Session, ids: set[str], author: str) -> None:
     performances -= _any(session, select(Recording.performance_id), Recording.performance_id, performances)
     for performance in _any(session, select(Performance), Performance.id, performances):
         session.delete(performance)
-    attachments = _any(session, select(Removal.record_id), Removal.owner_id, ids)
+    attachments = _any(session, select(Removal.record_id), Removal.owner_id, ids) | {each.id for each in elsewhere}
     for sha256 in _likenesses(session, attachments):
         sources.register(session, sha256, 0)
         files.add(sha256)
