@@ -134,13 +134,13 @@ def test_a_dancer_of_one_shot_may_be_in_the_others(museum):
 
 
 def test_a_film_with_no_dancer_is_a_record_with_its_film_attached(museum):
-    private, public = archive(museum, film(0)), archive(museum, film(0) + bytes(8), film_public="yes")
-    record = museum.record(private)
+    record = museum.record(id := archive(museum, film(0), film_public="yes"))
     assert (record["state"], [each["public"] for each in record["attachments"]]) == ("none", [False])
     assert "dancer" in record["failure"]
-    shown = [museum.visitor.get(f"/recordings/{id}").json() for id in (private, public)]
-    assert [(each["has_motion"], len(each["attachments"])) for each in shown] == [(False, 0), (False, 1)]
-    assert museum.visitor.get(f"/recordings/{public}/qualities").status_code == 404
+    shown = museum.visitor.get(f"/recordings/{id}").json()
+    assert (shown["has_motion"], shown["attachments"]) == (False, [])
+    assert not seen_by_visitors(museum, id)
+    assert museum.visitor.get(f"/recordings/{id}/qualities").status_code == 404
 
 
 def test_a_damaged_film_fails_alone(museum):

@@ -32,7 +32,7 @@ export function FilmDesk({ recording, playhead }: { recording: Recording; playhe
       {film && (film.pose ? <FilmBeside film={film} playhead={playhead} /> : <Alone url={film.url} />)}
       {film?.pose && (
         <p className="note">
-          Bright lines are what the pose model saw of this dancer, and dotted ones what it guessed.
+          Bright lines follow this dancer, dotted where the pose model was unsure. The quality report has more doubts.
         </p>
       )}
       {film?.pose && film.pose.people > 1 && <Picker recording={recording} film={film} at={data.clearest} />}

@@ -31,7 +31,7 @@ def may_be_shown(session: Session, recording: Recording) -> bool:
 
 @jobs.job("attach_film", queue="quick", priority=15, on=(jobs.Event.FILM_READ,))
 def attach_film(session: Session, running: jobs.Running) -> None:
-    """A film with no dancer becomes its record's attachment, and the choice to show it passes to that."""
+    """A film with no dancer becomes its record's attachment. It is private until a curator shows that."""
     sha256 = running.subject
     attached = select(Attachment.recording_id).filter_by(sha256=sha256)
     bare = select(Recording).filter_by(sha256=sha256, reading_state="none").where(Recording.id.not_in(attached))
@@ -42,6 +42,5 @@ def attach_film(session: Session, running: jobs.Running) -> None:
     for recording in session.scalars(bare.execution_options(populate_existing=True)).all():
         assert recording.source
         file = {"sha256": sha256, "file_name": recording.file_name, "size": recording.source.size}
-        about = {"kind": "video", "media_type": media_type, "public": may_be_shown(session, recording)}
+        about = {"kind": "video", "media_type": media_type, "public": False}
         editing.create(session, Attachment, {"recording_id": recording.id, **file, **about}, "the museum")
-        editing.save(session, recording, {"film_public": False}, "the museum", by_hand=False)
