@@ -101,7 +101,7 @@ def test_a_long_list_grows_and_back_returns_to_the_visitors_place(still, demo_si
     titles(page).last.scroll_into_view_if_needed()
     expect(titles(page)).to_have_count(31)
     titles(page).nth(27).click()
-    expect(page.get_by_role("slider", name="Moment")).to_be_in_viewport()
+    expect(page.get_by_role("slider", name="Moment", exact=True)).to_be_in_viewport()
     page.go_back()
     expect(titles(page).nth(27)).to_be_in_viewport()
 

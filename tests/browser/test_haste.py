@@ -255,7 +255,7 @@ def test_a_recording_without_a_capture_opens_and_takes_one(visit):
     for tab in ("Performance", "Corrections", "History", "Access", "Files"):
         press(page, tab)
         expect(button(page, tab)).to_have_attribute("aria-pressed", "true")
-    expect(page.get_by_text("It has no capture yet")).to_be_visible()
+    expect(page.get_by_text("This is a record with no capture")).to_be_visible()
     field(page, "Add a capture").set_input_files(file("found.bvh", dance_bvh("polka", 9, 0.5)))
     expect(page.get_by_role("region", name="Player: found.bvh")).to_be_visible()
 

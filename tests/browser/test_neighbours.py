@@ -33,7 +33,10 @@ def test_each_dot_stands_at_its_distance_by_the_rings_at_any_weight(page, demo_s
         ]
         scale = np.polyfit(*zip(*rings, strict=True), 1)
         read = {id: np.polyval(scale, radius) for id, radius in page.evaluate(_PLACES)}
-        assert read == pytest.approx({other["id"]: other["distance"] for other in similar}, abs=0.02)
+        # A group's dot stays one dancer's at every weight, while the list gives whichever is then nearest.
+        solos = {other["id"]: other["distance"] for other in similar if not other["group"]}
+        assert len(read) == len(similar) > len(solos) > 10
+        assert {id: read[id] for id in solos} == pytest.approx(solos, abs=0.02)
 
 
 def test_hiding_the_performer_recentring_and_back(page, demo_site, centre):

@@ -141,6 +141,10 @@ def test_a_film_with_no_dancer_is_a_record_with_its_film_attached(museum):
     assert (shown["has_motion"], shown["attachments"]) == (False, [])
     assert not seen_by_visitors(museum, id)
     assert museum.visitor.get(f"/recordings/{id}/qualities").status_code == 404
+    museum.curator.delete(f"/curation/attachments/{record['attachments'][0]['id']}").raise_for_status()
+    museum.curator.post(f"/curation/recordings/{id}/retry").raise_for_status()
+    museum.work("read", "attach_film")
+    assert (museum.record(id)["state"], museum.record(id)["attachments"]) == ("none", [])
 
 
 def test_a_damaged_film_fails_alone(museum):

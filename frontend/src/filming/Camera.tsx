@@ -57,6 +57,7 @@ function Replay({ film }: { film: File }) {
 
 function Live({ onEnd, children }: { onEnd: (outcome: File | Error) => void; children: ReactNode }) {
   const picture = useRef<HTMLVideoElement>(null);
+  const buttons = useRef<HTMLDivElement>(null);
   const [stream, setStream] = useState<MediaStream>();
   /** Seconds until the recording ends. */
   const [left, setLeft] = useState<number>();
@@ -70,7 +71,6 @@ function Live({ onEnd, children }: { onEnd: (outcome: File | Error) => void; chi
       (opened) => {
         if (!wanted || !picture.current) return;
         picture.current.srcObject = opened;
-        picture.current.scrollIntoView({ block: "center" });
         opened.getVideoTracks()[0].onended = () => onEnd(new Error("The camera was switched off."));
         setStream(opened);
       },
@@ -101,7 +101,14 @@ function Live({ onEnd, children }: { onEnd: (outcome: File | Error) => void; chi
   return (
     <>
       <div className="camera-live" data-recording={recording}>
-        <video ref={picture} aria-label="The camera's picture" autoPlay muted playsInline />
+        <video
+          ref={picture}
+          aria-label="The camera's picture"
+          autoPlay
+          muted
+          playsInline
+          onResize={() => buttons.current?.scrollIntoView({ block: "end" })}
+        />
         <p role="status">
           {!stream ? (
             "Waiting for the camera…"
@@ -112,7 +119,7 @@ function Live({ onEnd, children }: { onEnd: (outcome: File | Error) => void; chi
           )}
         </p>
       </div>
-      <div className="row">
+      <div ref={buttons} className="row">
         <Button look="primary" disabled={!stream || started} onClick={() => setLeft(COUNTDOWN + SECONDS)}>
           Start the countdown
         </Button>

@@ -1,4 +1,4 @@
-"""`dance-museum inspect`: how a capture is read."""
+"""`dance-museum inspect`: how a capture or a film is read."""
 
 import json
 from dataclasses import asdict
@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from dance_museum import video
 from dance_museum.motion import MAX_BYTES, CaptureError, Reading, read_dancers
 from dance_museum.motion.limits import check_size
 
@@ -20,16 +21,20 @@ def inspect(file: Path, as_json: bool) -> None:
     try:
         check_size(file.stat().st_size)
         with file.open("rb") as stream:
-            readings = read_dancers(stream.read(MAX_BYTES + 1))
-    except CaptureError as error:
+            head = stream.read(64)
+            estimated = video.is_film(head)
+            readings = video.read_video(file) if estimated else read_dancers(head + stream.read(MAX_BYTES))
+    except (CaptureError, video.ModelsMissing) as error:
         raise click.ClickException(str(error)) from error
     except OSError as error:
         raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from error
     if as_json:
         takes = (list(map(_summary, dancers)) for _, dancers in groupby(readings, lambda reading: reading.take))
         first, *others = (dancer | {"partners": partners} for dancer, *partners in takes)
-        click.echo(json.dumps(first | {"other_takes": others}, indent=2))
+        click.echo(json.dumps(first | {"estimated": estimated, "other_takes": others}, indent=2))
         return
+    if estimated:
+        click.echo("The motion is estimated from video")
     for reading in readings:
         if reading.takes > 1 and reading.dancer == 1:
             click.echo(f"Take {reading.take} of {reading.takes}: {_printable(reading.take_name)}".removesuffix(": "))

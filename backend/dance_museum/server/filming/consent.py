@@ -34,7 +34,9 @@ def attach_film(session: Session, running: jobs.Running) -> None:
     """A film with no dancer becomes its record's attachment. It is private until a curator shows that."""
     sha256 = running.subject
     attached = select(Attachment.recording_id).filter_by(sha256=sha256)
-    bare = select(Recording).filter_by(sha256=sha256, reading_state="none").where(Recording.id.not_in(attached))
+    removed = select(Removal.owner_id).join(FormerFile, FormerFile.record_id == Removal.record_id)
+    had_it = attached.union(removed.where(FormerFile.sha256 == sha256, Removal.kind == "attachment"))
+    bare = select(Recording).filter_by(sha256=sha256, reading_state="none").where(Recording.id.not_in(had_it))
     if session.scalar(bare.limit(1)) is None:
         return
     media_type = footage.media_type(sha256)
