@@ -12,6 +12,8 @@ from dance_museum.choreography import dance_bvh
 from dance_museum.server import database, settings, storage
 from dance_museum.server.catalogue import footage
 from dance_museum.server.catalogue.tables import Recording, Source
+from dance_museum.server.curation.originals import Incoming
+from dance_museum.server.errors import TooLarge
 from dance_museum.server.filming import estimating
 from dance_museum.server.filming.tables import DepthLesson
 from dance_museum.server.preservation import fixity
@@ -240,3 +242,12 @@ def test_only_public_captures_teach_depth_whenever_they_come(tmp_path, watcher):
         with database.open_session() as session:
             assert session.scalars(select(DepthLesson)).all() == []
     assert watcher.calls == 2
+
+
+def test_a_phones_ten_minutes_are_not_too_large_but_a_capture_of_that_size_is():
+    def claiming(content):
+        return Incoming("a", 1_300_000_000, lambda: io.BytesIO(content))
+
+    assert claiming(film()).columns()["file_name"] == "a"
+    with pytest.raises(TooLarge, match="1,200 MB"):
+        claiming(b"HIERARCHY").columns()

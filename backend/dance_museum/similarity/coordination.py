@@ -15,9 +15,9 @@ def limb_covariance(stretches: Stretches) -> np.ndarray:
     in. The rates are scaled to the channels' own spread, which takes the tempo out; the root lets small movements
     count beside large ones.
     """
-    deviations = np.vstack(stretches)
-    deviations -= deviations.mean(axis=0)
-    rates = np.vstack([np.gradient(standard, axis=0) for standard in stretches])
+    mean = np.vstack(stretches).mean(axis=0)
+    centred = [standard - mean for standard in stretches]
+    deviations, rates = np.vstack(centred), np.vstack([np.gradient(each, axis=0) for each in centred])
     rates *= deviations.std() / max(rates.std(), 1e-9)
     frames = np.block([[deviations, rates], [mirror_poses(deviations), mirror_poses(rates)]])
     values, vectors = np.linalg.eigh(frames.T @ frames)

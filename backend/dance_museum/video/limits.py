@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dance_museum.motion import MAX_BYTES, CaptureError
+from dance_museum.motion import CaptureError
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 _QUICKTIME_OPENINGS = (b"moov", b"mdat", b"wide", b"free", b"skip")
@@ -20,7 +20,8 @@ class NoDancer(FilmError):
 
 @dataclass(frozen=True)
 class Limits:
-    max_bytes: int = MAX_BYTES
+    #: Half an hour of 1080p from a phone, at 17 Mbit/s.
+    max_bytes: int = 3_900_000_000
     max_seconds: float = 1800
     #: In one frame.
     max_pixels: int = 4096 * 2304

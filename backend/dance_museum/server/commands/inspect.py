@@ -19,10 +19,11 @@ from dance_museum.motion.limits import check_size
 def inspect(file: Path, as_json: bool) -> None:
     """Show how a capture is read, and what looks wrong in it."""
     try:
-        check_size(file.stat().st_size)
         with file.open("rb") as stream:
             head = stream.read(64)
             estimated = video.is_film(head)
+            if not estimated:
+                check_size(file.stat().st_size)
             readings = video.read_video(file) if estimated else read_dancers(head + stream.read(MAX_BYTES))
     except (CaptureError, video.ModelsMissing) as error:
         raise click.ClickException(str(error)) from error

@@ -11,6 +11,7 @@ from fastapi import UploadFile
 from sqlalchemy import Subquery, select, union_all
 from sqlalchemy.orm import Session
 
+from dance_museum import video
 from dance_museum.motion import MAX_BYTES
 from dance_museum.motion.formats import HEAD_BYTES, recognise
 from dance_museum.server import jobs, storage
@@ -62,8 +63,13 @@ class Incoming:
         with self.open() as stream:
             return recognise(stream.read(HEAD_BYTES))
 
-    def columns(self, limit: int = MAX_BYTES) -> dict[str, Any]:
-        """The columns that describe this file, once its size has passed."""
+    def _is_film(self) -> bool:
+        with self.open() as stream:
+            return video.is_film(stream.read(64))
+
+    def columns(self, limit: int | None = None) -> dict[str, Any]:
+        """The columns that describe this file, once its size has passed. The usual limit is a capture's or a film's."""
+        limit = limit or (video.LIMITS.max_bytes if self.size > MAX_BYTES and self._is_film() else MAX_BYTES)
         if self.size == 0:
             raise Refusal(f"{self.name} is empty.")
         if self.size > limit:

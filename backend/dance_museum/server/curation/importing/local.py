@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from dance_museum.motion import MAX_BYTES
+from dance_museum import video
 from dance_museum.server.curation.importing.delivery import Bundle, Delivery, from_files, note
 from dance_museum.server.curation.importing.paths import is_litter
 from dance_museum.server.curation.importing.sheets import Row, Sheet, is_sheet, read_sheet
@@ -107,9 +107,9 @@ def _download(address: str, folder: Path) -> Incoming:
             build_opener(_HttpsRedirects).open(address, timeout=60) as reply,
             tempfile.NamedTemporaryFile(dir=folder, delete=False) as saved,
         ):
-            while saved.tell() <= MAX_BYTES and (chunk := reply.read(1 << 20)):
+            while saved.tell() <= video.LIMITS.max_bytes and (chunk := reply.read(1 << 20)):
                 saved.write(chunk)
-            if reply.length and saved.tell() <= MAX_BYTES:
+            if reply.length and saved.tell() <= video.LIMITS.max_bytes:
                 raise Refusal(f"The download of {address} broke off.")
     except (OSError, HTTPException, ValueError) as error:
         raise Refusal(f"{address} could not be downloaded: {error}") from None
