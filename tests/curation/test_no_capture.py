@@ -191,3 +191,11 @@ def test_erasure_takes_a_records_film_off_the_records_that_attach_it(museum):
     museum.work("remove_unused_file")
     assert (museum.record(other)["attachments"], len(list(storage.keys("originals")))) == ([], 1)
     assert "same.mp4" not in everything_stored()
+
+
+@both_databases
+def test_the_workshop_finds_an_untitled_record_by_its_file_and_visitors_do_not(museum):
+    id = museum.upload(HOLDINGS["line.jpg"], name="Secret Name.jpg", status="published")
+    [row] = museum.curator.get("/curation/recordings?q=secret").json()["items"]
+    assert row["file_name"] == museum.record(id)["file_name"] == "Secret Name.jpg"
+    assert "Secret" not in museum.visitor.get(f"/recordings/{id}").text

@@ -3035,7 +3035,10 @@ export interface components {
             state: "pending" | "ready" | "failed" | "none";
             /** Failure */
             failure: string;
-            /** File Name */
+            /**
+             * File Name
+             * @description Of its capture, or else of the file that it stands on
+             */
             file_name: string;
             /** Duration */
             duration: number;
@@ -6226,7 +6229,10 @@ export interface components {
             state: "pending" | "ready" | "failed" | "none";
             /** Failure */
             failure: string;
-            /** File Name */
+            /**
+             * File Name
+             * @description Of its capture, or else of the file that it stands on
+             */
             file_name: string;
             /** Duration */
             duration: number;

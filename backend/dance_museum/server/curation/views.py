@@ -12,6 +12,16 @@ from dance_museum.server.catalogue.views import View
 
 #: What the workshop calls a recording.
 CURATORS_TITLE = func.coalesce(func.nullif(Recording.title, ""), Recording.file_name)
+#: The name of its source, or else of the file by which a record with no capture is known.
+FILE_NAME = func.coalesce(
+    func.nullif(Recording.file_name, ""),
+    select(Attachment.file_name)
+    .where(Attachment.recording_id == Recording.id, Attachment.sha256 == Recording.media_sha256)
+    .limit(1)
+    .correlate(Recording)
+    .scalar_subquery(),
+    "",
+)
 #: Why visitors do not get one of a recording's public attachments, or null.
 UNSHOWN = (
     select(Attachment.file_name + ": " + CleanCopy.failure)
@@ -62,7 +72,7 @@ class RecordingRow(Saved):
     status: fields.Status
     state: ReadingState = Field(description="Of the latest reading of the file; none if the record has no capture")
     failure: str
-    file_name: str
+    file_name: str = Field(description="Of its capture, or else of the file that it stands on")
     duration: float
     synthetic: bool
     estimated: bool = Field(description="The motion was estimated from video")

@@ -19,6 +19,7 @@ from dance_museum.server.catalogue.views import API, joined, recording_url, show
 from dance_museum.server.curation import editing, erasure, further, removal
 from dance_museum.server.curation.originals import Incoming, stored_ahead
 from dance_museum.server.curation.views import (
+    FILE_NAME,
     LISTED_STATE,
     UNSHOWN,
     CuratedAttachment,
@@ -90,9 +91,10 @@ def curated_attachments(session: Session, recording_id: str) -> list[CuratedAtta
 
 def curated(session: Session, recording: Recording) -> CuratedRecording:
     session.refresh(recording)
-    token = recording.preview_token
+    token, name = recording.preview_token, session.scalar(select(FILE_NAME).where(Recording.id == recording.id))
+    own = {"file_name": name, "reading": recording.reading if recording.body_hash else None}
     return CuratedRecording(
-        **_columns(recording, CuratedRecording) | {"reading": recording.reading if recording.body_hash else None},
+        **_columns(recording, CuratedRecording) | own,
         size=recording.source.size if recording.source else None,
         joint_names=recording.reading.get("joint_names", []),
         has_markers=bool(recording.source and recording.source.format == "c3d"),
@@ -133,19 +135,22 @@ def list_curated_recordings(
         public_words = text_matches(q, Recording.search_text, Dance.search_text, Performer.search_text)
         private = [
             Performer.name_key.contains(fold(q), autoescape=True),
-            Recording.file_name.icontains(q, autoescape=True),
+            FILE_NAME.icontains(q, autoescape=True),
         ]
         query = query.where(or_(and_(*public_words), *private))
     ids = paging.rows(session, query, [Recording.created_at, Recording.id], descending=True)
     page = (
-        select(Recording, UNSHOWN)
+        select(Recording, FILE_NAME, UNSHOWN)
         .where(Recording.id.in_(ids))
         .order_by(Recording.created_at.desc(), Recording.id.desc())
     )
     found = session.execute(
         page.options(joinedload(Recording.dance), joinedload(Recording.performer), undefer(Recording.reading))
     )
-    rows = (_columns(each, RecordingRow) | {"failure": each.failure or unshown or ""} for each, unshown in found)
+    rows = (
+        _columns(each, RecordingRow) | {"file_name": name, "failure": each.failure or unshown or ""}
+        for each, name, unshown in found
+    )
     return paging.page([RecordingRow(**row) for row in rows])
 
 
