@@ -34,9 +34,9 @@ class Timeline:
 
     def locate(self, moments: Moments) -> Moments:
         """The same moments, by their places among all the stretches."""
-        frames = self.firsts[moments.recordings] + moments.frames
-        stretches = np.searchsorted(self.starts, frames, side="right") - 1
-        return Moments(stretches, frames - self.starts[stretches])
+        firsts = self.firsts[moments.recordings]
+        stretches = np.searchsorted(self.starts, firsts + moments.frames, side="right") - 1
+        return Moments(stretches, moments.frames - (self.starts[stretches] - firsts))
 
 
 def _anchors(lengths: np.ndarray, count: int, random: np.random.Generator) -> Moments:
