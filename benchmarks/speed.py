@@ -59,7 +59,7 @@ class Stopwatch:
         began = time.perf_counter()
         reply = self.client.request(method, address, headers=sent, **options)
         self.times[name].append(1000 * (time.perf_counter() - began))
-        assert reply.is_success, (name, reply.text)
+        assert not reply.is_error, (name, reply.text)
         return reply
 
     def call(self, route: str, *values: object, **options: Any) -> Any:

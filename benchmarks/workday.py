@@ -11,7 +11,7 @@ from dance_museum.server.database import now
 from dance_museum.server.discovery.tables import Duplicate
 from dance_museum.server.jobs.tables import Job
 from tests.filming.films import film
-from tests.motion.c3d_files import marked_dance, write_c3d
+from tests.motion.c3d_files import danced, marked, write_c3d
 from tests.motion.test_markers import numbered
 from tests.support.routes import Subject
 
@@ -25,7 +25,10 @@ def workday(call: Call, engine: Engine, turn: int, kept: Subject, doomed: list[S
     _accounts(call, turn)
     _captures(call, turn, kept.recording)
     _markers(call)
-    _film(call)
+    _film_search(call)
+    # Later, an estimate would wait for the training that an erasure sets off.
+    if turn == 0:
+        _film(call)
     _editing(call, kept.recording)
     for plural in ("dances", "performers", "performances", "rigs"):
         _records(call, f"/curation/{plural}", turn)
@@ -67,18 +70,21 @@ def _captures(call: Call, turn: int, id: str) -> None:
 
 
 def _markers(call: Call) -> None:
-    tracks, pointed = numbered(marked_dance(seconds=20))
+    tracks, pointed = numbered(marked(danced(seconds=20)))
     id = call("POST /recordings", files={"file": ("numbered.c3d", write_c3d(tracks))})["id"]
     call("GET /curation/recordings/{id}/markers", id)
     call("POST /curation/recordings/{id}/markers/trial", id, json={"joints": pointed})
     call("DELETE /curation/recordings/{id}", id)
 
 
-def _film(call: Call) -> None:
-    sent = {"file": ("film.mp4", film())}
-    estimate = {"estimate": call("POST /search/film", files=sent)["estimate"]}
+def _film_search(call: Call) -> None:
+    estimate = {"estimate": call("POST /search/film", files={"file": ("film.mp4", film())})["estimate"]}
     call("POST /search/estimate", json=estimate)
     call("POST /search/estimate/phrases", json=estimate)
+
+
+def _film(call: Call) -> None:
+    sent = {"file": ("film.mp4", film())}
     id = call("POST /recordings", files=sent, data={"status": "published", "film_public": "yes"})["id"]
     while (record := call("GET /curation/recordings/{id}", id))["state"] == "pending" or record["pending_jobs"]:
         time.sleep(0.5)
