@@ -26,10 +26,12 @@ from sqlalchemy import create_engine
 
 from benchmarks.copies import copied
 from benchmarks.large_museum import IMPORTED, row
-from benchmarks.workday import PASSWORD, workday
+from benchmarks.workday import PASSWORD, show_film, workday
 from dance_museum.choreography import dance_bvh
 from dance_museum.server.catalogue.views import API
 from dance_museum.server.spreadsheets import write_csv
+from tests.filming.test_archiving import FILM_JOBS
+from tests.support.museums import opened
 from tests.support.routes import Subject, public_reads
 from tests.support.servers import Site, environment
 
@@ -107,6 +109,8 @@ def _work(watch: Stopwatch, site: Site, settings: dict[str, Any]) -> None:
     token = watch.call("POST /curation/tokens", json={"name": "benchmark"})["secret"]
     watch.headers["Authorization"] = f"Bearer {token}"
     engine = create_engine(settings.get("database_url", f"sqlite:///{settings['data_dir']}/museum.sqlite"))
+    with opened(**settings) as museum:
+        show_film(watch.call, lambda: museum.work(*FILM_JOBS))
     for turn in range(WORKDAYS + 1):
         watch.become(100 + turn)
         listed = subjects(watch.client)

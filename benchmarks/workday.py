@@ -1,6 +1,5 @@
 """One call of every route that is not a public read. It changes the museum, so it is for a copy."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -26,9 +25,6 @@ def workday(call: Call, engine: Engine, turn: int, kept: Subject, doomed: list[S
     _captures(call, turn, kept.recording)
     _markers(call)
     _film_search(call)
-    # Later, an estimate would wait for the training that an erasure sets off.
-    if turn == 0:
-        _film(call)
     _editing(call, kept.recording)
     for plural in ("dances", "performers", "performances", "rigs"):
         _records(call, f"/curation/{plural}", turn)
@@ -83,13 +79,13 @@ def _film_search(call: Call) -> None:
     call("POST /search/estimate/phrases", json=estimate)
 
 
-def _film(call: Call) -> None:
+def show_film(call: Call, work: Callable[[], None]) -> None:
+    """The site runs without workers, so `work` does the jobs that a film needs."""
     sent = {"file": ("film.mp4", film())}
     id = call("POST /recordings", files=sent, data={"status": "published", "film_public": "yes"})["id"]
-    while (record := call("GET /curation/recordings/{id}", id))["state"] == "pending" or record["pending_jobs"]:
-        time.sleep(0.5)
-    call("GET /curation/recordings/{id}/film", id)
-    for part in ("film.mp4", "film.pose"):
+    work()
+    for part in ("film.mp4", "film.pose") * 4:
+        call("GET /curation/recordings/{id}/film", id)
         call(f"GET /recordings/{{id}}/{part}", id)
     call("DELETE /curation/recordings/{id}", id)
 
